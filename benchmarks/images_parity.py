@@ -15,13 +15,13 @@ from PIL import Image
 from timing import process, show
 
 from recs_cli import images
+from recs_cli.core.maths.vectors import unit
 from recs_cli.core.paths import bundled
 from recs_cli.core.progress import silent
-from recs_cli.images.hub import download
-from recs_cli.images.networks import REVISIONS, SIDE
 from recs_cli.images.photos import square
 from recs_cli.images.recipe import Recipe
-from recs_cli.images.vectors import unit
+from recs_cli.networks.hub import download
+from recs_cli.networks.image import REVISIONS, SIDE
 
 MEAN, SPREAD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 

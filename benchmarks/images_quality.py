@@ -17,8 +17,8 @@ from scipy.io import loadmat
 from timing import show
 
 from recs_cli import images
+from recs_cli.core.maths.vectors import squared_distances, unit
 from recs_cli.images import mmd
-from recs_cli.images.vectors import squared_distances, unit
 
 SETS = ("intel6", "scene8", "wonders7")
 SHARED = ("buildings", "forest", "mountain", "sea", "street")

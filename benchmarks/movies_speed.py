@@ -16,7 +16,7 @@ from timing import RECS, best, process, show
 from recs_cli.movies import Settings, association
 from recs_cli.movies.itemsets import frequent_itemsets
 from recs_cli.movies.loading import load
-from recs_cli.storage.datasets import locate
+from recs_cli.storage.datasets.registry import locate
 
 PEERS = Path(__file__).with_name("movies_peers.py")
 SUPPORT, CONFIDENCE = 50, 0.6

@@ -21,7 +21,7 @@ app = group(
 @subcommand(app, common=FORMATS, examples=["recs data list", "recs data list --json"])
 def list_(_run: "Run") -> "Report":
     """Show the named data sets, and which are installed."""
-    from recs_cli.storage import inventory
+    from recs_cli.storage.datasets import inventory
 
     return inventory.listing()
 
@@ -44,7 +44,7 @@ def fetch(
     ] = None,
 ) -> "Report":
     """Download a data set, and show its terms and citation."""
-    from recs_cli.storage import inventory
+    from recs_cli.storage.datasets import inventory
 
     return inventory.fetch(name, origin, run.progress)
 
@@ -58,6 +58,6 @@ def clear(
     ] = None,
 ) -> "Report":
     """Delete the cache, which rebuilds itself, or named data sets."""
-    from recs_cli.storage import inventory
+    from recs_cli.storage.datasets import inventory
 
     return inventory.clear(names or [])

@@ -8,7 +8,13 @@ import yaml
 
 from recs_cli.cli.run import Run
 from recs_cli.core.errors import UsageError
-from recs_cli.core.experiment import Choice, Plan, choose_best, run_experiment, shortfalls
+from recs_cli.core.evaluation.experiment import (
+    Choice,
+    Plan,
+    choose_best,
+    run_experiment,
+    shortfalls,
+)
 from recs_cli.core.progress import Progress
 from recs_cli.core.report import Report, Row
 from recs_cli.core.settings import Settings, assignment

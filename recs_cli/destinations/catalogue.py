@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from recs_cli.core.geography import distance_km
+from recs_cli.core.geo.geography import distance_km
 from recs_cli.core.report import Row
 from recs_cli.core.text import natural_key
 from recs_cli.destinations.sparse import Terms

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from recs_cli.core.text import counted, some
 from recs_cli.destinations.catalogue import Coded
 from recs_cli.destinations.headers import header_words
-from recs_cli.storage.cells import MISSING
-from recs_cli.storage.table import Table
+from recs_cli.storage.tables.cells import MISSING
+from recs_cli.storage.tables.table import Table
 
 _TICK = re.compile(r"(?i)x+|y|yes|ja|oui|s[ií]|true|t|1(\.0)?|[✓✔☑✅•*]\ufe0f?")
 _NO_TICK = re.compile(r"(?i)n|no|nein|non|false|f|0(\.0)?|[✗✘❌☐]|")

@@ -8,7 +8,7 @@ from recs_cli.core.text import some
 from recs_cli.destinations.catalogue import Catalogue, pack
 from recs_cli.destinations.settings import Settings
 from recs_cli.storage.cache import cached, digest
-from recs_cli.storage.datasets import locate
+from recs_cli.storage.datasets.registry import locate
 from recs_cli.storage.sources import Source, files_in, fingerprint
 
 ESTIMATED = "2027-01"
@@ -29,7 +29,7 @@ def load_catalogue(settings: Settings, progress: Progress = silent) -> Catalogue
     def build() -> dict[str, Any]:
         from recs_cli.destinations.reading import read_places
         from recs_cli.destinations.roles import SCHEMA
-        from recs_cli.storage.reader import read_table
+        from recs_cli.storage.tables.reader import read_table
 
         table = read_table(_one_table(files_in(path), located.name), SCHEMA, settings, progress)
         progress("Building features", 0, None)

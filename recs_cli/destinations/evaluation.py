@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import DataError, unknown_choice
-from recs_cli.core.experiment import Candidate, Plan, run_experiment
-from recs_cli.core.metrics import coverage, list_metrics
-from recs_cli.core.outcome import Outcome
+from recs_cli.core.evaluation.experiment import Candidate, Plan, run_experiment
+from recs_cli.core.evaluation.metrics import coverage, list_metrics
+from recs_cli.core.evaluation.outcome import Outcome
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Report
 from recs_cli.core.text import counted

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import UsageError, unknown_choice
+from recs_cli.core.maths.ranking import top_k
 from recs_cli.core.progress import Progress
-from recs_cli.core.ranking import top_k
 from recs_cli.destinations.catalogue import Catalogue
 from recs_cli.destinations.filters import Passing, advice, passing, require
 from recs_cli.destinations.lookup import resolve, typed_position

@@ -12,7 +12,7 @@ from recs_cli.destinations.catalogue import Coded
 from recs_cli.destinations.roles import Roles, content_columns
 from recs_cli.destinations.settings import Settings
 from recs_cli.storage.cache import digest
-from recs_cli.storage.table import Table
+from recs_cli.storage.tables.table import Table
 from recs_cli.storage.texts import Texts
 
 

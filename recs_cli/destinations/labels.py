@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from recs_cli.destinations.catalogue import Coded
 from recs_cli.destinations.sparse import Terms, unit_rows
 from recs_cli.destinations.themes import concepts_of, singular, themes_of
-from recs_cli.storage.cells import as_arrow, as_numpy
+from recs_cli.storage.tables.cells import as_arrow, as_numpy
 from recs_cli.storage.texts import Texts
 
 _GRADED = re.compile(r"(.*?)\s*[:=]\s*(\d{1,3}(?:\.\d+)?)")

@@ -6,8 +6,8 @@ from bisect import bisect_left, bisect_right
 import numpy as np
 
 from recs_cli.core.errors import UsageError
+from recs_cli.core.geo.positions import parse_position
 from recs_cli.core.names import Names
-from recs_cli.core.positions import parse_position
 from recs_cli.core.text import fold
 from recs_cli.destinations.catalogue import Catalogue
 from recs_cli.destinations.countries import PARTS_OF_COUNTRIES, countries, find_country

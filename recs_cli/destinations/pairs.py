@@ -11,11 +11,11 @@ from recs_cli.destinations.catalogue import Catalogue, Coded
 from recs_cli.destinations.lookup import exactly
 from recs_cli.destinations.settings import Settings
 from recs_cli.storage.cache import cached
-from recs_cli.storage.header import Schema
 from recs_cli.storage.sources import existing, fingerprint
+from recs_cli.storage.tables.header import Schema
 
 if TYPE_CHECKING:
-    from recs_cli.storage.table import Table
+    from recs_cli.storage.tables.table import Table
 
 _QUERY = ["query", "query id", "source", "from", "seed", "destination", "place"]
 _PAIRS = Schema(
@@ -57,7 +57,7 @@ def _load(catalogue: Catalogue, settings: Settings, file: str, schema: Schema) -
     path = existing(file).absolute()
 
     def build() -> dict[str, object]:
-        from recs_cli.storage.reader import read_table
+        from recs_cli.storage.tables.reader import read_table
 
         return _read(catalogue, read_table(path, schema, settings), schema)
 

@@ -21,7 +21,7 @@ from recs_cli.destinations.themes import themes_of
 from recs_cli.destinations.twins import find_twins
 from recs_cli.destinations.visas import parse_visa
 from recs_cli.destinations.whereabouts import read_whereabouts
-from recs_cli.storage.table import Table
+from recs_cli.storage.tables.table import Table
 from recs_cli.storage.texts import Texts
 
 Fields = dict[str, Any]

@@ -16,8 +16,8 @@ from recs_cli.destinations.months import MONTH_OF, parse_months, says_any_time
 from recs_cli.destinations.settings import Settings
 from recs_cli.destinations.themes import themes_of
 from recs_cli.destinations.visas import parse_visa
-from recs_cli.storage.header import Schema, header_key
-from recs_cli.storage.table import Table
+from recs_cli.storage.tables.header import Schema, header_key
+from recs_cli.storage.tables.table import Table
 
 MOST_PLACES = 3_000_000
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from recs_cli.core.geography import distance_km
+from recs_cli.core.geo.geography import distance_km
 from recs_cli.core.names import Names
 from recs_cli.core.text import fold
 from recs_cli.destinations.catalogue import Coded

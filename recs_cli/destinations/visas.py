@@ -15,7 +15,7 @@ from recs_cli.destinations.catalogue import Catalogue, Coded
 from recs_cli.destinations.countries import countries, find_country, resolve_country
 from recs_cli.destinations.settings import Settings
 from recs_cli.storage.cache import cached
-from recs_cli.storage.datasets import SAMPLE, data_set, locate
+from recs_cli.storage.datasets.registry import SAMPLE, data_set, locate
 from recs_cli.storage.sources import fingerprint
 
 PAPERS_PASSPORT = "IN"
@@ -115,7 +115,7 @@ def load_visas(catalogue: Catalogue, passport: str | None, progress: Progress) -
 
 def _read_index(path: Path) -> dict[str, NDArray]:
     """Each passport's rule for every country, in the order of `countries()`."""
-    from recs_cli.storage.reader import Schema, read_table
+    from recs_cli.storage.tables.reader import Schema, read_table
 
     roles = {role: [role] for role in ("passport", "destination", "requirement")}
     schema = Schema("visa rules", roles, list(roles), separator=",", encoding="utf-8")

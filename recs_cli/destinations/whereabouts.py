@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from recs_cli.core.positions import angles, parse_position
+from recs_cli.core.geo.positions import angles, parse_position
 from recs_cli.destinations.catalogue import Coded
 from recs_cli.destinations.cells import Cells, text_of
 from recs_cli.destinations.countries import CONTINENTS, continent_of, countries, find_country

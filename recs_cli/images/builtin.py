@@ -8,8 +8,8 @@ import numpy as np
 import yaml
 from numpy.typing import NDArray
 
-from recs_cli.core.ranking import standardised
-from recs_cli.images.vectors import blocks, softmax, squared_distances, unit
+from recs_cli.core.maths.ranking import standardised
+from recs_cli.core.maths.vectors import blocks, softmax, squared_distances, unit
 
 OTHER = "other"
 STYLES = (

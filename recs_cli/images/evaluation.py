@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import DataError, UsageError, unknown_choice
-from recs_cli.core.experiment import Candidate, Plan, run_experiment
-from recs_cli.core.outcome import Outcome
+from recs_cli.core.evaluation.experiment import Candidate, Plan, run_experiment
+from recs_cli.core.evaluation.outcome import Outcome
+from recs_cli.core.evaluation.splits import hold_out, places_in_group
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Confusion, Report
-from recs_cli.core.splits import hold_out, places_in_group
 from recs_cli.core.text import counted, natural_key, printable, some
 from recs_cli.images import builtin
 from recs_cli.images.builtin import OTHER

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import DataError
+from recs_cli.core.maths.vectors import unit
 from recs_cli.core.parallel import run_jobs
 from recs_cli.core.progress import Progress
 from recs_cli.core.text import printable, some
@@ -16,7 +17,6 @@ from recs_cli.images import words
 from recs_cli.images.dataset import PhotoFile
 from recs_cli.images.recipe import Recipe, Record
 from recs_cli.images.settings import Settings
-from recs_cli.images.vectors import unit
 from recs_cli.storage.cache import cached, digest
 from recs_cli.storage.records import records
 

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import DataError, UsageError, unknown_choice
-from recs_cli.core.experiment import Candidate, Plan
-from recs_cli.core.metrics import error_metrics, list_metrics
-from recs_cli.core.outcome import Outcome
+from recs_cli.core.evaluation.experiment import Candidate, Plan
+from recs_cli.core.evaluation.metrics import error_metrics, list_metrics
+from recs_cli.core.evaluation.outcome import Outcome
+from recs_cli.core.evaluation.splits import fold_numbers
+from recs_cli.core.maths.ranking import top_k_rows
 from recs_cli.core.progress import Progress
-from recs_cli.core.ranking import top_k_rows
-from recs_cli.core.splits import fold_numbers
 from recs_cli.images import travellers
 from recs_cli.images.features import problem_notes
 from recs_cli.images.methods import METHODS, effective

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from recs_cli.images.vectors import spread_out, squared_distances, unit
+from recs_cli.core.maths.vectors import spread_out, squared_distances, unit
 
 _SAMPLE = 1000  # photos of each domain: more change these statistics little
 _AXES = 300  # principal axes among which the projection is sought

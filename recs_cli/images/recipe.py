@@ -3,18 +3,26 @@
 import hashlib
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from recs_cli.images.networks import Network
+from recs_cli.core.paths import PACKAGE
 from recs_cli.images.settings import Settings
+from recs_cli.networks.image import Network
 from recs_cli.storage.cache import digest
 
 # The code that records depend on. An update that leaves it alone keeps them.
-_SOURCES = ("photos", "extractors", "networks", "graphs", "recipe", "words", "vectors")
+_SOURCES = (
+    "images/photos",
+    "images/extractors",
+    "images/recipe",
+    "images/words",
+    "networks/image",
+    "networks/graphs",
+    "core/maths/vectors",
+)
 
 
 @dataclass(frozen=True)
@@ -76,5 +84,5 @@ class Record(msgspec.Struct, frozen=True, array_like=True):
 
 @cache
 def _code() -> str:
-    sources = (files(__package__).joinpath(f"{name}.py").read_bytes() for name in _SOURCES)
+    sources = ((PACKAGE / f"{name}.py").read_bytes() for name in _SOURCES)
     return hashlib.sha256(b"".join(sources)).hexdigest()

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from recs_cli.core.maths.vectors import blocks, softmax, squared_distances
 from recs_cli.images.settings import Svm
-from recs_cli.images.vectors import blocks, softmax, squared_distances
 
 
 class Machine(NamedTuple):

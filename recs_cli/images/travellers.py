@@ -5,10 +5,10 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from recs_cli.core.ranking import top_k_rows
+from recs_cli.core.maths.ranking import top_k_rows
+from recs_cli.core.maths.vectors import unit
 from recs_cli.images.dataset import Groups
 from recs_cli.images.styles import Styled
-from recs_cli.images.vectors import unit
 
 
 def album_counts(styled: Styled, albums: Groups, without: Iterable[int] = ()) -> NDArray:

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from recs_cli.core.maths.vectors import unit
 from recs_cli.images.settings import Words
-from recs_cli.images.vectors import unit
 
 SAMPLE = 30_000  # descriptors from which a vocabulary is learned
 

@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from recs_cli.core.errors import UsageError
+from recs_cli.core.maths.sparse import Rows
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Report, Section
 from recs_cli.core.text import counted, some
@@ -17,9 +18,8 @@ from recs_cli.movies.dataset import Dataset
 from recs_cli.movies.loading import load
 from recs_cli.movies.personal import personal, personal_batch
 from recs_cli.movies.related import related, related_batch
-from recs_cli.movies.rows import Rows
 from recs_cli.movies.settings import Settings
-from recs_cli.storage.datasets import SAMPLE
+from recs_cli.storage.datasets.registry import SAMPLE
 from recs_cli.storage.sources import existing
 
 Id = str | int
@@ -115,7 +115,7 @@ def predict(
 
 def evaluate(settings: Settings, progress: Progress = silent) -> Report:
     """Each method's scores at `settings.evaluate.task`, with 95% intervals."""
-    from recs_cli.core.experiment import run_experiment
+    from recs_cli.core.evaluation.experiment import run_experiment
     from recs_cli.movies.evaluation import plan
 
     return run_experiment(settings, partial(plan, progress=progress), progress)

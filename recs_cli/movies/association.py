@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from recs_cli.core.errors import UsageError
+from recs_cli.core.maths.sparse import Rows
 from recs_cli.core.text import counted
 from recs_cli.movies.dataset import Arrays, Dataset
 from recs_cli.movies.itemsets import MAX_ITEMSETS, MAX_RULES, Explosion, Level, frequent_itemsets
-from recs_cli.movies.rows import Rows
 from recs_cli.movies.settings import Rules, Settings
 
 if TYPE_CHECKING:

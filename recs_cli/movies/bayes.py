@@ -10,10 +10,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recs_cli.core.factorisation import Factors
-from recs_cli.core.ranking import standardised
+from recs_cli.core.maths.factorisation import Factors
+from recs_cli.core.maths.ranking import standardised
+from recs_cli.core.maths.sparse import Rows, blocks
 from recs_cli.movies.dataset import Dataset
-from recs_cli.movies.rows import Rows, blocks
 from recs_cli.movies.settings import Settings
 from recs_cli.movies.spectral import column_directions, damping
 

@@ -7,10 +7,10 @@ those who rate as they do, and by the film's own ratings and popularity.
 
 import numpy as np
 
+from recs_cli.core.maths.sparse import Rows, positions
 from recs_cli.movies.dataset import Arrays, Dataset
 from recs_cli.movies.ease import exact_weights, head_gram, tastes
 from recs_cli.movies.linear import Linear
-from recs_cli.movies.rows import Rows, positions
 from recs_cli.movies.sequence import transitions
 from recs_cli.movies.settings import Settings
 from recs_cli.movies.spectral import column_directions, damping

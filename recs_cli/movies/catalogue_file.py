@@ -11,8 +11,8 @@ from recs_cli.core.text import counted
 from recs_cli.movies.dataset import MAX_FILMS, Arrays
 from recs_cli.movies.settings import Settings
 from recs_cli.movies.titles import split_year
-from recs_cli.storage.reader import Schema, Table, read_table
 from recs_cli.storage.sources import Source
+from recs_cli.storage.tables.reader import Schema, Table, read_table
 from recs_cli.storage.texts import Texts
 
 MAX_GENRES = 200

@@ -9,8 +9,8 @@ from functools import partial
 
 import numpy as np
 
+from recs_cli.core.maths.sparse import Rows, blocks, positions
 from recs_cli.movies.dataset import Arrays, Dataset
-from recs_cli.movies.rows import Rows, blocks, positions
 from recs_cli.movies.settings import Settings
 from recs_cli.movies.threads import in_threads
 

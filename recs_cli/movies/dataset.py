@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from recs_cli.core.maths.sparse import Rows
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Row
 from recs_cli.movies.catalogue import Catalogue
-from recs_cli.movies.rows import Rows
 from recs_cli.storage.cache import cached
 from recs_cli.storage.texts import Texts
 

@@ -7,12 +7,12 @@ that film can still be asked about and recommended.
 
 import numpy as np
 
-from recs_cli.core.ease import ease_weights
 from recs_cli.core.errors import UsageError
+from recs_cli.core.maths.ease import ease_weights
+from recs_cli.core.maths.sparse import Rows
 from recs_cli.movies.cooccurrence import dense_gram, weighted
 from recs_cli.movies.dataset import Arrays, Dataset
 from recs_cli.movies.linear import Linear
-from recs_cli.movies.rows import Rows
 from recs_cli.movies.settings import Settings
 from recs_cli.movies.spectral import leading
 

@@ -6,14 +6,14 @@ from functools import partial
 import numpy as np
 
 from recs_cli.core.errors import UsageError
-from recs_cli.core.experiment import Candidate, Plan
-from recs_cli.core.outcome import Outcome
+from recs_cli.core.evaluation.experiment import Candidate, Plan
+from recs_cli.core.evaluation.outcome import Outcome
+from recs_cli.core.maths.sparse import blocks
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Row
 from recs_cli.movies import methods, prediction, scoring
 from recs_cli.movies.dataset import Dataset
 from recs_cli.movies.personal import top_lists
-from recs_cli.movies.rows import blocks
 from recs_cli.movies.settings import Settings
 from recs_cli.movies.splits import Folds, Split, make_folds
 from recs_cli.storage.sources import existing

@@ -15,8 +15,8 @@ from recs_cli.movies.catalogue_file import TITLES, YEARS, year_in
 from recs_cli.movies.dataset import Dataset
 from recs_cli.movies.ratings_file import RATINGS
 from recs_cli.movies.settings import Settings
-from recs_cli.storage.reader import Schema, Table, read_table
 from recs_cli.storage.sources import Source, files_in
+from recs_cli.storage.tables.reader import Schema, Table, read_table
 
 MAX_ROWS = 100_000
 

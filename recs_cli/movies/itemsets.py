@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recs_cli.movies.rows import Rows, blocks
+from recs_cli.core.maths.sparse import Rows, blocks
 
 MAX_ITEMSETS = 1_000_000
 MAX_RULES = 3_000_000

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from recs_cli.core.maths.sparse import Rows, blocks, positions
 from recs_cli.movies.dataset import Arrays, Dataset
-from recs_cli.movies.rows import Rows, blocks, positions
 
 _FAINT = 1e-7  # popularity decides only where the weights have nothing to say
 _BY_GENRES = 1e-4  # a film that nobody else has rated speaks through its genres, softly

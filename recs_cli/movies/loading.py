@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from recs_cli.core.errors import UsageError
+from recs_cli.core.maths.sparse import Rows
 from recs_cli.core.progress import Progress, silent
 from recs_cli.movies import files
 from recs_cli.movies.catalogue import Catalogue
 from recs_cli.movies.dataset import LIKE, Arrays, Dataset
-from recs_cli.movies.rows import Rows
 from recs_cli.movies.settings import Settings
 from recs_cli.storage.cache import cached, digest
-from recs_cli.storage.datasets import SAMPLE, Located, locate
+from recs_cli.storage.datasets.registry import SAMPLE, Located, locate
 from recs_cli.storage.sources import Source, existing, fingerprint
 
 

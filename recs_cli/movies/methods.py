@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from recs_cli.core.errors import UsageError, unknown_choice
-from recs_cli.core.ranking import top_k
+from recs_cli.core.maths.ranking import top_k
+from recs_cli.core.maths.sparse import Rows, blocks
 from recs_cli.movies import association, blend, cosine, ease, fans, knn, paper, popular
 from recs_cli.movies.dataset import Arrays, Dataset
 from recs_cli.movies.linear import Linear
 from recs_cli.movies.paper import Pick
-from recs_cli.movies.rows import Rows, blocks
 from recs_cli.movies.settings import Settings
 
 FOR_FILMS = "hybrid"

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from recs_cli.core.errors import DataError
-from recs_cli.core.ranking import top_k_rows
+from recs_cli.core.maths.ranking import top_k_rows
+from recs_cli.core.maths.sparse import Rows
 from recs_cli.core.text import counted
 from recs_cli.movies import association, paper
 from recs_cli.movies.catalogue_file import IDS
@@ -15,9 +16,8 @@ from recs_cli.movies.dataset import MAX_RATINGS, Dataset
 from recs_cli.movies.methods import FilmLists
 from recs_cli.movies.paper import Pick
 from recs_cli.movies.ratings_file import USERS
-from recs_cli.movies.rows import Rows
 from recs_cli.movies.settings import Settings
-from recs_cli.storage.reader import Schema, Table, read_table
+from recs_cli.storage.tables.reader import Schema, Table, read_table
 
 _SCHEMA = Schema(
     "recommendations",

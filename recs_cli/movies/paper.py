@@ -7,9 +7,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from recs_cli.core.maths.sparse import Rows
 from recs_cli.movies.dataset import Dataset
 from recs_cli.movies.knn import distances
-from recs_cli.movies.rows import Rows
 
 # Turns a score for every film into one or more lists (rows) of the best films that each list may
 # hold, padded with -1. A query has one list; an evaluation has one for each user.

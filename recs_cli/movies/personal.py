@@ -6,14 +6,14 @@ from functools import cache
 import numpy as np
 
 from recs_cli.core.columnar import Block, Columnar, Lookup
-from recs_cli.core.ranking import top_k_rows
+from recs_cli.core.maths.ranking import top_k_rows
+from recs_cli.core.maths.sparse import Rows, blocks
 from recs_cli.core.report import Column, Report, Row
 from recs_cli.movies import association, filters, listing
 from recs_cli.movies.dataset import Dataset
 from recs_cli.movies.linear import Linear
 from recs_cli.movies.methods import FOR_PEOPLE, personal_model
 from recs_cli.movies.reasons import popularity
-from recs_cli.movies.rows import Rows, blocks
 from recs_cli.movies.settings import Settings
 from recs_cli.movies.threads import in_threads
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from recs_cli.core.errors import UsageError, unknown_choice
-from recs_cli.core.factorisation import Factors, factorise
+from recs_cli.core.maths.factorisation import Factors, factorise
 from recs_cli.core.report import Column, Report
 from recs_cli.movies import bayes, similar_users
 from recs_cli.movies.dataset import Dataset

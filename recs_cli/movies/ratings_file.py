@@ -10,16 +10,16 @@ from typing import Any
 import numpy as np
 
 from recs_cli.core.errors import DataError
+from recs_cli.core.maths.sparse import Rows
 from recs_cli.core.progress import Progress
 from recs_cli.core.text import counted, natural_sorted, some
 from recs_cli.movies import catalogue_file
 from recs_cli.movies.catalogue_file import GENRES, IDS, TITLES, YEARS, Film
 from recs_cli.movies.dataset import MAX_FILMS, MAX_RATINGS, MAX_USERS, Arrays, usual_like
-from recs_cli.movies.rows import Rows
 from recs_cli.movies.settings import Settings
 from recs_cli.movies.threads import in_threads, one_ahead
-from recs_cli.storage.reader import Schema, Table, read_blocks
 from recs_cli.storage.sources import Source
+from recs_cli.storage.tables.reader import Schema, Table, read_blocks
 from recs_cli.storage.texts import Texts
 
 _PEOPLE = ("user", "customer", "viewer", "member", "reviewer", "person")

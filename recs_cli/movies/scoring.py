@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from recs_cli.core.errors import DataError
-from recs_cli.core.metrics import coverage, error_metrics, list_metrics
-from recs_cli.core.outcome import Outcome
-from recs_cli.core.ranking import top_k
+from recs_cli.core.evaluation.metrics import coverage, error_metrics, list_metrics
+from recs_cli.core.evaluation.outcome import Outcome
+from recs_cli.core.maths.ranking import top_k
+from recs_cli.core.maths.sparse import Rows, blocks
 from recs_cli.movies import association, paper
 from recs_cli.movies.dataset import Arrays, Dataset
 from recs_cli.movies.methods import FilmLists, best_except
 from recs_cli.movies.paper import Pick
 from recs_cli.movies.prediction import settled
-from recs_cli.movies.rows import Rows, blocks
 from recs_cli.movies.settings import Settings
 from recs_cli.movies.splits import Split
 from recs_cli.movies.threads import in_threads

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from recs_cli.core.maths.sparse import Rows
 from recs_cli.movies.dataset import FILM_BITS, Arrays, Dataset
-from recs_cli.movies.rows import Rows
 
 WINDOW = 2  # ratings on each side that count as next to one
 REACH = 10  # and as near it

@@ -6,7 +6,7 @@ this uses the Euclidean distance that it uses for films, over the films that bot
 
 import numpy as np
 
-from recs_cli.core.ranking import top_k
+from recs_cli.core.maths.ranking import top_k
 from recs_cli.movies.dataset import Dataset
 from recs_cli.movies.settings import Settings
 

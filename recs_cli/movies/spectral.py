@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from recs_cli.movies.rows import Rows
+from recs_cli.core.maths.sparse import Rows
 from recs_cli.movies.threads import serial_blas
 
 _SPARE = 8  # extra directions, which make the wanted ones converge sooner

@@ -6,15 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from recs_cli.core.errors import DataError, UsageError
+from recs_cli.core.evaluation.splits import fold_numbers, hold_out, places_in_group
+from recs_cli.core.maths.sparse import Rows
 from recs_cli.core.progress import Progress, silent
-from recs_cli.core.splits import fold_numbers, hold_out, places_in_group
 from recs_cli.core.text import counted
 from recs_cli.movies import files, loading
 from recs_cli.movies.dataset import Arrays, Dataset
-from recs_cli.movies.rows import Rows
 from recs_cli.movies.settings import Settings
 from recs_cli.storage.cache import digest
-from recs_cli.storage.datasets import locate
+from recs_cli.storage.datasets.registry import locate
 from recs_cli.storage.sources import Source
 
 VALIDATION_SHARE = 0.2
@@ -122,7 +122,7 @@ def _validation(data: Dataset, kind: str, seed: int) -> np.ndarray:
 def _official(data: Dataset, tests: list[Source], settings: Settings) -> np.ndarray:
     from recs_cli.movies.outside import positions_of
     from recs_cli.movies.ratings_file import SCHEMA
-    from recs_cli.storage.reader import read_table
+    from recs_cli.storage.tables.reader import read_table
 
     cells = data.by_user.owners() * np.int64(data.film_count) + data.by_user.columns
     numbers = np.full(len(cells), NEVER_TESTED, np.int8)

@@ -11,7 +11,7 @@ __all__ = ["Settings", "evaluate", "match", "places", "profile", "recommend", "s
 
 def evaluate(settings: Settings, progress: Progress = silent) -> Report:
     """Measure methods on hidden trips or hidden places."""
-    from recs_cli.core.experiment import run_experiment
+    from recs_cli.core.evaluation.experiment import run_experiment
     from recs_cli.routes.evaluation import plan
 
     return run_experiment(settings, lambda point: plan(point, progress), progress)

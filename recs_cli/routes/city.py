@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recs_cli.core.geography import distance_km
+from recs_cli.core.geo.geography import distance_km
 from recs_cli.storage.texts import Texts
 
 Model = dict[str, np.ndarray]

@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from recs_cli.core.errors import DataError
-from recs_cli.core.positions import angles, parse_position
+from recs_cli.core.geo.positions import angles, parse_position
 from recs_cli.core.text import fold, some
 from recs_cli.routes.opening_hours import parse_time
-from recs_cli.storage.cells import MISSING, first_row
-from recs_cli.storage.table import Table
+from recs_cli.storage.tables.cells import MISSING, first_row
+from recs_cli.storage.tables.table import Table
 
 DAY_SECONDS = 86_400
 YEARS_1_TO_9999 = (-62_135_596_800, 253_402_300_799)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from recs_cli.routes.city import City, Model
-from recs_cli.routes.sharing import shared
+from recs_cli.storage.memo import shared
 
 PAIRED_PLACES = 1500  # pairs are counted among the most visited places; the rest go by distance
 WINDOW = 30  # visits further apart in a trip or a history are no pair, which keeps the work linear

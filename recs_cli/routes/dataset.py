@@ -46,7 +46,7 @@ def read_city(files: CityFiles, settings: Settings, progress: Progress) -> dict[
     from recs_cli.routes.matching import match_check_ins
     from recs_cli.routes.places_file import read_places
     from recs_cli.routes.visits_file import read_traits, read_visits
-    from recs_cli.storage.reader import read_table
+    from recs_cli.storage.tables.reader import read_table
 
     table = read_table(files.files["pois"], schemas.PLACES, settings)
     places, notes = read_places(table), table.notes

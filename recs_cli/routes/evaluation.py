@@ -4,11 +4,11 @@ from functools import cache
 
 import numpy as np
 
-from recs_cli.core.experiment import Candidate, Plan
-from recs_cli.core.metrics import coverage, error_metrics, list_metrics
-from recs_cli.core.outcome import Outcome
+from recs_cli.core.evaluation.experiment import Candidate, Plan
+from recs_cli.core.evaluation.metrics import coverage, error_metrics, list_metrics
+from recs_cli.core.evaluation.outcome import Outcome
+from recs_cli.core.maths.ranking import top_k, top_k_rows
 from recs_cli.core.progress import Progress, silent
-from recs_cli.core.ranking import top_k, top_k_rows
 from recs_cli.core.report import Row
 from recs_cli.routes import paper
 from recs_cli.routes.city import City, Travellers, Trip

@@ -18,7 +18,7 @@ from recs_cli.routes.settings import Settings
 from recs_cli.storage.sources import existing, fingerprint
 
 if TYPE_CHECKING:
-    from recs_cli.storage.table import Table
+    from recs_cli.storage.tables.table import Table
 
 Lists = dict[int, list[int]]  # a user or a trip, and its places, best first
 
@@ -52,7 +52,7 @@ def read_lists(
     from recs_cli.routes.columns import keeping
     from recs_cli.routes.schemas import LISTS
     from recs_cli.routes.visits_file import place_column
-    from recs_cli.storage.reader import read_table
+    from recs_cli.storage.tables.reader import read_table
 
     block = settings.evaluate
     path = existing(block.recommendations or "")

@@ -9,7 +9,7 @@ from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Row
 from recs_cli.core.text import fold
 from recs_cli.routes.settings import Settings
-from recs_cli.storage.datasets import locate
+from recs_cli.storage.datasets.registry import locate
 from recs_cli.storage.sources import Source, existing, files_in, fingerprint
 
 KINDS = ("pois", "visits", "checkins", "users")

@@ -6,10 +6,10 @@ The formulas are the standard ones of the fuzzy analytic hierarchy process.
 import numpy as np
 
 from recs_cli.core.errors import DataError
-from recs_cli.core.ranking import top_k_rows
+from recs_cli.core.maths.ranking import top_k_rows
 from recs_cli.routes.city import City, Model, Travellers
 from recs_cli.routes.settings import Settings
-from recs_cli.routes.sharing import shared
+from recs_cli.storage.memo import shared
 
 MAX_CELLS = 50_000_000  # of a users x places or a places x places matrix
 

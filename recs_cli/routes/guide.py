@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from recs_cli.core.errors import UsageError
-from recs_cli.core.geography import distance_km
+from recs_cli.core.geo.geography import distance_km
+from recs_cli.core.geo.positions import parse_position
 from recs_cli.core.names import Names
-from recs_cli.core.positions import parse_position
 from recs_cli.core.report import Row
 from recs_cli.core.text import fold
 from recs_cli.routes.city import City, Model, Travellers, Trip

@@ -7,8 +7,8 @@ from operator import attrgetter, itemgetter
 import numpy as np
 
 from recs_cli.core.errors import UsageError
-from recs_cli.core.geography import distance_km
-from recs_cli.core.ranking import top_k
+from recs_cli.core.geo.geography import distance_km
+from recs_cli.core.maths.ranking import top_k
 from recs_cli.core.report import Column, Layer, Marker, Report, Row, Section
 from recs_cli.core.text import counted, some
 from recs_cli.routes.city import Trip

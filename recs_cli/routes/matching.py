@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from recs_cli.core.errors import DataError
-from recs_cli.core.geography import chord, unit_vectors
+from recs_cli.core.geo.geography import chord, unit_vectors
 from recs_cli.core.parallel import run_jobs
 from recs_cli.core.progress import Progress
 from recs_cli.routes.city import Places, Visits
@@ -21,9 +21,9 @@ from recs_cli.routes.columns import moments, positions, require
 from recs_cli.routes.schemas import CHECK_INS, MAX_VISITS
 from recs_cli.routes.settings import Matching, Settings
 from recs_cli.routes.visits import Sightings, cut_trips, merge_repeats, to_visits
-from recs_cli.storage import cells
-from recs_cli.storage.reader import read_blocks
 from recs_cli.storage.sources import Source
+from recs_cli.storage.tables import cells
+from recs_cli.storage.tables.reader import read_blocks
 
 MERGE_AFTER = 2_000_000  # sightings that may pile up before the blocks' results are merged
 

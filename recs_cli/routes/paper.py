@@ -7,13 +7,13 @@ the user-by-place scores (4.2.3).
 
 import numpy as np
 
-from recs_cli.core.factorisation import Factors, factorise
-from recs_cli.core.ranking import standardised, top_k
+from recs_cli.core.maths.factorisation import Factors, factorise
+from recs_cli.core.maths.ranking import standardised, top_k
 from recs_cli.routes import fuzzy
 from recs_cli.routes.city import City, Model, Travellers
 from recs_cli.routes.content import term_vectors
 from recs_cli.routes.settings import Settings
-from recs_cli.routes.sharing import shared
+from recs_cli.storage.memo import shared
 
 REASONS = {
     "fuzzy": "visited by travellers with similar interests",

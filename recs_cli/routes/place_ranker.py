@@ -6,11 +6,11 @@ each training history in turn.
 
 import numpy as np
 
-from recs_cli.routes.choice import Choices, Evidence, fit_choices, gather, log_shares
+from recs_cli.core.maths.logit import Choices, Evidence, fit_choices, gather, log_shares
 from recs_cli.routes.city import City, Model, Places, Travellers
 from recs_cli.routes.counts import city_counts, cross_fitted, paired, smoothed
 from recs_cli.routes.settings import Settings
-from recs_cli.routes.sharing import shared
+from recs_cli.storage.memo import shared
 
 RIVALS = 100  # places, drawn evenly, that a hidden one is compared with
 MAX_USERS = 150  # learned from in each cross-fitted part; so few weights need no more

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from recs_cli.core.errors import UsageError
-from recs_cli.core.geography import distance_km
-from recs_cli.core.ranking import top_k
+from recs_cli.core.geo.geography import distance_km
+from recs_cli.core.maths.ranking import top_k
 from recs_cli.routes.guide import Guide, Point
 from recs_cli.routes.opening_hours import (
     DAY_MINUTES,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from recs_cli.core.ranking import top_k
+from recs_cli.core.maths.ranking import top_k
 from recs_cli.core.report import Column, Report, Row, Section
 from recs_cli.routes import fuzzy, paper
 from recs_cli.routes.city import City, Travellers

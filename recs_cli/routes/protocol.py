@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from recs_cli.core.errors import DataError
-from recs_cli.core.splits import fold_numbers, hold_out
+from recs_cli.core.evaluation.splits import fold_numbers, hold_out
 from recs_cli.routes.city import City
 from recs_cli.routes.settings import Settings
-from recs_cli.routes.sharing import shared
+from recs_cli.storage.memo import shared
 
 LEAST_PLACES = 3  # of a tested trip, and of a tested user
 

@@ -6,8 +6,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from recs_cli.core.errors import UsageError
+from recs_cli.core.maths.ranking import top_k
 from recs_cli.core.progress import Progress, silent
-from recs_cli.core.ranking import top_k
 from recs_cli.core.report import Column, Layer, Marker, Report, Row
 from recs_cli.core.text import some
 from recs_cli.routes.dataset import as_city, load_city, read_city, visit_rows

@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import structs
 
 from recs_cli.core.errors import UsageError
-from recs_cli.core.geography import distance_km
+from recs_cli.core.geo.geography import distance_km
 from recs_cli.core.text import some
 from recs_cli.routes.guide import Guide
 from recs_cli.routes.opening_hours import clock, parse_time, parse_week

@@ -1,6 +1,6 @@
 """The columns of the files that `recs routes` reads, by their usual headers, best first."""
 
-from recs_cli.storage.header import Schema
+from recs_cli.storage.tables.header import Schema
 
 MAX_PLACES = 200_000
 MAX_VISITS = 25_000_000

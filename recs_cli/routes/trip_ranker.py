@@ -7,12 +7,12 @@ is that of Chen, Ong and Xie, "Learning Points and Routes to Recommend Trajector
 
 import numpy as np
 
-from recs_cli.core.ranking import top_k
-from recs_cli.routes.choice import Choices, Evidence, fit_choices, gather, log_shares
+from recs_cli.core.maths.logit import Choices, Evidence, fit_choices, gather, log_shares
+from recs_cli.core.maths.ranking import top_k
 from recs_cli.routes.city import City, Model, Places, Trip
 from recs_cli.routes.counts import WINDOW, city_counts, cross_fitted, smoothed
 from recs_cli.routes.settings import Settings
-from recs_cli.routes.sharing import shared
+from recs_cli.storage.memo import shared
 
 SHORTLIST = 64  # places that a trip is chosen from
 MAX_TRIPS = 120  # learned from in each cross-fitted part; so few weights need no more

@@ -11,8 +11,8 @@ from recs_cli.routes.city import Places, Visits
 from recs_cli.routes.columns import DAY_SECONDS, moments, require, stay_minutes
 from recs_cli.routes.places_file import readable
 from recs_cli.routes.visits import Sightings, cut_trips, to_visits
-from recs_cli.storage.cells import MISSING
-from recs_cli.storage.table import Table
+from recs_cli.storage.tables.cells import MISSING
+from recs_cli.storage.tables.table import Table
 
 MOST_LEVELS = 10  # a numeric attribute with more values than this is cut into quarters
 

@@ -62,7 +62,7 @@ def digest(key: Any) -> str:
 @cache
 def code_stamp(system: str) -> str:
     """Changes whenever the code that a system's entries depend on does."""
-    folders = [PACKAGE / name for name in (system, "core", "storage")]
+    folders = [PACKAGE / name for name in (system, "core", "storage", "networks")]
     files = sorted(file for folder in folders for file in folder.rglob("*.py"))
     return digest([(status.st_size, status.st_mtime_ns) for status in map(Path.stat, files)])
 

@@ -3,7 +3,7 @@ from itertools import combinations
 import pytest
 
 from recs_cli.core.errors import UsageError
-from recs_cli.core.geography import distance_km
+from recs_cli.core.geo.geography import distance_km
 from recs_cli.destinations import CATEGORIES, Settings, places_for, recommend, search
 from recs_cli.destinations.months import parse_months
 

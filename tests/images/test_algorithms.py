@@ -11,11 +11,11 @@ from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
 
+from recs_cli.core.maths.vectors import softmax, unit
 from recs_cli.destinations import CATEGORIES
 from recs_cli.images import Settings, adaptation, builtin, mmd, svm, travellers, words
 from recs_cli.images.adaptation import Examples
 from recs_cli.images.settings import Words
-from recs_cli.images.vectors import softmax, unit
 
 STYLES = 5
 

@@ -12,8 +12,8 @@ from scipy.special import erf
 
 from recs_cli import images
 from recs_cli.core.errors import DataError, UsageError
-from recs_cli.images import graphs
-from recs_cli.images.vectors import softmax
+from recs_cli.core.maths.vectors import softmax
+from recs_cli.networks import graphs
 
 WIDTH, BLOCK = 64, "encoder.layer.0"
 

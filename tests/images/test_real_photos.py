@@ -8,8 +8,8 @@ from PIL import Image, ImageDraw
 from scipy.io import loadmat
 
 from recs_cli import images
+from recs_cli.core.maths.vectors import squared_distances, unit
 from recs_cli.images import mmd
-from recs_cli.images.vectors import squared_distances, unit
 
 
 @pytest.fixture(scope="module")

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from recs_cli import movies
 from recs_cli.core.errors import UsageError
+from recs_cli.core.maths.sparse import Rows
 from recs_cli.movies import association, itemsets
-from recs_cli.movies.rows import Rows
 
 
 def measures(rules):

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from sklearn.metrics.pairwise import cosine_similarity
 
+from recs_cli.core.maths.sparse import Rows
 from recs_cli.movies import blend, cooccurrence, cosine, ease, fans, sequence, similar_users
 from recs_cli.movies.methods import personal_model
-from recs_cli.movies.rows import Rows
 from recs_cli.movies.spectral import column_directions
 
 

@@ -15,7 +15,7 @@ from recs_cli.core.paths import bundled
 from recs_cli.core.text import natural_key
 from recs_cli.movies import ratings_file
 from recs_cli.movies.loading import load
-from recs_cli.storage import delimited
+from recs_cli.storage.tables import delimited
 
 ROWS = [("1", "1", "4", "900000000"), ("1", "2", "3", "900000500"), ("2", "2", "5", "900000900")]
 RATINGS = {("1", "1"): 4, ("1", "2"): 3, ("2", "2"): 5}

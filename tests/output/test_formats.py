@@ -11,7 +11,7 @@ from recs_cli.core.report import Column, Layer, Marker, Report
 from recs_cli.output import formats
 from recs_cli.output.maps import map_page
 from recs_cli.output.table import TableWriter
-from recs_cli.storage.reader import Schema, read_table
+from recs_cli.storage.tables.reader import Schema, read_table
 
 AWKWARD = ["[REC]", "a [/b]", ":smile:", "=1+1", "-5", "@x", "+1", "'=kept", "'Tis", '東京, "é"']
 

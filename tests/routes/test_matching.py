@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from recs_cli import routes
-from recs_cli.core.geography import distance_km, unit_vectors
+from recs_cli.core.geo.geography import distance_km, unit_vectors
 from recs_cli.routes import Settings, matching
 from recs_cli.routes.matching import nearest_places
-from recs_cli.storage import delimited
+from recs_cli.storage.tables import delimited
 
 CHECK_INS = """user,longitude,latitude,time
 ann,16.37,48.2001,2024-05-13 09:00:00

@@ -4,8 +4,8 @@ from scipy.stats import chi2_contingency
 from sklearn.linear_model import LogisticRegression
 
 from recs_cli import routes
+from recs_cli.core.maths.logit import Choices, fit_choices, gather
 from recs_cli.routes import Settings, counts, place_ranker, trip_ranker
-from recs_cli.routes.choice import Choices, fit_choices, gather
 from recs_cli.routes.city import Trip
 from recs_cli.routes.content import chi_square, interest_fit
 from recs_cli.routes.methods import METHODS

@@ -5,7 +5,7 @@ import pytest
 
 from recs_cli import routes
 from recs_cli.core.errors import UsageError
-from recs_cli.core.geography import distance_km
+from recs_cli.core.geo.geography import distance_km
 from recs_cli.routes import Settings
 from recs_cli.routes.opening_hours import parse_time, parse_week
 

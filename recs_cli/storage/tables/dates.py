@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from recs_cli.storage.cells import MISSING, CellError, as_numpy, distinct, first_row, numbers
+from recs_cli.storage.tables.cells import MISSING, CellError, as_numpy, distinct, first_row, numbers
 
 _DAY = 86_400
 _SERIAL_1970 = 25_569  # a spreadsheet's day number for 1 January 1970

@@ -8,8 +8,8 @@ from pathlib import Path
 from recs_cli.core.paths import cache_folder
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Column, Report, Row
-from recs_cli.storage.datasets import DATA_SETS, DataSet, data_set
-from recs_cli.storage.download import install
+from recs_cli.storage.datasets.download import install
+from recs_cli.storage.datasets.registry import DATA_SETS, DataSet, data_set
 
 _LISTED = (Column("name"), Column("system"), Column("installed"), Column("about"))
 

@@ -1,6 +1,6 @@
 import pytest
 
-from recs_cli.core.positions import parse_position
+from recs_cli.core.geo.positions import parse_position
 
 
 @pytest.mark.parametrize(

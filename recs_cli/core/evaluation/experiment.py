@@ -7,7 +7,13 @@ from itertools import product
 from typing import Any, Generic, TypeVar
 
 from recs_cli.core.errors import UsageError, unknown_choice
-from recs_cli.core.outcome import LOWER_IS_BETTER, Outcome, estimate, summary, total_confusion
+from recs_cli.core.evaluation.outcome import (
+    LOWER_IS_BETTER,
+    Outcome,
+    estimate,
+    summary,
+    total_confusion,
+)
 from recs_cli.core.parallel import run_jobs
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Chart, Column, Report, Row, Section

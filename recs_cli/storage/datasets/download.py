@@ -7,7 +7,7 @@ from pathlib import Path
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.progress import Progress
-from recs_cli.storage.datasets import DataSet
+from recs_cli.storage.datasets.registry import DataSet
 from recs_cli.storage.sources import Source, existing, files_in, reading
 
 _TIMEOUT_SECONDS = 30

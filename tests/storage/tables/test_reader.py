@@ -14,9 +14,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recs_cli.core.errors import DataError, UsageError
-from recs_cli.storage import delimited
-from recs_cli.storage.reader import Schema, read_blocks, read_table
 from recs_cli.storage.sources import files_in
+from recs_cli.storage.tables import delimited
+from recs_cli.storage.tables.reader import Schema, read_blocks, read_table
 
 ROLES = {
     "user": ["user", "user id"],

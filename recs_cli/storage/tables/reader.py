@@ -15,12 +15,12 @@ from recs_cli.core.errors import DataError
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.settings import Settings
 from recs_cli.core.text import counted
-from recs_cli.storage import delimited
-from recs_cli.storage.cells import as_numpy, distinct, spelled
-from recs_cli.storage.delimited import Block
-from recs_cli.storage.header import HEAD_ROWS, Layout, Schema, find_layout, fit
 from recs_cli.storage.sources import Source, open_archive, reading, size_of
-from recs_cli.storage.table import Table
+from recs_cli.storage.tables import delimited
+from recs_cli.storage.tables.cells import as_numpy, distinct, spelled
+from recs_cli.storage.tables.delimited import Block
+from recs_cli.storage.tables.header import HEAD_ROWS, Layout, Schema, find_layout, fit
+from recs_cli.storage.tables.table import Table
 
 __all__ = ["Schema", "Table", "read_blocks", "read_table"]
 

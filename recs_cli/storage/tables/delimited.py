@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 
 from recs_cli.core.errors import DataError, UsageError
 from recs_cli.core.text import guess_encoding
-from recs_cli.storage.cells import as_arrow
-from recs_cli.storage.header import HEAD_ROWS
+from recs_cli.storage.tables.cells import as_arrow
+from recs_cli.storage.tables.header import HEAD_ROWS
 
 BLOCK_BYTES = 16 << 20  # small enough that each block reuses the last one's memory
 SEPARATORS = ("::", "\t", ";", ",", "|", " ")

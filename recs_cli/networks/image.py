@@ -13,7 +13,7 @@ from recs_cli.core.errors import DataError, UsageError, unknown_choice
 from recs_cli.core.paths import user_path
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.text import some
-from recs_cli.images.hub import WEIGHTS, download
+from recs_cli.networks.hub import WEIGHTS, download
 from recs_cli.storage.cache import cached
 from recs_cli.storage.sources import existing, stamp
 
@@ -130,7 +130,7 @@ def _graph(network: Network, progress: Progress) -> bytes:
     from safetensors import SafetensorError
     from safetensors.numpy import load_file
 
-    from recs_cli.images import graphs
+    from recs_cli.networks import graphs
 
     if network.model.lower().endswith(".onnx"):
         return _own_graph(network)
@@ -161,7 +161,7 @@ def _own_graph(network: Network) -> bytes:
     import onnx
     from google.protobuf.message import DecodeError
 
-    from recs_cli.images import graphs
+    from recs_cli.networks import graphs
 
     if network.kind != "conv":
         raise UsageError("Your own ONNX file works with --features conv: --set conv.model=FILE.")

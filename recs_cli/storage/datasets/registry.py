@@ -150,7 +150,7 @@ def locate(data: str, system: str, progress: Progress = silent) -> Located:
     if named and named.system == system and named.installed:
         return Located(named.name, named.folder)
     if named and named.system == system and not user_path(data).exists():
-        from recs_cli.storage.download import install
+        from recs_cli.storage.datasets.download import install
 
         install(named, None, progress)
         return Located(named.name, named.folder, notes=named.credit())

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from recs_cli.core.ease import ease_weights
+from recs_cli.core.maths.ease import ease_weights
 
 
 @pytest.mark.parametrize("penalty", [3.0, np.arange(1.0, 9.0)])

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from recs_cli.core.intervals import Estimate
+from recs_cli.core.evaluation.intervals import Estimate
 from recs_cli.core.report import Confusion, Row
 
 LOWER_IS_BETTER = frozenset({"rmse", "mae", "ranking_score", "budget_error", "ties", "far_off"})

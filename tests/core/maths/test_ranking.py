@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from recs_cli.core.geography import chord, distance_km, unit_vectors
-from recs_cli.core.ranking import standardised, top_k, top_k_rows
-from recs_cli.core.splits import fold_numbers, hold_out
+from recs_cli.core.evaluation.splits import fold_numbers, hold_out
+from recs_cli.core.geo.geography import chord, distance_km, unit_vectors
+from recs_cli.core.maths.ranking import standardised, top_k, top_k_rows
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -9,7 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import DataError
-from recs_cli.storage import cells, dates
+from recs_cli.storage.tables import cells, dates
 
 ColumnKey = str | int  # a role, or a position among `headers`
 

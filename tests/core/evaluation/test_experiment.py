@@ -5,8 +5,14 @@ import pytest
 from scipy import stats
 
 from recs_cli.core.errors import UsageError
-from recs_cli.core.experiment import Candidate, Plan, choose_best, run_experiment, shortfalls
-from recs_cli.core.outcome import Outcome, summary
+from recs_cli.core.evaluation.experiment import (
+    Candidate,
+    Plan,
+    choose_best,
+    run_experiment,
+    shortfalls,
+)
+from recs_cli.core.evaluation.outcome import Outcome, summary
 from recs_cli.core.progress import silent
 from recs_cli.core.settings import Evaluation, Settings
 

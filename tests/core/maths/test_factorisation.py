@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from recs_cli.core.factorisation import factorise
+from recs_cli.core.maths.factorisation import factorise
 
 OPTIONS = {"factors": 4, "epochs": 80, "learning_rate": 0.03, "regularisation": 0.01, "seed": 0}
 

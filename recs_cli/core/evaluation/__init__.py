@@ -1,0 +1,1 @@
+"""Experiments: splits, metrics, intervals and sweeps."""

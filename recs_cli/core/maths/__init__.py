@@ -1,0 +1,1 @@
+"""Array maths that several systems use: top-k, sparse rows and small models."""

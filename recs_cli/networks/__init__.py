@@ -1,0 +1,1 @@
+"""Pretrained networks: downloads from the model hub, ONNX graphs and their runs."""
