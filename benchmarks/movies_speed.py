@@ -13,9 +13,10 @@ from pathlib import Path
 import numpy as np
 from timing import RECS, best, process, show
 
-from recs_cli.movies import Settings, association
-from recs_cli.movies.itemsets import frequent_itemsets
-from recs_cli.movies.loading import load
+from recs_cli.movies import Settings
+from recs_cli.movies.data.loading import load
+from recs_cli.movies.models.paper import association
+from recs_cli.movies.models.paper.itemsets import frequent_itemsets
 from recs_cli.storage.datasets.registry import locate
 
 PEERS = Path(__file__).with_name("movies_peers.py")

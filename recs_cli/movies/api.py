@@ -13,11 +13,11 @@ from recs_cli.core.maths.sparse import Rows
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Report, Section
 from recs_cli.core.text import counted, some
-from recs_cli.movies import lookup
-from recs_cli.movies.dataset import Dataset
-from recs_cli.movies.loading import load
-from recs_cli.movies.personal import personal, personal_batch
-from recs_cli.movies.related import related, related_batch
+from recs_cli.movies.data import lookup
+from recs_cli.movies.data.dataset import Dataset
+from recs_cli.movies.data.loading import load
+from recs_cli.movies.queries.for_film import related, related_batch
+from recs_cli.movies.queries.for_person import personal, personal_batch
 from recs_cli.movies.settings import Settings
 from recs_cli.storage.datasets.registry import SAMPLE
 from recs_cli.storage.sources import existing
@@ -76,7 +76,7 @@ def recommend_each(
 
 def search(settings: Settings, text: str = "", progress: Progress = silent) -> Report:
     """Films whose title fits the text; with no text, the most-rated ones."""
-    from recs_cli.movies import browsing
+    from recs_cli.movies.queries import search as browsing
 
     return browsing.search(load(settings, progress), settings, text.strip())
 
@@ -88,7 +88,7 @@ def rules(
     progress: Progress = silent,
 ) -> Report:
     """Association rules; with `ids` or `titles`, those that hold all these films."""
-    from recs_cli.movies import browsing
+    from recs_cli.movies.queries import search as browsing
 
     data, notes = load(settings, progress), list[str]()
     films = [lookup.film_by_id(data, str(each)) for each in ids]
@@ -104,7 +104,7 @@ def predict(
     progress: Progress = silent,
 ) -> Report:
     """The rating that the user would give the film, by `settings.method` or by every method."""
-    from recs_cli.movies.prediction import prediction
+    from recs_cli.movies.queries.predict import prediction
 
     if (id is None) == (title is None):
         raise UsageError("Name one film, by --id or --title.")
@@ -116,7 +116,7 @@ def predict(
 def evaluate(settings: Settings, progress: Progress = silent) -> Report:
     """Each method's scores at `settings.evaluate.task`, with 95% intervals."""
     from recs_cli.core.evaluation.experiment import run_experiment
-    from recs_cli.movies.evaluation import plan
+    from recs_cli.movies.evaluation.plan import plan
 
     return run_experiment(settings, partial(plan, progress=progress), progress)
 
@@ -153,7 +153,7 @@ def _for_person(
 
 
 def _from_history(data: Dataset, settings: Settings, path: Path, likes: Sequence[Id]) -> Report:
-    from recs_cli.movies.history import read_history
+    from recs_cli.movies.readers.history import read_history
 
     found = read_history(data, settings, path)
     report = _for_person(data, settings, found.ratings, likes, {"history": str(path)}, path.name)

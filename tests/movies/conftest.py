@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from recs_cli.movies import Settings
-from recs_cli.movies.loading import load
+from recs_cli.movies.data.loading import load
 
 
 @pytest.fixture(scope="session")

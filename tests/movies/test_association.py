@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from recs_cli import movies
 from recs_cli.core.errors import UsageError
 from recs_cli.core.maths.sparse import Rows
-from recs_cli.movies import association, itemsets
+from recs_cli.movies.models.paper import association, itemsets
 
 
 def measures(rules):

@@ -6,8 +6,10 @@ from sklearn.metrics import mean_absolute_error, ndcg_score, root_mean_squared_e
 
 from recs_cli import movies
 from recs_cli.core.errors import DataError, UsageError
-from recs_cli.movies import blend, ease, evaluation, methods, prediction
-from recs_cli.movies.splits import make_folds
+from recs_cli.movies.evaluation import plan as evaluation
+from recs_cli.movies.evaluation.splits import make_folds
+from recs_cli.movies.models import blend, ease, methods
+from recs_cli.movies.queries import predict as prediction
 
 SPLITS = ["kfold", "time", "leave-one-out"]
 

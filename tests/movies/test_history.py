@@ -4,8 +4,8 @@ import pytest
 
 from recs_cli import movies
 from recs_cli.core.errors import DataError, UsageError
-from recs_cli.movies.history import read_history
-from recs_cli.movies.loading import load
+from recs_cli.movies.data.loading import load
+from recs_cli.movies.readers.history import read_history
 
 CATALOGUE = """movieId,title,genres
 1,Star Wars: Episode IV - A New Hope (1977),Sci-Fi

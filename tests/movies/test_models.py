@@ -5,9 +5,12 @@ import pytest
 from sklearn.metrics.pairwise import cosine_similarity
 
 from recs_cli.core.maths.sparse import Rows
-from recs_cli.movies import blend, cooccurrence, cosine, ease, fans, sequence, similar_users
-from recs_cli.movies.methods import personal_model
-from recs_cli.movies.spectral import column_directions
+from recs_cli.movies.models import blend, cosine, ease, fans
+from recs_cli.movies.models.methods import personal_model
+from recs_cli.movies.models.paper import similar_users
+from recs_cli.movies.models.parts import cooccurrence
+from recs_cli.movies.models.parts import transitions as sequence
+from recs_cli.movies.models.parts.svd import column_directions
 
 
 def test_rows_agree_with_the_dense_matrix():

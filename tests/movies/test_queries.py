@@ -6,7 +6,7 @@ import pytest
 
 from recs_cli import movies
 from recs_cli.core.errors import UsageError
-from recs_cli.movies.methods import METHODS
+from recs_cli.movies.models.methods import METHODS
 
 QUERIES = [{"id": 50}, {"user": 7}, {"likes": ["amelie", 50]}]
 FULL = [name for name in METHODS if name != "rules"]

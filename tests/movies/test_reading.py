@@ -13,8 +13,8 @@ from recs_cli import movies
 from recs_cli.core.errors import DataError
 from recs_cli.core.paths import bundled
 from recs_cli.core.text import natural_key
-from recs_cli.movies import ratings_file
-from recs_cli.movies.loading import load
+from recs_cli.movies.data.loading import load
+from recs_cli.movies.readers import ratings as ratings_file
 from recs_cli.storage.tables import delimited
 
 ROWS = [("1", "1", "4", "900000000"), ("1", "2", "3", "900000500"), ("2", "2", "5", "900000900")]

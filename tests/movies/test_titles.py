@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recs_cli.core.errors import UsageError
-from recs_cli.movies import lookup, titles
-from recs_cli.movies.catalogue_file import split_genres
-from recs_cli.movies.loading import load
+from recs_cli.movies.data import lookup, titles
+from recs_cli.movies.data.loading import load
+from recs_cli.movies.readers.catalogue import split_genres
 
 CATALOGUE = """movieId,title
 1,"Empire Strikes Back, The (1980)"

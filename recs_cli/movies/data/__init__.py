@@ -1,0 +1,1 @@
+"""What movies holds in memory, and lookup by name."""

@@ -1,0 +1,44 @@
+"""The films: their ids, titles, years and genres, in the natural order of the ids."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from recs_cli.movies.data import titles
+from recs_cli.storage.texts import Texts
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    ids: Texts
+    titles: Texts  # the id, where no title is known
+    years: np.ndarray  # 0 where unknown
+    genre_names: list[str]
+    genres: np.ndarray  # films by genres, true or false
+
+    @cached_property
+    def genre_flags(self) -> np.ndarray:
+        return self.genres.astype(np.float32)
+
+    @cached_property
+    def genre_counts(self) -> np.ndarray:
+        return self.genre_flags @ np.ones(len(self.genre_names), np.float32)
+
+    @cached_property
+    def genre_directions(self) -> np.ndarray:
+        """The flags at unit length, so that the product of two films' is a cosine."""
+        return self.genre_flags / np.sqrt(np.maximum(self.genre_counts, 1))[:, None]
+
+    def named_genres(self, flags: np.ndarray) -> list[str]:
+        return [self.genre_names[genre] for genre in flags.nonzero()[0].tolist()]
+
+    def full_title(self, film: int) -> str:
+        """The title with its year, whether or not the catalogue writes them together."""
+        title, year = self.titles[film], self.years[film]
+        return f"{title} ({year})" if year and not titles.split_year(title)[1] else title
+
+    def label(self, film: int) -> str:
+        """How a message names a film."""
+        title, name = self.full_title(film), self.ids[film]
+        return f"id {name}" if title == name else f"{title}, id {name}"

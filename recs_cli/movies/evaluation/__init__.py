@@ -1,0 +1,1 @@
+"""How the methods of movies are measured."""

@@ -1,0 +1,153 @@
+"""The three tasks of an evaluation, each on one split."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from recs_cli.core.errors import DataError
+from recs_cli.core.evaluation.metrics import coverage, error_metrics, list_metrics
+from recs_cli.core.evaluation.outcome import Outcome
+from recs_cli.core.maths.ranking import top_k
+from recs_cli.core.maths.sparse import Rows, blocks
+from recs_cli.movies.data.dataset import Arrays, Dataset
+from recs_cli.movies.evaluation.splits import Split
+from recs_cli.movies.models.methods import FilmLists, best_except
+from recs_cli.movies.models.paper import association
+from recs_cli.movies.models.paper import matching as paper
+from recs_cli.movies.models.paper.matching import Pick
+from recs_cli.movies.queries.predict import settled
+from recs_cli.movies.settings import Settings
+from recs_cli.movies.threads import in_threads
+
+# Each task takes what it scores as a function, so that a method and a file are scored alike.
+ListsForUsers = Callable[[np.ndarray], np.ndarray]
+ListsForFilms = Callable[[np.ndarray, Callable[[int], Pick]], Iterator[FilmLists]]
+Predictions = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+
+def score_users(split: Split, settings: Settings, lists_for: ListsForUsers) -> Outcome:
+    """One list for each user, against the films that they like in the test part."""
+    train, relevant = split.train, split.relevant
+    users, notes = _sampled(np.flatnonzero(relevant.lengths), settings)
+    lists = np.vstack(list(in_threads(lists_for, blocks(users, train.film_count), settings)))
+    hits = _holds(relevant.take(users), lists)
+    outcome = Outcome(list_metrics(hits, relevant.lengths[users], settings.k), users, notes=notes)
+
+    history = train.by_user.take(users)
+    fond = history.where(history.values >= train.liked_from)
+    reached = fond.holding(np.ones(len(fond.values))).sparse() @ _matches(train, settings).sparse()
+    matched = _holds(Rows(reached.indptr, reached.indices, reached.data, train.film_count), lists)
+    outcome.overall = _overall(train, lists, matched.sum() / len(users) / settings.k)
+    outcome.counts = {"users": len(users), "empty_lists": int((lists[:, 0] < 0).sum())}
+    return outcome
+
+
+def score_items(split: Split, settings: Settings, lists_for: ListsForFilms) -> Outcome:
+    """One list for each film that a user liked in training. A user scores the mean of theirs."""
+    train, relevant, k = split.train, split.relevant, settings.k
+    fond = train.by_user.where(train.by_user.values >= train.liked_from)
+    users, notes = _sampled(np.flatnonzero(relevant.lengths * fond.lengths), settings)
+    seen, wanted = _flags(train.by_user.take(users)), _flags(relevant.take(users))
+    askers, queries = fond.take(users).transposed(), fond.lengths[users]
+
+    def picker(film: int) -> Pick:
+        return lambda scores: _unseen(scores, seen, askers.row(film)[0], k)
+
+    totals: dict[str, np.ndarray] = {}
+    listed, matched, empty = np.zeros(train.film_count + 1, bool), np.zeros(len(users)), 0
+    for film, lists, matches, _ in lists_for(np.flatnonzero(askers.lengths), picker):
+        asking = askers.row(film)[0]
+        hits = _flagged(wanted, asking, lists) & (lists >= 0)
+        for name, values in list_metrics(hits, relevant.lengths[users[asking]], k).items():
+            totals.setdefault(name, np.zeros(len(users)))[asking] += values
+        listed[lists] = True
+        matched[asking] += paper.among(lists, matches).sum(axis=1) / k
+        empty += int((lists[:, 0] < 0).sum())
+    outcome = Outcome({name: total / queries for name, total in totals.items()}, users, notes=notes)
+    outcome.overall = _overall(train, np.flatnonzero(listed[:-1]), np.mean(matched / queries))
+    outcome.counts = {"users": len(users), "empty_lists": empty}
+    return outcome
+
+
+def score_ratings(split: Split, settings: Settings, predict: Predictions) -> Outcome:
+    users, notes = _sampled(np.flatnonzero(split.test.lengths), settings)
+    test = split.test.take(users)
+    raters = test.spread(users)
+    raw = predict(raters, test.columns)
+    errors = error_metrics(settled(split.train, raw, raters), test.values)
+    counts = {"ratings": len(raw), "fell_back": int(np.isnan(raw).sum())}
+    return Outcome(errors, raters, counts=counts, notes=notes)
+
+
+def _sampled(users: np.ndarray, settings: Settings) -> tuple[np.ndarray, list[str]]:
+    most = settings.evaluate.max_users
+    if not len(users):
+        raise DataError(
+            "A test part has no user to score: too few ratings, or no likes among them. "
+            "Try --split leave-one-out, fewer --folds or a lower --liked-from."
+        )
+    if len(users) <= most:
+        return users, []
+    chosen = np.sort(np.random.default_rng(settings.seed).choice(users, most, replace=False))
+    return chosen, [f"Scored on a sample of {most:,} users a fold (evaluate.max_users)."]
+
+
+def _overall(train: Dataset, lists: np.ndarray, matching_ratio: float) -> dict[str, float]:
+    share = coverage(lists, train.film_count)
+    return {
+        "coverage": share,
+        "distinct_films": share * train.film_count,
+        "matching_ratio": float(matching_ratio) if train.catalogue.genre_names else np.nan,
+    }
+
+
+def _matches(data: Dataset, settings: Settings) -> Rows:
+    """The paper's matches of every film."""
+
+    def build() -> Arrays:
+        count, k = data.film_count, min(settings.k, data.film_count)
+        links, picker = association.linked(data, settings.rules), best_except(np.arange(0), k)
+        found = [
+            (film, other)
+            for film in np.flatnonzero(links.lengths).tolist()
+            if (matched := paper.matches(data, links, film, picker(film))) is not None
+            for other in matched[matched >= 0].tolist()
+        ]
+        films, others = np.array(found, np.int32).reshape(-1, 2).T
+        return Rows.of(films, others, np.ones(len(films), np.float32), (count, count)).pack(
+            "matches"
+        )
+
+    arrays = data.remembered("matches", [settings.rules, settings.k], build)
+    return Rows.unpack(arrays, "matches", data.film_count)
+
+
+def _holds(rows: Rows, lists: np.ndarray) -> np.ndarray:
+    """Which places of each list hold a film of the same row of `rows`."""
+    return _flagged(_flags(rows), np.arange(len(rows)), lists) & (lists >= 0)
+
+
+def _flags(rows: Rows) -> np.ndarray:
+    """One bit for each cell of the matrix."""
+    bits = np.zeros((len(rows), rows.width // 8 + 1), np.uint8)
+    np.bitwise_or.at(bits, (rows.owners(), rows.columns >> 3), np.uint8(1 << (rows.columns & 7)))
+    return bits
+
+
+def _flagged(bits: np.ndarray, rows: np.ndarray, films: np.ndarray) -> np.ndarray:
+    return (bits[rows[:, None], films >> 3] & np.uint8(1 << (films & 7))) > 0
+
+
+def _unseen(scores: np.ndarray, seen: np.ndarray, users: np.ndarray, k: int) -> np.ndarray:
+    """For each user, the top k of one ranking among the films that they have not seen."""
+    k = min(k, len(scores))
+    lists, waiting, depth = np.full((len(users), k), -1), np.arange(len(users)), 8 * k
+    while len(waiting):
+        ranking = top_k(scores, depth)
+        unseen = ~_flagged(seen, users[waiting], ranking)
+        places = np.cumsum(unseen, axis=1, dtype=np.int32)
+        rows, columns = np.nonzero(unseen & (places <= k))
+        lists[waiting[rows], places[rows, columns] - 1] = ranking[columns]
+        waiting = waiting[(lists[waiting, -1] < 0) & (len(ranking) == depth)]
+        depth *= 8
+    return lists

@@ -1,0 +1,1 @@
+"""The algorithms of movies, one a file. `methods` is their table."""

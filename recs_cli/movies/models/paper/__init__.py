@@ -1,0 +1,1 @@
+"""The paper's own method: nearest neighbours matched with Apriori rules."""

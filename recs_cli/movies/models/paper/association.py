@@ -1,0 +1,186 @@
+"""Association rules between liked films, and the paper's list N2.
+
+Zubi, Elrowayati and Abu Fanas (2022), sections 4 and 6.
+"""
+
+import gc
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+from operator import attrgetter
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from recs_cli.core.errors import UsageError
+from recs_cli.core.maths.sparse import Rows
+from recs_cli.core.text import counted
+from recs_cli.movies.data.dataset import Arrays, Dataset
+from recs_cli.movies.models.paper.itemsets import (
+    MAX_ITEMSETS,
+    MAX_RULES,
+    Explosion,
+    Level,
+    frequent_itemsets,
+)
+from recs_cli.movies.settings import Rules, Settings
+
+if TYPE_CHECKING:
+    from efficient_apriori import Rule
+
+PAPER_SUPPORT = 50 / 942  # the paper's 50 users, of those who like a film in MovieLens 100K
+LEAST_SUPPORT = 3
+
+
+class RuleTable(NamedTuple):
+    """One row a rule. Its two sides hold films, padded with -1."""
+
+    left: np.ndarray
+    right: np.ndarray
+    count: np.ndarray  # type: ignore[assignment]
+    support: np.ndarray
+    confidence: np.ndarray
+    lift: np.ndarray
+    least_count: np.ndarray  # the support threshold that was applied, in users
+    transactions: np.ndarray
+
+
+def mine(data: Dataset, options: Rules, max_length: int) -> RuleTable:
+    """Every rule of at most `max_length` films."""
+
+    def fit() -> Arrays:
+        fans = data.by_film.where(data.by_film.values >= data.liked_from)
+        transactions = int(np.count_nonzero(np.bincount(fans.columns)))
+        support, levels = _itemsets(fans, transactions, options, max_length)
+        rules = generate(levels, options.confidence, transactions)
+        measures = {
+            name: np.fromiter(map(attrgetter(field), rules), float, len(rules))
+            for name, field in [("count", "count_full"), *((m, m) for m in RuleTable._fields[3:6])]
+        }
+        return {
+            "left": _padded([rule.lhs for rule in rules]),
+            "right": _padded([rule.rhs for rule in rules]),
+            **measures,
+            "least_count": np.array([support]),
+            "transactions": np.array([transactions]),
+        }
+
+    key = [options.support, options.confidence, max_length]
+    return RuleTable(**data.fitted("rules", key, fit))
+
+
+def generate(levels: list[Level], confidence: float, transactions: int) -> list["Rule"]:
+    """efficient-apriori's rules for itemsets that were counted here."""
+    from efficient_apriori import generate_rules_apriori
+
+    with _collector_paused():
+        itemsets = {
+            length: dict(zip(zip(*sets.T.tolist(), strict=True), counts.tolist(), strict=True))
+            for length, (sets, counts) in enumerate(levels, 1)
+        }
+        return list(generate_rules_apriori(itemsets, confidence, transactions))
+
+
+def linked(data: Dataset, options: Rules) -> Rows:
+    """N2 of every film: those that a rule links to it, either way, with the higher confidence."""
+
+    def fit() -> Arrays:
+        table, films = mine(data, options, 2), data.film_count
+        sources = np.concatenate((table.left[:, 0], table.right[:, 0])).astype(np.int64)
+        targets = np.concatenate((table.right[:, 0], table.left[:, 0]))
+        confidence = np.tile(table.confidence, 2)
+        order = np.argsort(-confidence)
+        pairs, first = np.unique((sources * films + targets)[order], return_index=True)
+        return Rows.of(*np.divmod(pairs, films), confidence[order][first], (films, films)).pack(
+            "n2"
+        )
+
+    arrays = data.fitted("linked", [options.support, options.confidence], fit)
+    return Rows.unpack(arrays, "n2", data.film_count)
+
+
+def film_scores(data: Dataset, settings: Settings, films: np.ndarray) -> Iterator[np.ndarray]:
+    links = linked(data, settings.rules)
+    for film in films:
+        scores = np.full(data.film_count, -np.inf)
+        others, confidence = links.row(film)
+        scores[others] = confidence
+        yield scores
+
+
+def why_none(data: Dataset, options: Rules, film: int | None = None) -> str:
+    """Why there is no rule (about `film`, if given), and what to loosen."""
+    support = int(mine(data, options, 2).least_count[0])
+    fans = int(data.likes.max() if film is None else data.likes[film])
+    about = "No rule was found" if film is None else "No rule links this film to another"
+    if not data.likes.any():
+        return f"{about}: no rating reaches {data.liked_from:g}. Lower --liked-from."
+    if fans < support:
+        which = "the best-liked film" if film is None else "it"
+        return (
+            f"{about}: {which} has {counted(fans, 'fan')}, and a rule needs {support}. "
+            "Lower --support."
+        )
+    return (
+        f"{about}: no pair has {counted(support, 'fan')} in common and a confidence of "
+        f"{options.confidence:g}. Lower --support or --confidence."
+    )
+
+
+def _itemsets(
+    fans: Rows, transactions: int, options: Rules, max_length: int
+) -> tuple[int, list[Level]]:
+    if options.support is None:
+        support = max(round(PAPER_SUPPORT * transactions), LEAST_SUPPORT)
+    elif isinstance(options.support, float):
+        support = max(math.ceil(round(options.support * transactions, 9)), 1)
+    else:
+        support = options.support
+    try:
+        return support, frequent_itemsets(fans, support, max_length, options.confidence)
+    except Explosion as explosion:
+        workable, levels = _lowest_workable(fans, support, max_length, options.confidence)
+        if options.support is None:
+            return workable, levels
+        shorter = f", or --max-length {explosion.length - 1}" if explosion.length > 2 else ""
+        raise UsageError(
+            f"A support of {counted(support, 'user')} is too low for rules of {explosion.length} "
+            f"films (the limits are {MAX_ITEMSETS:,} itemsets and {MAX_RULES:,} rules). "
+            f"Use --support {workable}{shorter}."
+        ) from None
+
+
+def _lowest_workable(
+    fans: Rows, failed: int, max_length: int, confidence: float
+) -> tuple[int, list[Level]]:
+    """Come down from above, where attempts are cheap, and stop well short of the limits."""
+    support = int(fans.lengths.max()) + 1
+    levels = frequent_itemsets(fans, support, max_length, confidence)
+    while sum(len(level.counts) for level in levels) < MAX_ITEMSETS / 20:
+        if (lower := int(support * 0.85)) <= failed:
+            break
+        try:
+            support, levels = lower, frequent_itemsets(fans, lower, max_length, confidence)
+        except Explosion:
+            break
+    return support, levels
+
+
+def _padded(sides: list[tuple[int, ...]]) -> np.ndarray:
+    lengths = np.fromiter(map(len, sides), int, len(sides))
+    table = np.full((len(sides), lengths.max(initial=1)), -1, np.int32)
+    table[np.arange(table.shape[1]) < lengths[:, None]] = np.fromiter(chain(*sides), np.int32)
+    return table
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Rules hold no cycles, and looking for some among them takes as long as making them."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()

@@ -1,0 +1,138 @@
+"""The film-by-film Gram matrix X'X, where X holds the strength of every rating.
+
+A user with n ratings adds n² products, so most of the work is heavy users' ratings of popular
+films. That corner is nearly dense and goes through BLAS. The rest is added up product by product.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from recs_cli.core.maths.sparse import Rows, blocks, positions
+from recs_cli.movies.data.dataset import Arrays, Dataset
+from recs_cli.movies.settings import Settings
+from recs_cli.movies.threads import in_threads
+
+_HEAD = 1200  # the popular films
+_HEAVY = 0.07  # the share of them from which a user is cheaper as a dense row
+_COLUMNS_AT_ONCE = 128
+_PRODUCTS_AT_ONCE = 1_000_000
+_FILMS_AT_ONCE = 128
+_WORTH_BLOCKS = 5_000_000  # products; fewer than this don't repay SciPy's import
+_WORTH_CACHING = 1_000_000
+
+
+def user_weights(data: Dataset, discount: float) -> np.ndarray:
+    """Less weight for those who rate a lot: two of their films have less to do with each other."""
+    lengths = data.by_user.lengths
+    return (((lengths + 5) / (lengths.mean() + 5)) ** -discount).astype(np.float32)
+
+
+def weighted(data: Dataset, discount: float) -> Rows:
+    """X, one row a user, scaled so that X'X counts each user with their weight."""
+    rows = data.by_user
+    return rows.holding(data.strength(rows.values) * rows.spread(user_weights(data, discount / 2)))
+
+
+def dense_gram(matrix: Rows, settings: Settings) -> np.ndarray:
+    """X'X whole, for an X of a few thousand columns."""
+    heavy = matrix.lengths >= _HEAVY * matrix.width
+    gram = _by_blas(matrix.take(np.flatnonzero(heavy)))
+    light = matrix.take(np.flatnonzero(~heavy))
+    products_of, spans = _by_products(light, np.arange(matrix.width))
+    for films, rows in zip(spans, in_threads(products_of, spans, settings), strict=True):
+        gram[films] += rows
+    return gram
+
+
+def gram_rows(
+    data: Dataset, settings: Settings, films: np.ndarray, discount: float
+) -> Iterator[np.ndarray]:
+    """The row of each of `films`, in turn."""
+    ratings = len(data.by_user.columns)
+    products = data.counts[films] * (data.by_user.lengths**2).sum() / ratings
+    if len(films) > 1 and products.sum() > max(_WORTH_BLOCKS, 3 * ratings):
+        yield from _many_rows(data, settings, films, weighted(data, discount))
+        return
+    weights = user_weights(data, discount)
+    for film, work in zip(films.tolist(), products, strict=True):
+        build = partial(_one_row, data, film, weights)
+        found = data.fitted("row", [film, discount], build) if work > _WORTH_CACHING else build()
+        yield found["row"]
+
+
+def _one_row(data: Dataset, film: int, weights: np.ndarray) -> Arrays:
+    users, ratings = data.by_film.row(film)
+    theirs = data.by_user.take(users)
+    products = data.strength(theirs.values) * theirs.spread(data.strength(ratings) * weights[users])
+    return {"row": np.bincount(theirs.columns, products, data.film_count).astype(np.float32)}
+
+
+def _many_rows(
+    data: Dataset, settings: Settings, films: np.ndarray, matrix: Rows
+) -> Iterator[np.ndarray]:
+    head = data.most_rated(_HEAD)
+    places = positions(head, data.film_count)
+    in_head = (places < len(head))[matrix.columns]
+    heavy = matrix.sums(in_head) >= _HEAVY * len(head)
+    strip = _head_rows(matrix.take(np.flatnonzero(heavy)), head, settings)
+    rest = matrix.where(~(in_head & matrix.spread(heavy)))
+    products_of, spans = _by_products(rest, films)
+
+    def rows_of(chosen: np.ndarray) -> np.ndarray:
+        rows, popular = products_of(chosen), places[chosen] < len(head)
+        rows[popular] += strip[places[chosen[popular]]]
+        for row, film in zip(np.flatnonzero(~popular), strip.T[chosen[~popular]], strict=True):
+            rows[row][head] += film  # several times faster than one scattered addition
+        return rows
+
+    for rows in in_threads(rows_of, spans, settings):
+        yield from rows
+
+
+def _head_rows(matrix: Rows, head: np.ndarray, settings: Settings) -> np.ndarray:
+    """The rows of X'X for the head's films, with those films' columns of X made dense."""
+    rare = positions(head, matrix.width)[matrix.columns] == len(head)
+    popular = matrix.among(head)
+    by_film, tail_by_film = popular.transposed(), matrix.where(rare).transposed().sparse()
+
+    def against_tail(chosen: np.ndarray) -> np.ndarray:
+        return (tail_by_film @ by_film.take(chosen).sparse().T.toarray(order="C")).T
+
+    strip = np.empty((len(head), matrix.width), np.float32)
+    spans = np.array_split(np.arange(len(head)), len(head) // _COLUMNS_AT_ONCE + 1)
+    for span, part in zip(spans, in_threads(against_tail, spans, settings), strict=True):
+        strip[span] = part
+    strip[:, head] = _by_blas(popular)
+    return strip
+
+
+def _by_blas(matrix: Rows) -> np.ndarray:
+    gram = np.zeros((matrix.width, matrix.width), np.float32)
+    for users in blocks(np.arange(len(matrix)), min(matrix.width, 1000)):
+        part = matrix.take(users).dense()
+        gram += part.T @ part
+    return gram
+
+
+def _by_products(
+    matrix: Rows, films: np.ndarray
+) -> tuple[Callable[[np.ndarray], np.ndarray], list[np.ndarray]]:
+    """What gives some films' rows of X'X, and `films` in spans that are a fair job for it.
+
+    A film's row is its raters' rows laid end to end, and SciPy adds up repeated columns when it
+    makes that dense. This takes a third of the time of its sparse product.
+    """
+    by_film, sparse = matrix.transposed(), matrix.sparse()
+
+    def rows_of(chosen: np.ndarray) -> np.ndarray:
+        raters = by_film.take(chosen)
+        theirs = sparse[raters.columns]
+        theirs.data *= np.repeat(raters.values, np.diff(theirs.indptr))
+        joined = Rows(theirs.indptr[raters.starts], theirs.indices, theirs.data, matrix.width)
+        return joined.sparse().toarray()
+
+    products = by_film.sums(matrix.lengths.astype(np.int32)[by_film.columns])[films]
+    load = np.cumsum(products / _PRODUCTS_AT_ONCE + 1 / _FILMS_AT_ONCE).astype(int)
+    return rows_of, np.split(films, np.flatnonzero(np.diff(load)) + 1)

@@ -1,0 +1,52 @@
+"""Which films may be listed. Every method ranks all of them, so no filter cuts a list short."""
+
+import numpy as np
+
+from recs_cli.core.errors import UsageError, unknown_choice
+from recs_cli.core.text import fold
+from recs_cli.movies.data.dataset import Dataset
+from recs_cli.movies.data.lookup import film_by_either
+from recs_cli.movies.settings import Filters
+
+_SAME_GENRE = {
+    "sciencefiction": "scifi",
+    "childrens": "children",
+    "kids": "children",
+    "family": "children",
+    "noir": "filmnoir",
+}
+
+
+def barred(data: Dataset, filters: Filters, notes: list[str]) -> np.ndarray:
+    """The films that the filters rule out."""
+    films = data.catalogue
+    allowed = data.counts >= filters.min_ratings
+    if filters.genres:
+        allowed &= _in_any(data, filters.genres)
+    if filters.without_genres:
+        allowed &= ~_in_any(data, filters.without_genres)
+    if filters.min_year is not None or filters.max_year is not None:
+        if not films.years.any():
+            raise UsageError(f"{data.name} gives no years to filter by. Add a --catalogue.")
+        allowed &= films.years >= (filters.min_year or 1)
+        if filters.max_year is not None:
+            allowed &= films.years <= filters.max_year
+    for typed in filters.exclude:
+        allowed[film_by_either(data, typed, notes)] = False
+    return np.flatnonzero(~allowed)
+
+
+def _in_any(data: Dataset, wanted: list[str]) -> np.ndarray:
+    names = data.catalogue.genre_names
+    if not names:
+        raise UsageError(f"{data.name} gives no genres to filter by. Add a --catalogue.")
+    known = np.array([_genre_key(name) for name in names])
+    for typed in wanted:
+        if _genre_key(typed) not in known:
+            raise unknown_choice("genre", typed, map(str.lower, names))
+    return data.catalogue.genres @ np.isin(known, list(map(_genre_key, wanted)))
+
+
+def _genre_key(name: str) -> str:
+    plain = fold(name).replace(" ", "")
+    return _SAME_GENRE.get(plain, plain)

@@ -1,0 +1,131 @@
+"""Films like a film."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from recs_cli.core.columnar import Block, Columnar, Lookup
+from recs_cli.core.report import Column, Report
+from recs_cli.movies.data.dataset import Dataset
+from recs_cli.movies.models.methods import FOR_FILMS, FilmLists, best_except, film_lists, method_for
+from recs_cli.movies.models.paper import association
+from recs_cli.movies.models.paper.knn import distances
+from recs_cli.movies.queries import filters
+from recs_cli.movies.queries import rows as listing
+from recs_cli.movies.queries.reasons import FilmReasons
+from recs_cli.movies.settings import Settings
+
+_DISTANCE = Column("distance", "dist.", "{:.2f}")
+_CONFIDENCE = Column("confidence", "conf.", "{:.0%}")
+_BLOCK_ROWS = 4096
+
+
+def related(data: Dataset, settings: Settings, film: int, notes: list[str]) -> Report:
+    query = _Query(data, settings, batch=False)
+    report, films, method = query.report, data.catalogue, query.method
+    report.notes += notes
+    report.query = {"id": films.ids[film], "title": films.full_title(film)}
+    report.title = f"Films like {films.full_title(film)}"
+    report.results = rows = list(Columnar(query.answers(np.array([film]))))
+    if method.matches_first:
+        report.scores = {"matching_ratio": query.matching_ratio, "matches": query.tally["matches"]}
+    report.scores |= listing.list_scores(rows)
+
+    if not data.counts[film] and method.by_ratings:
+        report.notes.append("Nobody has rated this film, so the list goes by its genres.")
+    elif query.links is not None and not query.links.lengths[film]:
+        report.notes.append(association.why_none(data, settings.rules, film))
+    elif query.name == "rules" and len(rows) < settings.k:
+        report.notes.append("Rules lead to no more films. Lower --support or --confidence.")
+    if len(rows) < settings.k and (query.name != "rules" or len(query.barred)):
+        report.notes.append(listing.why_short(len(rows), query.barred, "the film itself"))
+    return report
+
+
+def related_batch(data: Dataset, settings: Settings, ids: Iterable[str] | None) -> Report:
+    query = _Query(data, settings, batch=True)
+    report = query.report
+    report.query, report.title = (
+        {"all" if ids is None else "batch": "movies"},
+        "Films like each film",
+    )
+    films = listing.known(data.catalogue.ids, ids, "film", report)
+
+    def counted_blocks() -> Iterator[Block]:
+        yield from query.answers(films)
+        report.scores = {"queries": len(films), "empty_lists": query.tally["empty"]}
+        if query.method.matches_first:
+            report.scores["matching_ratio"] = query.matching_ratio
+
+    report.results = Columnar(counted_blocks())
+    return report
+
+
+class _Query:
+    def __init__(self, data: Dataset, settings: Settings, batch: bool) -> None:
+        self.name = (settings.method or FOR_FILMS).lower()
+        self.method = method = method_for(data, self.name)
+        self.data, self.settings, self.batch = data, settings, batch
+        self.tally = Counter[str]()  # of the lists made so far
+        self.report = report = listing.new_report(data, settings)
+        report.params["method"] = self.name
+        self.barred = filters.barred(data, settings.filters, report.notes)
+        self.measured = bool(data.catalogue.genre_names) and (
+            method.by_genres or method.matches_first
+        )
+        self.links = association.linked(data, settings.rules) if "rules" in method.uses else None
+        if method.matches_first and not self.measured:
+            report.notes.append("There are no genres, so there are none of the paper's matches.")
+        shown = [
+            *([_DISTANCE] if self.measured else []),
+            *([_CONFIDENCE] if self.links is not None else []),
+            *([Column("matched", "match", "✓")] if self.measured and method.matches_first else []),
+        ]
+        report.columns = [
+            *listing.film_columns(data, batch),
+            *(shown or [Column("score")]),
+            listing.WHY,
+        ]
+
+    @property
+    def matching_ratio(self) -> float:
+        return round(self.tally["matches"] / max(self.tally["rows"], 1), 4)
+
+    def answers(self, films: np.ndarray) -> Iterator[Block]:
+        data, own = self.data, listing.FilmRows(self.data)
+        picker = best_except(self.barred, listing.list_length(data, self.settings))
+        reasons, queries = FilmReasons(data, self.name), listing.queries(data.catalogue.ids)
+        lists = film_lists(data, self.settings, self.name, films, picker, matching=False)
+        columns: defaultdict[str, list] = defaultdict(list)
+        for done, found in enumerate(lists, 1):
+            for key, values in self._columns(found, reasons).items():
+                columns[key] += values
+            if len(columns["film"]) < _BLOCK_ROWS and done < len(films):
+                continue
+            data.progress("Listing", done, len(films))
+            asked, ranks, listed = (columns.pop(key) for key in ("query", "rank", "film"))
+            if listed:
+                head = queries(asked) if self.batch else []
+                yield [*head, {"rank": ranks}, Lookup(listed, own.__getitem__), columns]
+            columns = defaultdict(list)
+
+    def _columns(self, found: FilmLists, reasons: FilmReasons) -> dict[str, list]:
+        film, listed = found.film, found.lists[0][found.lists[0] >= 0]
+        others, scores = listed.tolist(), found.scores[listed].astype(float).round(4).tolist()
+        matches = 0 if found.matched is None else int((found.matched >= 0).sum())
+        matched = [True] * matches + [False] * (len(others) - matches)
+        self.tally["rows"] += len(others)
+        self.tally["matches"] += matches
+        self.tally["empty"] += not others
+        ranks = list(range(1, len(others) + 1))
+        columns = {"query": [film] * len(others), "rank": ranks, "film": others, "score": scores}
+        if self.measured:
+            columns["distance"] = distances(self.data, film, listed).round(4).tolist()
+        if self.links is not None:
+            linked, confidences = self.links.row(film)
+            confidence = dict(zip(linked.tolist(), confidences.round(4).tolist(), strict=True))
+            columns["confidence"] = [confidence.get(other) for other in others]
+        if self.method.matches_first:
+            columns["matched"] = matched
+        return columns | {"why": reasons.of(film, others, scores, matched)}

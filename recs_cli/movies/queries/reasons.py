@@ -1,0 +1,68 @@
+"""Why a film is on another film's list, in words."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from recs_cli.core.text import counted
+from recs_cli.movies.data.dataset import Dataset
+from recs_cli.movies.queries.rows import Spoken
+
+_FEW_FANS = 10  # below this, a percentage would claim too much
+_BITSETS_KEPT = 4096
+
+
+def popularity(data: Dataset, film: int) -> str:
+    return f"popular: {counted(int(data.likes[film]), 'person likes', 'people like')} it"
+
+
+class FilmReasons:
+    def __init__(self, data: Dataset, method: str) -> None:
+        self.data, self.method, self.names = data, method, Spoken(data)
+        self._fans = lru_cache(_BITSETS_KEPT)(self._bitset)
+
+    def of(
+        self, film: int, listed: list[int], scores: list[float], matched: list[bool]
+    ) -> list[str]:
+        if self.method == "popular":
+            return [popularity(self.data, other) for other in listed]
+        if not self.data.counts[film] or self.method == "knn":
+            return [self._genres(film, other) for other in listed]
+        if self.method == "cosine":
+            alike = f"rated by the same people as {self.names[film]}"
+            return [alike if score else "no one has rated both" for score in scores]
+        return [
+            self._shared_fans(film, other)
+            if match or self.method != "paper"
+            else self._genres(film, other)
+            for other, match in zip(listed, matched, strict=True)
+        ]
+
+    def _bitset(self, film: int) -> int:
+        users, ratings = self.data.by_film.row(film)
+        flags = np.zeros(len(self.data.by_user), bool)
+        flags[users] = ratings >= self.data.liked_from
+        return int.from_bytes(np.packbits(flags).tobytes())
+
+    def _shared_fans(self, film: int, other: int) -> str:
+        both, name = (self._fans(film) & self._fans(other)).bit_count(), self.names[film]
+        own, theirs = int(self.data.likes[film]), int(self.data.likes[other])
+        if not both:
+            first, second = (self.data.by_film.row(each)[0] for each in (film, other))
+            if common := len(np.intersect1d(first, second, assume_unique=True)):
+                return f"{counted(common, 'person', 'people')} who rated {name} also rated it"
+            return self._genres(film, other)
+        # The smaller audience gives the higher confidence.
+        if _FEW_FANS <= theirs < own:
+            return f"{both / theirs:.0%} of its fans also liked {name}"
+        if own >= _FEW_FANS:
+            return f"{both / own:.0%} of the fans of {name} also liked it"
+        return f"{both} of {counted(own, 'fan')} of {name} also liked it"
+
+    def _genres(self, film: int, other: int) -> str:
+        films = self.data.catalogue
+        shared = ", ".join(films.named_genres(films.genres[film] & films.genres[other]))
+        if not shared:
+            return "the nearest left, with no genre in common" if films.genre_names else "no link"
+        same = (films.genres[film] == films.genres[other]).all()
+        return f"the same genres: {shared}" if same else f"also {shared}"

@@ -1,0 +1,100 @@
+"""What the reports of all queries share: a film's row, the table's columns, and batches."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+
+import numpy as np
+
+from recs_cli.core.columnar import Lookup
+from recs_cli.core.report import Column, Report, Row
+from recs_cli.core.text import counted
+from recs_cli.movies.data.dataset import Dataset
+from recs_cli.movies.data.titles import spoken
+from recs_cli.movies.settings import Settings
+
+WHY = Column("why", below=True)
+
+
+class FilmRows(dict[int, Row]):
+    """Each film's own fields, made once however many lists it is on."""
+
+    def __init__(self, data: Dataset) -> None:
+        self.data = data
+
+    def __missing__(self, film: int) -> Row:
+        data, films = self.data, self.data.catalogue
+        count = int(data.counts[film])
+        self[film] = row = {
+            "id": films.ids[film],
+            "title": films.full_title(film),
+            "year": int(films.years[film]) or None,
+            "genres": "|".join(films.named_genres(films.genres[film])),
+            "mean_rating": round(float(data.means[film]), 2) if count and data.graded else None,
+            "ratings": count,
+        }
+        return row
+
+
+class Spoken(dict[int, str]):
+    """Each film's name as a reason says it."""
+
+    def __init__(self, data: Dataset) -> None:
+        self.titles = data.catalogue.titles
+
+    def __missing__(self, film: int) -> str:
+        self[film] = name = spoken(self.titles[film])
+        return name
+
+
+def queries(ids: Sequence[str]) -> Callable[[list[int]], list[Lookup]]:
+    """Makes the `query` field of a batch's rows, from the position of the id that each answers."""
+    fields = cache(lambda position: {"query": ids[position]})
+    return lambda positions: [Lookup(positions, fields)]
+
+
+def new_report(data: Dataset, settings: Settings, command: str = "movies") -> Report:
+    return Report(command, data.describe(), settings.params(), notes=list(data.notes))
+
+
+def film_columns(data: Dataset, batch: bool = False) -> list[Column]:
+    titled = data.catalogue.titles is not data.catalogue.ids
+    return [
+        *([Column("query")] if batch else []),
+        Column("rank", "#"),
+        Column("id"),
+        *([Column("title")] if titled else []),
+        *([Column("mean_rating", "rating", "{:.1f}")] if data.graded else []),
+    ]
+
+
+def list_length(data: Dataset, settings: Settings) -> int:
+    return min(settings.k or data.film_count, data.film_count)
+
+
+def known(ids: Sequence[str], typed: Iterable[str] | None, what: str, report: Report) -> np.ndarray:
+    """The positions of a batch's ids, or of all. The unknown ones become the report's failures."""
+    if typed is None:
+        return np.arange(len(ids))
+    places, found = {name: place for place, name in enumerate(ids)}, []
+    for name in filter(None, map(str.strip, typed)):
+        if name in places:
+            found.append(places[name])
+        else:
+            report.failures.append(f"No {what} has the id '{name}'.")
+    return np.array(found, np.intp)
+
+
+def list_scores(rows: list[Row]) -> Row:
+    means = [row["mean_rating"] for row in rows if row["mean_rating"] is not None]
+    return {
+        "mean_rating": round(float(np.mean(means)), 2) if means else None,
+        "median_ratings": int(np.median([row["ratings"] for row in rows])) if rows else None,
+    }
+
+
+def why_short(found: int, barred: np.ndarray, besides: str) -> str:
+    """The note for a list with fewer films than were asked for."""
+    left = f"Only {counted(found, 'film')} left" if found else "No film is left"
+    if len(barred):
+        return f"{left} after the filters and {besides}. Loosen the filters."
+    return f"{left} besides {besides}."
