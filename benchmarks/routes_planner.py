@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from timing import show
 
-from recs_cli.routes.orienteering import solve
+from recs_cli.routes.planning.orienteering import solve
 from recs_cli.routes.settings import Settings
 
 sys.path.insert(0, str(Path(__file__).parent.parent))

@@ -14,7 +14,7 @@ from rich.cells import cell_len
 from recs_cli.destinations.methods import METHODS as DESTINATIONS
 from recs_cli.images.methods import METHODS as IMAGES
 from recs_cli.movies.models.methods import METHODS as MOVIES
-from recs_cli.routes.methods import METHODS as ROUTES
+from recs_cli.routes.models.methods import METHODS as ROUTES
 
 FIELDS = ["command", "data", "params", "query", "results", "scores", "notes", "details"]
 # A query, whose last word names what it is about, and the methods that answer it.

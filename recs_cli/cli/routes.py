@@ -224,7 +224,7 @@ def evaluate(run: "Run") -> "Report":
     """Measure the methods on hidden trips or hidden places."""
     from recs_cli.cli.evaluation import evaluation, export_splits
     from recs_cli.routes import Settings, splits
-    from recs_cli.routes.evaluation import plan
+    from recs_cli.routes.evaluation.plan import plan
 
     export_splits(run, Settings, splits)
     return evaluation(run, Settings, lambda point: plan(point, run.progress))

@@ -54,7 +54,7 @@ def town(write):
 
 @pytest.fixture
 def city_of():
-    from recs_cli.routes.dataset import load_city
-    from recs_cli.routes.files import select
+    from recs_cli.routes.data.loading import load_city
+    from recs_cli.routes.readers.discovery import select
 
     return lambda settings: load_city(select(settings).cities[0], settings)

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.sparse import coo_array
 
-from recs_cli.routes.orienteering import Day, Problem
+from recs_cli.routes.planning.orienteering import Day, Problem
 
 
 def random_problem(places, seed, budget=300.0, days=1):

@@ -4,7 +4,7 @@ import pytest
 from recs_cli import routes
 from recs_cli.core.errors import DataError
 from recs_cli.routes import Settings
-from recs_cli.routes.protocol import part_count, ranking_scores, split, trip_measures
+from recs_cli.routes.evaluation.splits import part_count, ranking_scores, split, trip_measures
 
 
 def by_method(report):

@@ -6,7 +6,7 @@ import pytest
 from recs_cli import routes
 from recs_cli.core.errors import DataError, UsageError
 from recs_cli.routes import Settings
-from recs_cli.routes.places_file import readable
+from recs_cli.routes.readers.places import readable
 
 
 def trips(city):

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from recs_cli.routes.fuzzy import complementary, consistent, interest_weights, weights
+from recs_cli.routes.models.paper.fuzzy import complementary, consistent, interest_weights, weights
 
 strengths = arrays(float, st.integers(2, 12), elements=st.floats(0.001, 50))
 quick = settings(max_examples=60, derandomize=True, deadline=None)

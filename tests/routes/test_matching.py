@@ -3,8 +3,9 @@ import pytest
 
 from recs_cli import routes
 from recs_cli.core.geo.geography import distance_km, unit_vectors
-from recs_cli.routes import Settings, matching
-from recs_cli.routes.matching import nearest_places
+from recs_cli.routes import Settings
+from recs_cli.routes.readers import check_ins as matching
+from recs_cli.routes.readers.check_ins import nearest_places
 from recs_cli.storage.tables import delimited
 
 CHECK_INS = """user,longitude,latitude,time

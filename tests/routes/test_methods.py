@@ -5,10 +5,13 @@ from sklearn.linear_model import LogisticRegression
 
 from recs_cli import routes
 from recs_cli.core.maths.logit import Choices, fit_choices, gather
-from recs_cli.routes import Settings, counts, place_ranker, trip_ranker
-from recs_cli.routes.city import Trip
-from recs_cli.routes.content import chi_square, interest_fit
-from recs_cli.routes.methods import METHODS
+from recs_cli.routes import Settings
+from recs_cli.routes.data.city import Trip
+from recs_cli.routes.models.methods import METHODS
+from recs_cli.routes.models.paper.terms import chi_square, interest_fit
+from recs_cli.routes.models.ranker import counts
+from recs_cli.routes.models.ranker import places as place_ranker
+from recs_cli.routes.models.ranker import trips as trip_ranker
 
 SIGNALS = ["fuzzy", "demographic", "content", "geography", "factorisation"]
 

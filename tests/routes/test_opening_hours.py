@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recs_cli.routes.opening_hours import (
+from recs_cli.routes.planning.opening_hours import (
     ALWAYS,
     WEEKDAYS,
     clock,

@@ -4,7 +4,7 @@ from itertools import pairwise, permutations
 import numpy as np
 import pytest
 
-from recs_cli.routes.orienteering import Day, inner_nodes, shortest_order, solve
+from recs_cli.routes.planning.orienteering import Day, inner_nodes, shortest_order, solve
 from tests.routes.oracle import optimum, random_problem
 
 

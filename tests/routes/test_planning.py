@@ -7,7 +7,7 @@ from recs_cli import routes
 from recs_cli.core.errors import UsageError
 from recs_cli.core.geo.geography import distance_km
 from recs_cli.routes import Settings
-from recs_cli.routes.opening_hours import parse_time, parse_week
+from recs_cli.routes.planning.opening_hours import parse_time, parse_week
 
 
 def names(report):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from recs_cli.routes.visits import Sightings, cut_trips, merge_repeats, to_visits
+from recs_cli.routes.data.visits import Sightings, cut_trips, merge_repeats, to_visits
 
 GAP = 8 * 3600
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from recs_cli.core.maths.factorisation import Factors, factorise
 from recs_cli.core.maths.ranking import standardised, top_k
-from recs_cli.routes import fuzzy
-from recs_cli.routes.city import City, Model, Travellers
-from recs_cli.routes.content import term_vectors
+from recs_cli.routes.data.city import City, Model, Travellers
+from recs_cli.routes.models.paper import fuzzy
+from recs_cli.routes.models.paper.terms import term_vectors
 from recs_cli.routes.settings import Settings
 from recs_cli.storage.memo import shared
 

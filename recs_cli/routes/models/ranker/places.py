@@ -7,8 +7,8 @@ each training history in turn.
 import numpy as np
 
 from recs_cli.core.maths.logit import Choices, Evidence, fit_choices, gather, log_shares
-from recs_cli.routes.city import City, Model, Places, Travellers
-from recs_cli.routes.counts import city_counts, cross_fitted, paired, smoothed
+from recs_cli.routes.data.city import City, Model, Places, Travellers
+from recs_cli.routes.models.ranker.counts import city_counts, cross_fitted, paired, smoothed
 from recs_cli.routes.settings import Settings
 from recs_cli.storage.memo import shared
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from recs_cli.core.maths.logit import Choices, Evidence, fit_choices, gather, log_shares
 from recs_cli.core.maths.ranking import top_k
-from recs_cli.routes.city import City, Model, Places, Trip
-from recs_cli.routes.counts import WINDOW, city_counts, cross_fitted, smoothed
+from recs_cli.routes.data.city import City, Model, Places, Trip
+from recs_cli.routes.models.ranker.counts import WINDOW, city_counts, cross_fitted, smoothed
 from recs_cli.routes.settings import Settings
 from recs_cli.storage.memo import shared
 

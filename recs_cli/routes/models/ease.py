@@ -3,9 +3,9 @@
 import numpy as np
 
 from recs_cli.core.maths.ease import ease_weights
-from recs_cli.routes.city import City, Model, Travellers
-from recs_cli.routes.counts import PAIRED_PLACES
-from recs_cli.routes.place_ranker import link_reasons
+from recs_cli.routes.data.city import City, Model, Travellers
+from recs_cli.routes.models.ranker.counts import PAIRED_PLACES
+from recs_cli.routes.models.ranker.places import link_reasons
 from recs_cli.routes.settings import Settings
 
 

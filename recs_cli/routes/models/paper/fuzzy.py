@@ -7,7 +7,7 @@ import numpy as np
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.maths.ranking import top_k_rows
-from recs_cli.routes.city import City, Model, Travellers
+from recs_cli.routes.data.city import City, Model, Travellers
 from recs_cli.routes.settings import Settings
 from recs_cli.storage.memo import shared
 

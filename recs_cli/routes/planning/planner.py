@@ -9,8 +9,7 @@ import numpy as np
 from recs_cli.core.errors import UsageError
 from recs_cli.core.geo.geography import distance_km
 from recs_cli.core.maths.ranking import top_k
-from recs_cli.routes.guide import Guide, Point
-from recs_cli.routes.opening_hours import (
+from recs_cli.routes.planning.opening_hours import (
     DAY_MINUTES,
     HALF_DAY,
     WEEKDAYS,
@@ -20,7 +19,8 @@ from recs_cli.routes.opening_hours import (
     parse_weekday,
     windows_on,
 )
-from recs_cli.routes.orienteering import Day, Problem, Tour, inner_nodes, solve
+from recs_cli.routes.planning.orienteering import Day, Problem, Tour, inner_nodes, solve
+from recs_cli.routes.queries.appeal import Guide, Point
 from recs_cli.routes.settings import Settings, Travel
 
 REPEAT_DISCOUNTS = (0.25, 0.03, 0.0)  # tried in turn on the places of earlier routes

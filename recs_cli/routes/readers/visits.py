@@ -7,10 +7,10 @@ import numpy as np
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.text import counted, fold, some
-from recs_cli.routes.city import Places, Visits
-from recs_cli.routes.columns import DAY_SECONDS, moments, require, stay_minutes
-from recs_cli.routes.places_file import readable
-from recs_cli.routes.visits import Sightings, cut_trips, to_visits
+from recs_cli.routes.data.city import Places, Visits
+from recs_cli.routes.data.visits import Sightings, cut_trips, to_visits
+from recs_cli.routes.readers.columns import DAY_SECONDS, moments, require, stay_minutes
+from recs_cli.routes.readers.places import readable
 from recs_cli.storage.tables.cells import MISSING
 from recs_cli.storage.tables.table import Table
 

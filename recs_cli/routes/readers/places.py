@@ -9,9 +9,9 @@ import numpy as np
 from recs_cli.core.errors import DataError
 from recs_cli.core.geo.positions import parse_position
 from recs_cli.core.text import TOTALS, counted, fold, natural_key, some
-from recs_cli.routes.city import Places
-from recs_cli.routes.columns import keeping, positions, require, stay_minutes
-from recs_cli.routes.opening_hours import parse_week
+from recs_cli.routes.data.city import Places
+from recs_cli.routes.planning.opening_hours import parse_week
+from recs_cli.routes.readers.columns import keeping, positions, require, stay_minutes
 from recs_cli.storage.tables.cells import MISSING
 from recs_cli.storage.tables.table import Table
 

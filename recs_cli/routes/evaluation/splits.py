@@ -7,7 +7,7 @@ import numpy as np
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.evaluation.splits import fold_numbers, hold_out
-from recs_cli.routes.city import City
+from recs_cli.routes.data.city import City
 from recs_cli.routes.settings import Settings
 from recs_cli.storage.memo import shared
 

@@ -4,9 +4,10 @@ import numpy as np
 
 from recs_cli.core.maths.ranking import top_k
 from recs_cli.core.report import Column, Report, Row, Section
-from recs_cli.routes import fuzzy, paper
-from recs_cli.routes.city import City, Travellers
-from recs_cli.routes.guide import Guide, Wishes
+from recs_cli.routes.data.city import City, Travellers
+from recs_cli.routes.models.paper import fuzzy
+from recs_cli.routes.models.paper import signals as paper
+from recs_cli.routes.queries.appeal import Guide, Wishes
 
 
 def fill_profile(report: Report, guide: Guide, wishes: Wishes) -> None:

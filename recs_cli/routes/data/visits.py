@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recs_cli.routes.city import Visits
+from recs_cli.routes.data.city import Visits
 
 
 class Sightings(NamedTuple):

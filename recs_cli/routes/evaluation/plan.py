@@ -10,14 +10,10 @@ from recs_cli.core.evaluation.outcome import Outcome
 from recs_cli.core.maths.ranking import top_k, top_k_rows
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Row
-from recs_cli.routes import paper
-from recs_cli.routes.city import City, Travellers, Trip
-from recs_cli.routes.dataset import load_city
-from recs_cli.routes.exchange import Lists, read_lists
-from recs_cli.routes.files import select
-from recs_cli.routes.methods import METHODS, method_named, trip_scores
-from recs_cli.routes.orienteering import shortest_order
-from recs_cli.routes.protocol import (
+from recs_cli.routes.data.city import City, Travellers, Trip
+from recs_cli.routes.data.loading import load_city
+from recs_cli.routes.evaluation.external import Lists, read_lists
+from recs_cli.routes.evaluation.splits import (
     Split,
     part_count,
     ranking_scores,
@@ -25,6 +21,10 @@ from recs_cli.routes.protocol import (
     split,
     trip_measures,
 )
+from recs_cli.routes.models.methods import METHODS, method_named, trip_scores
+from recs_cli.routes.models.paper import signals as paper
+from recs_cli.routes.planning.orienteering import shortest_order
+from recs_cli.routes.readers.discovery import select
 from recs_cli.routes.settings import Settings
 
 BASELINE = "popular"

@@ -11,9 +11,9 @@ from msgspec import structs
 from recs_cli.core.errors import UsageError
 from recs_cli.core.geo.geography import distance_km
 from recs_cli.core.text import some
-from recs_cli.routes.guide import Guide
-from recs_cli.routes.opening_hours import clock, parse_time, parse_week
-from recs_cli.routes.planner import Planner, Request
+from recs_cli.routes.planning.opening_hours import clock, parse_time, parse_week
+from recs_cli.routes.planning.planner import Planner, Request
+from recs_cli.routes.queries.appeal import Guide
 from recs_cli.routes.settings import MOST_DAYS
 
 QUICK_ROUNDS = 60  # enough to tell whether the required stops alone fit

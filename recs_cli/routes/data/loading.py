@@ -9,8 +9,8 @@ import numpy as np
 from recs_cli.core.columnar import Block, Columnar, Lookup
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.text import natural_sorted
-from recs_cli.routes.city import City, Places, Visits
-from recs_cli.routes.files import CityFiles
+from recs_cli.routes.data.city import City, Places, Visits
+from recs_cli.routes.readers.discovery import CityFiles
 from recs_cli.routes.settings import Settings
 from recs_cli.storage.cache import cached, digest
 from recs_cli.storage.texts import Texts
@@ -42,10 +42,10 @@ def as_city(name: str, key: str, entry: dict[str, Any]) -> City:
 
 def read_city(files: CityFiles, settings: Settings, progress: Progress) -> dict[str, Any]:
     """Parse every file. The result is flat, as the cache wants it."""
-    from recs_cli.routes import schemas
-    from recs_cli.routes.matching import match_check_ins
-    from recs_cli.routes.places_file import read_places
-    from recs_cli.routes.visits_file import read_traits, read_visits
+    from recs_cli.routes.readers import schemas
+    from recs_cli.routes.readers.check_ins import match_check_ins
+    from recs_cli.routes.readers.places import read_places
+    from recs_cli.routes.readers.visits import read_traits, read_visits
     from recs_cli.storage.tables.reader import read_table
 
     table = read_table(files.files["pois"], schemas.PLACES, settings)

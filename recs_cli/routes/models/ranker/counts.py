@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from recs_cli.routes.city import City, Model
+from recs_cli.routes.data.city import City, Model
 from recs_cli.storage.memo import shared
 
 PAIRED_PLACES = 1500  # pairs are counted among the most visited places; the rest go by distance

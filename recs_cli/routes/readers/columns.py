@@ -9,7 +9,7 @@ import numpy as np
 from recs_cli.core.errors import DataError
 from recs_cli.core.geo.positions import angles, parse_position
 from recs_cli.core.text import fold, some
-from recs_cli.routes.opening_hours import parse_time
+from recs_cli.routes.planning.opening_hours import parse_time
 from recs_cli.storage.tables.cells import MISSING, first_row
 from recs_cli.storage.tables.table import Table
 

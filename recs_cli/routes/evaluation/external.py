@@ -10,10 +10,10 @@ from recs_cli.core.errors import DataError
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Row
 from recs_cli.core.text import fold
-from recs_cli.routes.city import City
-from recs_cli.routes.dataset import load_city, visit_rows
-from recs_cli.routes.files import select
-from recs_cli.routes.protocol import part_count, split
+from recs_cli.routes.data.city import City
+from recs_cli.routes.data.loading import load_city, visit_rows
+from recs_cli.routes.evaluation.splits import part_count, split
+from recs_cli.routes.readers.discovery import select
 from recs_cli.routes.settings import Settings
 from recs_cli.storage.sources import existing, fingerprint
 
@@ -49,9 +49,9 @@ def read_lists(
     settings: Settings, city: City, part: int, several_cities: bool
 ) -> tuple[Lists, list[str]]:
     """The file's lists for one part of one city, and the notes of reading it."""
-    from recs_cli.routes.columns import keeping
-    from recs_cli.routes.schemas import LISTS
-    from recs_cli.routes.visits_file import place_column
+    from recs_cli.routes.readers.columns import keeping
+    from recs_cli.routes.readers.schemas import LISTS
+    from recs_cli.routes.readers.visits import place_column
     from recs_cli.storage.tables.reader import read_table
 
     block = settings.evaluate

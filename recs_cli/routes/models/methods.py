@@ -6,8 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from recs_cli.core.errors import unknown_choice
-from recs_cli.routes import ease, fuzzy, paper, place_ranker, trip_ranker
-from recs_cli.routes.city import City, Model, Travellers, Trip
+from recs_cli.routes.data.city import City, Model, Travellers, Trip
+from recs_cli.routes.models import ease
+from recs_cli.routes.models.paper import fuzzy
+from recs_cli.routes.models.paper import signals as paper
+from recs_cli.routes.models.ranker import places as place_ranker
+from recs_cli.routes.models.ranker import trips as trip_ranker
 from recs_cli.routes.settings import Settings
 
 Fit = Callable[[City, Settings], Model]

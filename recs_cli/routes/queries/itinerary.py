@@ -11,12 +11,12 @@ from recs_cli.core.geo.geography import distance_km
 from recs_cli.core.maths.ranking import top_k
 from recs_cli.core.report import Column, Layer, Marker, Report, Row, Section
 from recs_cli.core.text import counted, some
-from recs_cli.routes.city import Trip
-from recs_cli.routes.content import in_category
-from recs_cli.routes.guide import Guide, Point, Wishes
-from recs_cli.routes.opening_hours import WEEKDAYS, clock, parse_week, parse_weekday
-from recs_cli.routes.planner import Planner, Request, Stop, leg_minutes
-from recs_cli.routes.remedies import remedy
+from recs_cli.routes.data.city import Trip
+from recs_cli.routes.models.paper.terms import in_category
+from recs_cli.routes.planning.opening_hours import WEEKDAYS, clock, parse_week, parse_weekday
+from recs_cli.routes.planning.planner import Planner, Request, Stop, leg_minutes
+from recs_cli.routes.planning.remedies import remedy
+from recs_cli.routes.queries.appeal import Guide, Point, Wishes
 
 LONG_WALK_MIN = 40
 BACKDROP_PLACES = 100

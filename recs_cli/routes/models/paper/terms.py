@@ -6,8 +6,8 @@ import numpy as np
 
 from recs_cli.core.errors import UsageError, unknown_choice
 from recs_cli.core.text import fold
-from recs_cli.routes.city import Places
-from recs_cli.routes.fuzzy import unit_rows
+from recs_cli.routes.data.city import Places
+from recs_cli.routes.models.paper.fuzzy import unit_rows
 
 MENTION = 0.5  # how well a place fits an interest that its text names and its category does not
 _ENDING = re.compile(r"(?<=\w{5})(ical|ic|al|y|e)$")

@@ -10,11 +10,11 @@ from recs_cli.core.maths.ranking import top_k
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Column, Layer, Marker, Report, Row
 from recs_cli.core.text import some
-from recs_cli.routes.dataset import as_city, load_city, read_city, visit_rows
-from recs_cli.routes.files import CityFiles, select
-from recs_cli.routes.guide import Guide, Wishes
-from recs_cli.routes.itinerary import fill_itinerary, make_request
-from recs_cli.routes.profiles import fill_profile
+from recs_cli.routes.data.loading import as_city, load_city, read_city, visit_rows
+from recs_cli.routes.queries.appeal import Guide, Wishes
+from recs_cli.routes.queries.itinerary import fill_itinerary, make_request
+from recs_cli.routes.queries.profile import fill_profile
+from recs_cli.routes.readers.discovery import CityFiles, select
 from recs_cli.routes.settings import Settings
 
 

@@ -16,11 +16,11 @@ from recs_cli.core.errors import DataError
 from recs_cli.core.geo.geography import chord, unit_vectors
 from recs_cli.core.parallel import run_jobs
 from recs_cli.core.progress import Progress
-from recs_cli.routes.city import Places, Visits
-from recs_cli.routes.columns import moments, positions, require
-from recs_cli.routes.schemas import CHECK_INS, MAX_VISITS
+from recs_cli.routes.data.city import Places, Visits
+from recs_cli.routes.data.visits import Sightings, cut_trips, merge_repeats, to_visits
+from recs_cli.routes.readers.columns import moments, positions, require
+from recs_cli.routes.readers.schemas import CHECK_INS, MAX_VISITS
 from recs_cli.routes.settings import Matching, Settings
-from recs_cli.routes.visits import Sightings, cut_trips, merge_repeats, to_visits
 from recs_cli.storage.sources import Source
 from recs_cli.storage.tables import cells
 from recs_cli.storage.tables.reader import read_blocks

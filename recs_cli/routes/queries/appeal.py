@@ -13,11 +13,11 @@ from recs_cli.core.geo.positions import parse_position
 from recs_cli.core.names import Names
 from recs_cli.core.report import Row
 from recs_cli.core.text import fold
-from recs_cli.routes.city import City, Model, Travellers, Trip
-from recs_cli.routes.content import interest_fit
-from recs_cli.routes.methods import Fit, method_named, trip_scores
+from recs_cli.routes.data.city import City, Model, Travellers, Trip
+from recs_cli.routes.data.visits import Sightings, to_visits
+from recs_cli.routes.models.methods import Fit, method_named, trip_scores
+from recs_cli.routes.models.paper.terms import interest_fit
 from recs_cli.routes.settings import Settings, Stays
-from recs_cli.routes.visits import Sightings, to_visits
 from recs_cli.storage.cache import cached
 
 DUPLICATE_KM = 0.2

@@ -1,0 +1,1 @@
+"""What routes holds in memory, and lookup by name."""

@@ -1,0 +1,1 @@
+"""The algorithms of routes, one a file. `methods` is their table."""

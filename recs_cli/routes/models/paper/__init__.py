@@ -1,0 +1,1 @@
+"""The paper's own method: its signals, content terms and fuzzy clusters."""

@@ -1,0 +1,1 @@
+"""The default method: conditional logits over counts of visits."""

@@ -1,0 +1,1 @@
+"""From scored places to a timetable: travel, opening hours and the search."""
