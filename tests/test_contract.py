@@ -11,7 +11,7 @@ import sys
 import pytest
 from rich.cells import cell_len
 
-from recs_cli.destinations.methods import METHODS as DESTINATIONS
+from recs_cli.destinations.models.methods import METHODS as DESTINATIONS
 from recs_cli.images.methods import METHODS as IMAGES
 from recs_cli.movies.models.methods import METHODS as MOVIES
 from recs_cli.routes.models.methods import METHODS as ROUTES

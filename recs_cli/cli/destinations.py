@@ -141,7 +141,7 @@ def evaluate(run: "Run") -> "Report":
     """Compare the methods, with or without known pairs."""
     from recs_cli.cli.evaluation import evaluation
     from recs_cli.destinations import Settings
-    from recs_cli.destinations.evaluation import plan
+    from recs_cli.destinations.evaluation.plan import plan
 
     # The best run is chosen on one half of the queries, so the scores come from the other.
     held_out = {"evaluate.part": "test"} if run.typed("--save-best") else None

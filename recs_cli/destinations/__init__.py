@@ -4,10 +4,10 @@ settings = Settings.load({"filters.month": "dec"}, k=3)
 recommend(settings, ["Maldives"]).results
 """
 
-from recs_cli.destinations.evaluation import evaluate
-from recs_cli.destinations.queries import places_for, recommend, recommend_all, search
+from recs_cli.destinations.api import places_for, recommend, recommend_all, search
+from recs_cli.destinations.data.themes import CATEGORIES
+from recs_cli.destinations.evaluation.plan import evaluate
 from recs_cli.destinations.settings import Settings
-from recs_cli.destinations.themes import CATEGORIES
 
 __all__ = [
     "CATEGORIES",

@@ -3,7 +3,7 @@ import json
 import pytest
 import yaml
 
-from recs_cli.destinations.months import parse_months
+from recs_cli.destinations.parsing.months import parse_months
 
 
 def test_a_december_beach_under_60_dollars_a_day(recs, tmp_path, monkeypatch):

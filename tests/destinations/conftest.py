@@ -3,9 +3,9 @@ import re
 import pytest
 
 from recs_cli.destinations import Settings
-from recs_cli.destinations.dataset import load_catalogue
-from recs_cli.destinations.rows import place_row
-from recs_cli.destinations.visas import load_visas
+from recs_cli.destinations.data.loading import load_catalogue
+from recs_cli.destinations.data.visas import load_visas
+from recs_cli.destinations.queries.rows import place_row
 
 
 @pytest.fixture

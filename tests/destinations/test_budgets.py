@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recs_cli.destinations.budgets import LEVELS, decimal_mark, parse_budget
+from recs_cli.destinations.parsing.budgets import LEVELS, decimal_mark, parse_budget
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,10 @@ import pandas as pd
 import pytest
 
 from recs_cli.destinations import CATEGORIES, Settings, evaluate, recommend
-from recs_cli.destinations.countries import CONTINENTS, countries, find_country
-from recs_cli.destinations.dataset import load_catalogue
-from recs_cli.destinations.themes import THEMES
-from recs_cli.destinations.visas import Visa, parse_visa
+from recs_cli.destinations.data.countries import CONTINENTS, countries, find_country
+from recs_cli.destinations.data.loading import load_catalogue
+from recs_cli.destinations.data.themes import THEMES
+from recs_cli.destinations.data.visas import Visa, parse_visa
 
 
 def test_every_bundled_entry_is_whole_and_its_own(places):

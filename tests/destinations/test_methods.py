@@ -11,9 +11,9 @@ from sklearn.metrics.pairwise import cosine_similarity
 from recs_cli.core.paths import bundled
 from recs_cli.core.progress import silent
 from recs_cli.destinations import Settings, evaluate, recommend, recommend_all
-from recs_cli.destinations.dataset import load_catalogue
-from recs_cli.destinations.finder import Finder
-from recs_cli.destinations.methods import METHODS
+from recs_cli.destinations.data.loading import load_catalogue
+from recs_cli.destinations.models.methods import METHODS
+from recs_cli.destinations.queries.finder import Finder
 
 SAMPLE = bundled("sample_data", "destinations", "destinations.csv")
 

@@ -5,7 +5,7 @@ import pytest
 from recs_cli.core.errors import UsageError
 from recs_cli.core.geo.geography import distance_km
 from recs_cli.destinations import CATEGORIES, Settings, places_for, recommend, search
-from recs_cli.destinations.months import parse_months
+from recs_cli.destinations.parsing.months import parse_months
 
 
 def ask(*names, unlike=(), k=5, **values):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from recs_cli.core.geo.geography import distance_km
 from recs_cli.core.names import Names
 from recs_cli.core.text import fold
-from recs_cli.destinations.catalogue import Coded
+from recs_cli.destinations.data.catalogue import Coded
 
 _GENERIC = re.compile(r"(?m)^the | (?:city|town|dc|d c|islands?|national park)$")
 _SAME_NAME_KM = 100  # namesakes further apart than this are different places

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from recs_cli.core.report import Column, Layer, Marker, Row
-from recs_cli.destinations.catalogue import Catalogue
-from recs_cli.destinations.cosine import degrees_apart
-from recs_cli.destinations.countries import CONTINENTS, countries
-from recs_cli.destinations.months import format_months
-from recs_cli.destinations.visas import Visa, Visas
+from recs_cli.destinations.data.catalogue import Catalogue
+from recs_cli.destinations.data.countries import CONTINENTS, countries
+from recs_cli.destinations.data.visas import Visa, Visas
+from recs_cli.destinations.models.cosine import degrees_apart
+from recs_cli.destinations.parsing.months import format_months
 
 _SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "INR": "₹", "JPY": "¥", "": ""}
 _SAME_BUDGET = math.log(1.3)

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recs_cli.core.geo.positions import angles, parse_position
-from recs_cli.destinations.catalogue import Coded
-from recs_cli.destinations.cells import Cells, text_of
-from recs_cli.destinations.countries import CONTINENTS, continent_of, countries, find_country
-from recs_cli.destinations.roles import Roles
+from recs_cli.destinations.data.catalogue import Coded
+from recs_cli.destinations.data.countries import CONTINENTS, continent_of, countries, find_country
+from recs_cli.destinations.readers.column import Cells, text_of
+from recs_cli.destinations.readers.roles import Roles
 
 
 def read_whereabouts(roles: Roles, name: Cells, count: int) -> dict[str, Any]:

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 from recs_cli.core.errors import UsageError, unknown_choice
 from recs_cli.core.maths.ranking import top_k
 from recs_cli.core.progress import Progress
-from recs_cli.destinations.catalogue import Catalogue
-from recs_cli.destinations.filters import Passing, advice, passing, require
-from recs_cli.destinations.lookup import resolve, typed_position
-from recs_cli.destinations.methods import METHODS
+from recs_cli.destinations.data.catalogue import Catalogue
+from recs_cli.destinations.data.lookup import resolve, typed_position
+from recs_cli.destinations.data.themes import THEMES
+from recs_cli.destinations.data.visas import load_visas
+from recs_cli.destinations.models.methods import METHODS
+from recs_cli.destinations.queries.filters import Passing, advice, passing, require
 from recs_cli.destinations.settings import Settings
-from recs_cli.destinations.themes import THEMES
-from recs_cli.destinations.visas import load_visas
 
 LONGEST_VARIED_LIST = 1000  # such a list is chosen one place at a time
 _POOL_FOR_EACH = 40  # a varied list is chosen among this many times its length of the best

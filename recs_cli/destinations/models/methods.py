@@ -5,11 +5,11 @@ from typing import Protocol
 
 from numpy.typing import NDArray
 
-from recs_cli.destinations.catalogue import Catalogue
-from recs_cli.destinations.cosine import TypedCosine
-from recs_cli.destinations.paper import TextCosine
+from recs_cli.destinations.data.catalogue import Catalogue
+from recs_cli.destinations.data.visas import Visas
+from recs_cli.destinations.models.cosine import TypedCosine
+from recs_cli.destinations.models.paper import TextCosine
 from recs_cli.destinations.settings import Settings
-from recs_cli.destinations.visas import Visas
 
 
 class Method(Protocol):

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.text import TOTALS, counted, fold, natural_sorted
-from recs_cli.destinations.catalogue import Coded
-from recs_cli.destinations.roles import Roles, content_columns
+from recs_cli.destinations.data.catalogue import Coded
+from recs_cli.destinations.readers.roles import Roles, content_columns
 from recs_cli.destinations.settings import Settings
 from recs_cli.storage.cache import digest
 from recs_cli.storage.tables.table import Table

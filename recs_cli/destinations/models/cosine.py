@@ -14,11 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import UsageError
-from recs_cli.destinations.catalogue import Catalogue
-from recs_cli.destinations.months import ALL_YEAR
+from recs_cli.destinations.data.catalogue import Catalogue
+from recs_cli.destinations.data.themes import concepts_of
+from recs_cli.destinations.data.visas import Visa, Visas
+from recs_cli.destinations.parsing.months import ALL_YEAR
 from recs_cli.destinations.settings import Settings
-from recs_cli.destinations.themes import concepts_of
-from recs_cli.destinations.visas import Visa, Visas
 
 _MONTH_SETS = np.arange(ALL_YEAR + 1)
 _SEASON_LENGTHS = np.sqrt(np.maximum(np.bitwise_count(_MONTH_SETS), 1), dtype=np.float32)

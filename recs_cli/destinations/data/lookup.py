@@ -9,8 +9,8 @@ from recs_cli.core.errors import UsageError
 from recs_cli.core.geo.positions import parse_position
 from recs_cli.core.names import Names
 from recs_cli.core.text import fold
-from recs_cli.destinations.catalogue import Catalogue
-from recs_cli.destinations.countries import PARTS_OF_COUNTRIES, countries, find_country
+from recs_cli.destinations.data.catalogue import Catalogue
+from recs_cli.destinations.data.countries import PARTS_OF_COUNTRIES, countries, find_country
 
 
 def names_of(catalogue: Catalogue) -> Names:

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recs_cli.core.text import counted, some
-from recs_cli.destinations.catalogue import Coded
-from recs_cli.destinations.headers import header_words
+from recs_cli.destinations.data.catalogue import Coded
+from recs_cli.destinations.readers.headers import header_words
 from recs_cli.storage.tables.cells import MISSING
 from recs_cli.storage.tables.table import Table
 

@@ -10,17 +10,18 @@ from numpy.typing import NDArray
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.text import counted, fold, some
-from recs_cli.destinations import budgets, climate, labels
-from recs_cli.destinations.catalogue import Coded
-from recs_cli.destinations.cells import Cells, text_of
-from recs_cli.destinations.identity import identify
-from recs_cli.destinations.months import parse_months
-from recs_cli.destinations.roles import Roles
+from recs_cli.destinations.data.catalogue import Coded
+from recs_cli.destinations.data.themes import themes_of
+from recs_cli.destinations.data.visas import parse_visa
+from recs_cli.destinations.models import features as labels
+from recs_cli.destinations.parsing import budgets, climate
+from recs_cli.destinations.parsing.months import parse_months
+from recs_cli.destinations.readers.column import Cells, text_of
+from recs_cli.destinations.readers.duplicates import find_twins
+from recs_cli.destinations.readers.geography import read_whereabouts
+from recs_cli.destinations.readers.ids import identify
+from recs_cli.destinations.readers.roles import Roles
 from recs_cli.destinations.settings import Reading, Settings
-from recs_cli.destinations.themes import themes_of
-from recs_cli.destinations.twins import find_twins
-from recs_cli.destinations.visas import parse_visa
-from recs_cli.destinations.whereabouts import read_whereabouts
 from recs_cli.storage.tables.table import Table
 from recs_cli.storage.texts import Texts
 

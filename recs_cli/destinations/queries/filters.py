@@ -6,18 +6,18 @@ from numpy.typing import NDArray
 from recs_cli.core.errors import UsageError, unknown_choice
 from recs_cli.core.names import Names
 from recs_cli.core.text import counted, fold, some
-from recs_cli.destinations.catalogue import Catalogue
-from recs_cli.destinations.countries import (
+from recs_cli.destinations.data.catalogue import Catalogue
+from recs_cli.destinations.data.countries import (
     CONTINENTS,
     PARTS_OF_COUNTRIES,
     continent_of,
     find_country,
     resolve_country,
 )
-from recs_cli.destinations.months import MONTH_OF, NAMES, parse_months
+from recs_cli.destinations.data.themes import THEMES, themes_of
+from recs_cli.destinations.data.visas import Visa, Visas, parse_visa
+from recs_cli.destinations.parsing.months import MONTH_OF, NAMES, parse_months
 from recs_cli.destinations.settings import Filters
-from recs_cli.destinations.themes import THEMES, themes_of
-from recs_cli.destinations.visas import Visa, Visas, parse_visa
 
 _MOST_CHOICES = 40  # a message lists the themes rather than more labels than this
 

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.text import counted, some
-from recs_cli.destinations.catalogue import Catalogue, Coded
-from recs_cli.destinations.lookup import exactly
+from recs_cli.destinations.data.catalogue import Catalogue, Coded
+from recs_cli.destinations.data.lookup import exactly
 from recs_cli.destinations.settings import Settings
 from recs_cli.storage.cache import cached
 from recs_cli.storage.sources import existing, fingerprint

@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from recs_cli.destinations.catalogue import Coded
+from recs_cli.destinations.data.catalogue import Coded
+from recs_cli.destinations.data.themes import concepts_of, singular, themes_of
 from recs_cli.destinations.sparse import Terms, unit_rows
-from recs_cli.destinations.themes import concepts_of, singular, themes_of
 from recs_cli.storage.tables.cells import as_arrow, as_numpy
 from recs_cli.storage.texts import Texts
 

@@ -10,12 +10,12 @@ from recs_cli.core.evaluation.outcome import Outcome
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Report
 from recs_cli.core.text import counted
-from recs_cli.destinations.catalogue import Catalogue
-from recs_cli.destinations.dataset import load_catalogue
-from recs_cli.destinations.finder import Finder, Taste
-from recs_cli.destinations.measures import agreement, list_means
-from recs_cli.destinations.methods import METHODS
-from recs_cli.destinations.pairs import load_lists, load_pairs
+from recs_cli.destinations.data.catalogue import Catalogue
+from recs_cli.destinations.data.loading import load_catalogue
+from recs_cli.destinations.evaluation.measures import agreement, list_means
+from recs_cli.destinations.evaluation.pairs import load_lists, load_pairs
+from recs_cli.destinations.models.methods import METHODS
+from recs_cli.destinations.queries.finder import Finder, Taste
 from recs_cli.destinations.settings import Settings
 
 CHANCE, FILE = "chance", "file"

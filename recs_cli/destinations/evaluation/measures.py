@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from recs_cli.destinations.catalogue import Catalogue
+from recs_cli.destinations.data.catalogue import Catalogue
 
 FAR_OFF = 2  # a budget more than this many times another is far off
 

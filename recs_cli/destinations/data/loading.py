@@ -5,7 +5,7 @@ from typing import Any
 from recs_cli.core.errors import DataError
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.text import some
-from recs_cli.destinations.catalogue import Catalogue, pack
+from recs_cli.destinations.data.catalogue import Catalogue, pack
 from recs_cli.destinations.settings import Settings
 from recs_cli.storage.cache import cached, digest
 from recs_cli.storage.datasets.registry import locate
@@ -27,8 +27,8 @@ def load_catalogue(settings: Settings, progress: Progress = silent) -> Catalogue
     key = digest([located.name, fingerprint(path), settings.reading(), settings.catalogue])
 
     def build() -> dict[str, Any]:
-        from recs_cli.destinations.reading import read_places
-        from recs_cli.destinations.roles import SCHEMA
+        from recs_cli.destinations.readers.places import read_places
+        from recs_cli.destinations.readers.roles import SCHEMA
         from recs_cli.storage.tables.reader import read_table
 
         table = read_table(_one_table(files_in(path), located.name), SCHEMA, settings, progress)

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from recs_cli.core.geo.geography import distance_km
 from recs_cli.core.report import Row
 from recs_cli.core.text import natural_key
+from recs_cli.destinations.data.themes import labels_for
 from recs_cli.destinations.sparse import Terms
-from recs_cli.destinations.themes import labels_for
 from recs_cli.storage.texts import Texts
 
 

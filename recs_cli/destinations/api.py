@@ -9,16 +9,16 @@ from recs_cli.core.errors import UsageError, unknown_choice
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Column, Report, Row
 from recs_cli.core.text import counted, fold, some
-from recs_cli.destinations.catalogue import Catalogue
-from recs_cli.destinations.dataset import load_catalogue
-from recs_cli.destinations.filters import require
-from recs_cli.destinations.finder import Finder, Taste
-from recs_cli.destinations.lookup import names_of, resolve
-from recs_cli.destinations.measures import agreement, list_means
-from recs_cli.destinations.rows import columns, layer, place_row, why
+from recs_cli.destinations.data.catalogue import Catalogue
+from recs_cli.destinations.data.loading import load_catalogue
+from recs_cli.destinations.data.lookup import names_of, resolve
+from recs_cli.destinations.data.themes import THEMES
+from recs_cli.destinations.data.visas import Visas, load_visas
+from recs_cli.destinations.evaluation.measures import agreement, list_means
+from recs_cli.destinations.queries.filters import require
+from recs_cli.destinations.queries.finder import Finder, Taste
+from recs_cli.destinations.queries.rows import columns, layer, place_row, why
 from recs_cli.destinations.settings import Settings
-from recs_cli.destinations.themes import THEMES
-from recs_cli.destinations.visas import Visas, load_visas
 
 _WHY = Column("why", below=True)
 

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from recs_cli.destinations.catalogue import Catalogue
+from recs_cli.destinations.data.catalogue import Catalogue
+from recs_cli.destinations.data.themes import labels_for
+from recs_cli.destinations.data.visas import Visa, Visas
 from recs_cli.destinations.settings import Settings
 from recs_cli.destinations.sparse import Terms
-from recs_cli.destinations.themes import labels_for
-from recs_cli.destinations.visas import Visa, Visas
 from recs_cli.storage.cache import cached
 
 # The paper's visa is a boolean: is one needed?

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from recs_cli.core.errors import UsageError
 from recs_cli.core.progress import Progress
 from recs_cli.core.text import fold
-from recs_cli.destinations.catalogue import Catalogue, Coded
-from recs_cli.destinations.countries import countries, find_country, resolve_country
+from recs_cli.destinations.data.catalogue import Catalogue, Coded
+from recs_cli.destinations.data.countries import countries, find_country, resolve_country
 from recs_cli.destinations.settings import Settings
 from recs_cli.storage.cache import cached
 from recs_cli.storage.datasets.registry import SAMPLE, data_set, locate

@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from recs_cli.core.errors import UsageError
 from recs_cli.core.text import some
-from recs_cli.destinations.budgets import parse_budget
-from recs_cli.destinations.cells import Cells
-from recs_cli.destinations.climate import parse_temperatures
-from recs_cli.destinations.countries import continent_of
-from recs_cli.destinations.months import MONTH_OF, parse_months, says_any_time
+from recs_cli.destinations.data.countries import continent_of
+from recs_cli.destinations.data.themes import themes_of
+from recs_cli.destinations.data.visas import parse_visa
+from recs_cli.destinations.parsing.budgets import parse_budget
+from recs_cli.destinations.parsing.climate import parse_temperatures
+from recs_cli.destinations.parsing.months import MONTH_OF, parse_months, says_any_time
+from recs_cli.destinations.readers.column import Cells
 from recs_cli.destinations.settings import Settings
-from recs_cli.destinations.themes import themes_of
-from recs_cli.destinations.visas import parse_visa
 from recs_cli.storage.tables.header import Schema, header_key
 from recs_cli.storage.tables.table import Table
 

@@ -1,0 +1,1 @@
+"""What destinations holds in memory, and lookup by name."""

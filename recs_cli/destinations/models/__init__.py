@@ -1,0 +1,1 @@
+"""The algorithms of destinations, one a file. `methods` is their table."""

@@ -1,0 +1,1 @@
+"""Parsers of single cells: budgets, months and climates."""
