@@ -18,8 +18,8 @@ from recs_cli import images
 from recs_cli.core.maths.vectors import unit
 from recs_cli.core.paths import bundled
 from recs_cli.core.progress import silent
-from recs_cli.images.photos import square
-from recs_cli.images.recipe import Recipe
+from recs_cli.images.features.recipe import Recipe
+from recs_cli.images.readers.photos import square
 from recs_cli.networks.hub import download
 from recs_cli.networks.image import REVISIONS, SIDE
 

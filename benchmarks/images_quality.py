@@ -18,7 +18,7 @@ from timing import show
 
 from recs_cli import images
 from recs_cli.core.maths.vectors import squared_distances, unit
-from recs_cli.images import mmd
+from recs_cli.images.models import mmd
 
 SETS = ("intel6", "scene8", "wonders7")
 SHARED = ("buildings", "forest", "mountain", "sea", "street")

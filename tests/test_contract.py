@@ -12,7 +12,7 @@ import pytest
 from rich.cells import cell_len
 
 from recs_cli.destinations.models.methods import METHODS as DESTINATIONS
-from recs_cli.images.methods import METHODS as IMAGES
+from recs_cli.images.models.methods import METHODS as IMAGES
 from recs_cli.movies.models.methods import METHODS as MOVIES
 from recs_cli.routes.models.methods import METHODS as ROUTES
 

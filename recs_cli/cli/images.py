@@ -148,7 +148,7 @@ def evaluate(run: "Run") -> "Report":
 
     from recs_cli.cli.evaluation import evaluation
     from recs_cli.images import Settings
-    from recs_cli.images.evaluation import plan
+    from recs_cli.images.evaluation.styles import plan
 
     report = evaluation(run, Settings, partial(plan, progress=run.progress))
     for task, options in _TASKS.items():

@@ -4,9 +4,9 @@
 >>> report = images.recommend(images.Settings.load(k=3), user="ana")
 """
 
-from recs_cli.images.album import PhotoReport
-from recs_cli.images.evaluation import evaluate
-from recs_cli.images.queries import classify, recommend
+from recs_cli.images.api import classify, recommend
+from recs_cli.images.evaluation.styles import evaluate
+from recs_cli.images.queries.album import PhotoReport
 from recs_cli.images.settings import Settings
 
 __all__ = ["PhotoReport", "Settings", "classify", "evaluate", "recommend"]

@@ -28,7 +28,7 @@ def album(sample, tmp_path):
 @pytest.fixture
 def reads(monkeypatch):
     """The paths of the photos that are decoded from now on."""
-    from recs_cli.images import extractors
+    from recs_cli.images.features import extractors
 
     paths, read_photo = [], extractors.read_photo
 

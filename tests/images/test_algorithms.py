@@ -13,8 +13,10 @@ from sklearn.svm import SVC
 
 from recs_cli.core.maths.vectors import softmax, unit
 from recs_cli.destinations import CATEGORIES
-from recs_cli.images import Settings, adaptation, builtin, mmd, svm, travellers, words
-from recs_cli.images.adaptation import Examples
+from recs_cli.images import Settings
+from recs_cli.images.features import visual_words as words
+from recs_cli.images.models import adaptation, builtin, mmd, svm, travellers
+from recs_cli.images.models.adaptation import Examples
 from recs_cli.images.settings import Words
 
 STYLES = 5

@@ -10,9 +10,10 @@ import pytest
 
 from recs_cli import images
 from recs_cli.core.errors import DataError, UsageError
-from recs_cli.images import dataset, sources
-from recs_cli.images.categories import categories_of, mapping_option
-from recs_cli.images.dataset import find_photos
+from recs_cli.images.data import folders as dataset
+from recs_cli.images.data import loading as sources
+from recs_cli.images.data.folders import find_photos
+from recs_cli.images.queries.categories import categories_of, mapping_option
 
 
 def touch(root, *names):

@@ -10,7 +10,7 @@ from sklearn import metrics
 from recs_cli import images
 from recs_cli.core.errors import DataError, UsageError
 from recs_cli.core.evaluation.experiment import choose_best
-from recs_cli.images import evaluation
+from recs_cli.images.evaluation import styles as evaluation
 
 
 def evaluate(**asked):

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from recs_cli import images
-from recs_cli.images import extractors
+from recs_cli.images.features import extractors
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image
 
-from recs_cli.images.dataset import find_photos
-from recs_cli.images.photos import UnusablePhotoError, read_photo, square, thumbnail
+from recs_cli.images.data.folders import find_photos
+from recs_cli.images.readers.photos import UnusablePhotoError, read_photo, square, thumbnail
 
 
 def read(path, side=64):

@@ -9,7 +9,7 @@ from scipy.io import loadmat
 
 from recs_cli import images
 from recs_cli.core.maths.vectors import squared_distances, unit
-from recs_cli.images import mmd
+from recs_cli.images.models import mmd
 
 
 @pytest.fixture(scope="module")

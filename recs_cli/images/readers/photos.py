@@ -17,7 +17,7 @@ import pi_heif
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from recs_cli.core.errors import DataError
-from recs_cli.images.dataset import PhotoFile
+from recs_cli.images.data.folders import PhotoFile
 
 pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 # `read_photo` has a limit of its own. Pillow's would refuse a phone's 200-megapixel JPEG.

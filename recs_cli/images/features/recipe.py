@@ -15,10 +15,10 @@ from recs_cli.storage.cache import digest
 
 # The code that records depend on. An update that leaves it alone keeps them.
 _SOURCES = (
-    "images/photos",
-    "images/extractors",
-    "images/recipe",
-    "images/words",
+    "images/readers/photos",
+    "images/features/extractors",
+    "images/features/recipe",
+    "images/features/visual_words",
     "networks/image",
     "networks/graphs",
     "core/maths/vectors",

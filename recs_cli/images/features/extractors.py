@@ -7,9 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL.Image import Image
 
-from recs_cli.images.dataset import PhotoFile
-from recs_cli.images.photos import UnreachablePhotoError, UnusablePhotoError, read_photo, square
-from recs_cli.images.recipe import Recipe, Record
+from recs_cli.images.data.folders import PhotoFile
+from recs_cli.images.features.recipe import Recipe, Record
+from recs_cli.images.readers.photos import (
+    UnreachablePhotoError,
+    UnusablePhotoError,
+    read_photo,
+    square,
+)
 from recs_cli.networks.image import SIDE
 
 # Values, and for local descriptors the height of each in the photo, from 0 to under 1.

@@ -16,12 +16,12 @@ from recs_cli.core.evaluation.outcome import Outcome
 from recs_cli.core.evaluation.splits import fold_numbers
 from recs_cli.core.maths.ranking import top_k_rows
 from recs_cli.core.progress import Progress
-from recs_cli.images import travellers
-from recs_cli.images.features import problem_notes
-from recs_cli.images.methods import METHODS, effective
+from recs_cli.images.data.loading import open_sources
+from recs_cli.images.features.describe import problem_notes
+from recs_cli.images.models import travellers
+from recs_cli.images.models.methods import METHODS, effective
+from recs_cli.images.models.styles import assign_styles
 from recs_cli.images.settings import Settings
-from recs_cli.images.sources import open_sources
-from recs_cli.images.styles import assign_styles
 
 _FOLDS = 5
 _ROUNDS = 20  # choices of hidden styles for each traveller

@@ -13,9 +13,9 @@ from recs_cli.core.maths.vectors import unit
 from recs_cli.core.parallel import run_jobs
 from recs_cli.core.progress import Progress
 from recs_cli.core.text import printable, some
-from recs_cli.images import words
-from recs_cli.images.dataset import PhotoFile
-from recs_cli.images.recipe import Recipe, Record
+from recs_cli.images.data.folders import PhotoFile
+from recs_cli.images.features import visual_words as words
+from recs_cli.images.features.recipe import Recipe, Record
 from recs_cli.images.settings import Settings
 from recs_cli.storage.cache import cached, digest
 from recs_cli.storage.records import records
@@ -58,7 +58,7 @@ def extracted(photos: Iterable[PhotoFile], settings: Settings, progress: Progres
     recipe = Recipe.of(settings)
 
     def compute(missing: list[PhotoFile]) -> Found:
-        from recs_cli.images.extractors import extract
+        from recs_cli.images.features.extractors import extract
 
         if recipe.network and not settings.cluster:
             recipe.network.load(progress)

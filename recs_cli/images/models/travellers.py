@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from recs_cli.core.maths.ranking import top_k_rows
 from recs_cli.core.maths.vectors import unit
-from recs_cli.images.dataset import Groups
-from recs_cli.images.styles import Styled
+from recs_cli.images.data.folders import Groups
+from recs_cli.images.models.styles import Styled
 
 
 def album_counts(styled: Styled, albums: Groups, without: Iterable[int] = ()) -> NDArray:

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from recs_cli.core.errors import DataError
 from recs_cli.core.progress import Progress
 from recs_cli.core.text import natural_key
-from recs_cli.images import adaptation, builtin
-from recs_cli.images.adaptation import Examples, Verdict
-from recs_cli.images.builtin import OTHER
-from recs_cli.images.categories import built_in_style
-from recs_cli.images.dataset import Groups, PhotoFile, same_name
-from recs_cli.images.features import Describer, Features, problem_notes
+from recs_cli.images.data.folders import Groups, PhotoFile, same_name
+from recs_cli.images.features.describe import Describer, Features, problem_notes
+from recs_cli.images.models import adaptation, builtin
+from recs_cli.images.models.adaptation import Examples, Verdict
+from recs_cli.images.models.builtin import OTHER
+from recs_cli.images.queries.categories import built_in_style
 from recs_cli.images.settings import Settings
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recs_cli.core.maths.vectors import blocks, spread_out, unit
-from recs_cli.images import mmd, svm
+from recs_cli.images.models import mmd, svm
 from recs_cli.images.settings import Settings
 from recs_cli.storage.cache import cached
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from recs_cli.core.errors import UsageError, unknown_choice
+from recs_cli.images.data.loading import Sources
 from recs_cli.images.settings import Settings
-from recs_cli.images.sources import Sources
 
 
 class Method(NamedTuple):

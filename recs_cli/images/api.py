@@ -11,10 +11,10 @@ from recs_cli import destinations
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Column, Row, Section
 from recs_cli.core.text import counted, printable, some
-from recs_cli.images import travellers
-from recs_cli.images.album import Album, PhotoReport, open_album
-from recs_cli.images.categories import categories_of, mapping_option
-from recs_cli.images.features import problem_notes
+from recs_cli.images.features.describe import problem_notes
+from recs_cli.images.models import travellers
+from recs_cli.images.queries.album import Album, PhotoReport, open_album
+from recs_cli.images.queries.categories import categories_of, mapping_option
 from recs_cli.images.settings import Settings
 
 _SHOWN = 3  # photos named behind each style and place

@@ -13,12 +13,12 @@ from recs_cli.core.names import Names
 from recs_cli.core.progress import Progress
 from recs_cli.core.report import Report, Row
 from recs_cli.core.text import counted, printable, some
-from recs_cli.images.dataset import Folder, Groups, PhotoFile, find_photos, is_photo, same_name
-from recs_cli.images.features import none_usable
-from recs_cli.images.methods import effective
+from recs_cli.images.data.folders import Folder, Groups, PhotoFile, find_photos, is_photo, same_name
+from recs_cli.images.data.loading import Role, Sources, open_sources
+from recs_cli.images.features.describe import none_usable
+from recs_cli.images.models.methods import effective
+from recs_cli.images.models.styles import Styled, assign_styles
 from recs_cli.images.settings import Settings
-from recs_cli.images.sources import Role, Sources, open_sources
-from recs_cli.images.styles import Styled, assign_styles
 
 MOST_TILES = 60  # thumbnails of each style on a contact sheet
 
@@ -32,7 +32,7 @@ class PhotoReport(Report):
     def thumbnails(self, settings: Settings) -> dict[str, list[tuple[str, float, bytes]]]:
         """The name, confidence and a small JPEG of each style's first photos."""
         from recs_cli.core.parallel import run_jobs
-        from recs_cli.images.photos import thumbnail
+        from recs_cli.images.readers.photos import thumbnail
 
         def tile(entry: tuple[PhotoFile, float]) -> tuple[str, float, bytes]:
             photo, confidence = entry

@@ -8,7 +8,7 @@ from recs_cli.core.errors import DataError
 from recs_cli.core.paths import bundled
 from recs_cli.core.report import Row
 from recs_cli.core.text import printable
-from recs_cli.images.dataset import Folder, Groups, PhotoFile, find_photos
+from recs_cli.images.data.folders import Folder, Groups, PhotoFile, find_photos
 from recs_cli.images.settings import Settings
 from recs_cli.storage.datasets.registry import locate
 

@@ -2,7 +2,7 @@
 
 from recs_cli.core.errors import unknown_choice
 from recs_cli.destinations import CATEGORIES
-from recs_cli.images.dataset import same_name
+from recs_cli.images.data.folders import same_name
 from recs_cli.images.settings import Settings
 
 

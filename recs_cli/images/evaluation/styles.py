@@ -15,16 +15,16 @@ from recs_cli.core.evaluation.splits import hold_out, places_in_group
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Confusion, Report
 from recs_cli.core.text import counted, natural_key, printable, some
-from recs_cli.images import builtin
-from recs_cli.images.builtin import OTHER
-from recs_cli.images.categories import built_in_style, mapping_option
-from recs_cli.images.dataset import Groups, PhotoFile, same_name
-from recs_cli.images.features import problem_notes, surveyed
-from recs_cli.images.interest_evaluation import plan_interests
-from recs_cli.images.methods import METHODS, effective
+from recs_cli.images.data.folders import Groups, PhotoFile, same_name
+from recs_cli.images.data.loading import Sources, open_sources
+from recs_cli.images.evaluation.interests import plan_interests
+from recs_cli.images.features.describe import problem_notes, surveyed
+from recs_cli.images.models import builtin
+from recs_cli.images.models.builtin import OTHER
+from recs_cli.images.models.methods import METHODS, effective
+from recs_cli.images.models.styles import assign_styles
+from recs_cli.images.queries.categories import built_in_style, mapping_option
 from recs_cli.images.settings import FeatureKind, Settings
-from recs_cli.images.sources import Sources, open_sources
-from recs_cli.images.styles import assign_styles
 
 CHANCE = Candidate(
     {"method": "chance", "features": None, "adapt": None},

@@ -1,0 +1,1 @@
+"""What images holds in memory, and lookup by name."""

@@ -1,0 +1,1 @@
+"""How the methods of images are measured."""

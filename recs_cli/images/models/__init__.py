@@ -1,0 +1,1 @@
+"""The algorithms of images, one a file. `methods` is their table."""

@@ -1,0 +1,1 @@
+"""From models to reports: the filters, rows and reasons of images."""
