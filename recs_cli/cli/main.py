@@ -72,10 +72,10 @@ def execute(arguments: list[str] | None = None) -> int:
     except Exception as error:
         if os.environ.get("RECS_DEBUG") == "1":
             raise
-        from recs_cli.output.terminal import say
+        from recs_cli.output.terminal import print_message
 
         message, status = _explained(error)
-        say(message)
+        print_message(message)
         return status
 
 

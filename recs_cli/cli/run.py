@@ -11,7 +11,7 @@ from recs_cli.core.errors import DataError, UsageError
 from recs_cli.core.progress import Progress
 from recs_cli.core.report import Report
 from recs_cli.core.settings import Settings, assignment
-from recs_cli.output.terminal import Terminal, format_of, say
+from recs_cli.output.terminal import Terminal, format_of, print_message
 from recs_cli.storage.atomic import saving
 
 S = TypeVar("S", bound=Settings)
@@ -69,7 +69,7 @@ class Run:
         self._write_files(report)
         self.terminal.failures(report)
         for problem in self.shortfalls:
-            say(f"Failed: {problem}.")
+            print_message(f"Failed: {problem}.")
         return SCORE_TOO_LOW if self.shortfalls else 1 if report.failures else 0
 
     def _write_files(self, report: Report) -> None:

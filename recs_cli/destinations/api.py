@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from recs_cli.core.errors import UsageError, unknown_choice
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Column, Report, Row
-from recs_cli.core.text import counted, fold, some
+from recs_cli.core.text import counted, first_few, fold
 from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.data.loading import load_catalogue
 from recs_cli.destinations.data.lookup import names_of, resolve
@@ -126,7 +126,7 @@ def places_for(
         parts = strengths[:, place] * shares
         order = np.argsort(-parts, kind="stable")[: np.count_nonzero(parts)]
         row["picked_for"] = ", ".join(list(mix)[at] for at in order[:3])
-    report.title = f"Places for {some(sorted(mix, key=lambda name: -mix[name]), 3)}"
+    report.title = f"Places for {first_few(sorted(mix, key=lambda name: -mix[name]), 3)}"
     report.query["categories"] = mix
     if skip and "latitude" not in catalogue.columns:
         report.notes.append("The catalogue has no coordinates, so no place was skipped as visited.")

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from recs_cli import destinations
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Column, Row, Section
-from recs_cli.core.text import counted, printable, some
+from recs_cli.core.text import counted, first_few, printable
 from recs_cli.images.features.describe import problem_notes
 from recs_cli.images.models import travellers
 from recs_cli.images.queries.album import Album, PhotoReport, open_album
@@ -78,7 +78,7 @@ def recommend(
     meant = {style: categories_of(style, settings) for style in wanted}
     if unmapped := [style for style in wanted if not meant[style]]:
         report.notes.append(
-            f"No category of places goes with {some(unmapped, 20)}. Give each one, as in "
+            f"No category of places goes with {first_few(unmapped, 20)}. Give each one, as in "
             f"{mapping_option(unmapped[0])}. Choose from: {', '.join(destinations.CATEGORIES)}."
         )
     weights: dict[str, float] = {}
@@ -104,7 +104,7 @@ def _interests(album: Album, own: NDArray) -> tuple[NDArray, list[Row]]:
     counts = travellers.album_counts(styled, album.peers, without=album.distinct)
     profiles = travellers.shares(counts)
     similarities = travellers.cosine(own[None], profiles)
-    say = travellers.say(similarities, choice.neighbours)[0]
+    say = travellers.print_message(similarities, choice.neighbours)[0]
     nearest = np.argsort(-say, kind="stable")[: np.count_nonzero(say)]
     rows = [
         {

@@ -9,10 +9,10 @@ from typing import Literal
 import numpy as np
 
 from recs_cli.core.errors import UsageError
-from recs_cli.core.maths.sparse import Rows
+from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Report, Section
-from recs_cli.core.text import counted, some
+from recs_cli.core.text import counted, first_few
 from recs_cli.movies.data import lookup
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.data.loading import load
@@ -141,14 +141,16 @@ def _for_person(
         titles = [data.catalogue.full_title(film) for film in liked]
         query = {**query, "likes": [data.catalogue.ids[film] for film in liked], "titles": titles}
         whom = (
-            f"{whom}, who also likes {some(titles, 3)}" if rated else f"a fan of {some(titles, 3)}"
+            f"{whom}, who also likes {first_few(titles, 3)}"
+            if rated
+            else f"a fan of {first_few(titles, 3)}"
         )
     films, ratings = zip(
         *sorted((rated | dict.fromkeys(liked, max(data.full_marks, data.liked_from))).items()),
         strict=True,
     )
     columns, values = np.array(films, np.int32), np.array(ratings, np.float32)
-    rows = Rows(np.array([0, len(films)]), columns, values, data.film_count)
+    rows = SparseRows(np.array([0, len(films)]), columns, values, data.film_count)
     return personal(data, settings, rows, query, f"Films for {whom}", notes)
 
 
@@ -164,7 +166,7 @@ def _from_history(data: Dataset, settings: Settings, path: Path, likes: Sequence
             f"{each.title} ({each.year})" if each.year else each.title for each in found.missed
         ]
         report.notes.append(
-            f"{counted(len(names), 'film')} not found in {data.name}: {some(names, 20)}."
+            f"{counted(len(names), 'film')} not found in {data.name}: {first_few(names, 20)}."
         )
         rows = [{"title": each.title, "year": each.year or None} for each in found.missed]
         report.details.append(Section("missed", f"Not found in {data.name}", rows))

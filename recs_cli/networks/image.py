@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from recs_cli.core.errors import DataError, UsageError, unknown_choice
 from recs_cli.core.paths import user_path
 from recs_cli.core.progress import Progress, silent
-from recs_cli.core.text import some
+from recs_cli.core.text import first_few
 from recs_cli.networks.hub import WEIGHTS, download
 from recs_cli.storage.cache import cached
 from recs_cli.storage.sources import existing, stamp
@@ -174,6 +174,6 @@ def _own_graph(network: Network) -> bytes:
         raise UsageError(
             f"{network.model} has no tensor '{network.layer}'. "
             "Name one with --set conv.layer=NAME. "
-            f"From the last convolution back: {some(layers[::-1], 8)}."
+            f"From the last convolution back: {first_few(layers[::-1], 8)}."
         )
     return graphs.cut_at(model, network.layer)

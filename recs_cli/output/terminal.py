@@ -44,7 +44,7 @@ class Terminal:
         if not sys.stderr.isatty():
             # A log gets no bars, but does say when the network is used.
             if label != self._label and label.startswith("Downloading"):
-                say(f"{label}...")
+                print_message(f"{label}...")
         elif done == total:
             self._clear()
         else:
@@ -72,14 +72,14 @@ class Terminal:
     def failures(self, report: Report) -> None:
         self._clear()
         for failure in report.failures[:_MOST_FAILURES]:
-            say(f"Error: {failure}")
+            print_message(f"Error: {failure}")
         if rest := report.failures[_MOST_FAILURES:]:
-            say(f"Error: and {len(rest):,} more. With --json, `notes` names them all.")
+            print_message(f"Error: and {len(rest):,} more. With --json, `notes` names them all.")
 
     def note(self, text: str) -> None:
         if not self.quiet:
             self._clear()
-            say(f"Note: {text}")
+            print_message(f"Note: {text}")
 
     def _write(
         self, report: Report, form: Format, file: IO[bytes], width: int | None, terminal: bool
@@ -104,7 +104,7 @@ class Terminal:
             self._bar = None
 
 
-def say(message: str) -> None:
+def print_message(message: str) -> None:
     """A message on stderr, wrapped at words for a terminal and whole for a log."""
     lines = [printable(line) for line in message.split("\n")]
     if sys.stderr.isatty():

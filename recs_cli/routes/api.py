@@ -9,7 +9,7 @@ from recs_cli.core.errors import UsageError
 from recs_cli.core.maths.ranking import top_k
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Column, Layer, Marker, Report, Row
-from recs_cli.core.text import some
+from recs_cli.core.text import first_few
 from recs_cli.routes.data.loading import as_city, load_city, read_city, visit_rows
 from recs_cli.routes.queries.appeal import Guide, Wishes
 from recs_cli.routes.queries.itinerary import fill_itinerary, make_request
@@ -138,10 +138,10 @@ def _begin(command: str, settings: Settings, progress: Progress) -> tuple[Report
         report.notes.append("Only --method paper takes demographics into account.")
     if strays := guide.places.names[guide.strays()].tolist():
         report.notes.append(
-            f"Far outside the city, so left out unless you go there: {some(strays)}."
+            f"Far outside the city, so left out unless you go there: {first_few(strays)}."
         )
     if copies := guide.places.names[guide.original != np.arange(guide.city.size)].tolist():
-        report.notes.append(f"Listed more than once, and taken as one place: {some(copies)}.")
+        report.notes.append(f"Listed more than once, and taken as one place: {first_few(copies)}.")
     return report, guide
 
 

@@ -150,7 +150,7 @@ def test_only_the_nearest_travellers_have_a_say(counts, neighbours):
     ]
     expected = np.zeros(5)
     expected[nearest] = alike[nearest] / sum(alike[nearest])
-    np.testing.assert_allclose(travellers.say(alike[None], neighbours)[0], expected)
+    np.testing.assert_allclose(travellers.print_message(alike[None], neighbours)[0], expected)
 
 
 def test_built_in_styles_are_the_destinations_categories():

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from recs_cli import movies
 from recs_cli.core.errors import UsageError
-from recs_cli.core.maths.sparse import Rows
+from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.movies.models.paper import association, itemsets
 
 
@@ -20,7 +20,7 @@ def measures(rules):
 def test_rules_equal_those_of_a_full_apriori_run(seed, users, length, confidence):
     liked = np.random.default_rng(seed).random((users, 7)) < 0.5
     support = users // 8 + 1
-    fans = Rows.of(*np.nonzero(liked.T), np.ones(liked.sum()), liked.T.shape)
+    fans = SparseRows.of(*np.nonzero(liked.T), np.ones(liked.sum()), liked.T.shape)
     levels = itemsets.frequent_itemsets(fans, support, length, confidence)
     baskets = [tuple(np.flatnonzero(row).tolist()) for row in liked]
     expected = apriori(baskets, (support - 0.5) / users, confidence, max_length=length)[1]

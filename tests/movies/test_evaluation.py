@@ -59,7 +59,7 @@ def test_the_items_task_agrees_with_one_query_at_a_time(timed):
 
 def test_the_ratings_task_agrees_with_scikit_learn(timed):
     split = make_folds(timed).split(1)
-    users, actual = split.test.owners(), split.test.values
+    users, actual = split.test.entry_rows(), split.test.values
     raw = prediction.PREDICTORS["bayes"].predict(split.train, timed, users, split.test.columns)
     row, predicted = row_of(timed, "bayes", task="ratings"), np.clip(raw, 1, 5)
     assert row["rmse"] == pytest.approx(root_mean_squared_error(actual, predicted), abs=1e-5)
@@ -77,14 +77,14 @@ def test_parts_do_not_overlap_and_validation_stays_inside_training(settings, sta
         assert (outer.test.lengths == 1).all()
     if kind != "kfold":
         latest = np.maximum.reduceat(outer.train.times, outer.train.by_user.starts[:-1])
-        assert (folds.data.times[folds.numbers == 1] >= outer.test.spread(latest)).all()
+        assert (folds.data.times[folds.numbers == 1] >= outer.test.per_entry(latest)).all()
 
 
 def test_test_ratings_do_not_reach_a_model(timed):
     folds = make_folds(timed)
     rows = folds.data.by_user
     spoiled = replace(
-        folds.data, by_user=rows.holding(np.where(folds.numbers == 1, 1, rows.values))
+        folds.data, by_user=rows.with_values(np.where(folds.numbers == 1, 1, rows.values))
     )
     trains = [each.split(1).train for each in (folds, replace(folds, data=spoiled, _made={}))]
     first, second = (blend.fit(t, timed).scores(t.by_user) for t in trains)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.metrics.pairwise import cosine_similarity
 
-from recs_cli.core.maths.sparse import Rows
+from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.movies.models import blend, cosine, ease, fans
 from recs_cli.movies.models.methods import personal_model
 from recs_cli.movies.models.paper import similar_users
@@ -17,10 +17,10 @@ def test_rows_agree_with_the_dense_matrix():
     rng = np.random.default_rng(0)
     matrix = np.float32(rng.integers(1, 6, (9, 12)) * (rng.random((9, 12)) < 0.4))
     matrix[[0, 4, 8]] = 0
-    rows = Rows.of(*np.nonzero(matrix), matrix[matrix > 0], matrix.shape)
+    rows = SparseRows.of(*np.nonzero(matrix), matrix[matrix > 0], matrix.shape)
     chosen, other = np.array([7, 0, 7, 2]), np.float32(rng.random((12, 3)))
     assert (rows.take(chosen).dense() == matrix[chosen]).all()
-    assert (rows.among(chosen[1:]).dense() == matrix[:, chosen[1:]]).all()
+    assert (rows.select_columns(chosen[1:]).dense() == matrix[:, chosen[1:]]).all()
     assert (rows.where(rows.values > 3).dense() == matrix * (matrix > 3)).all()
     assert (rows.transposed().dense() == matrix.T).all()
     assert (rows.sums(rows.values) == matrix.sum(axis=1)).all()
@@ -70,7 +70,7 @@ def test_a_bounded_model_asks_about_and_recommends_its_tail(sample, settings, me
     tail = np.setdiff1d(np.arange(sample.film_count), model.arrays["head"])
     rare_only = sample.by_user.where(np.isin(sample.by_user.columns, tail))
     scores = model.scores(rare_only)
-    scores[sample.by_user.owners(), sample.by_user.columns] = -np.inf
+    scores[sample.by_user.entry_rows(), sample.by_user.columns] = -np.inf
     best = np.argsort(-scores, axis=1)[:, :10]
     assert len(np.intersect1d(best, tail)) > len(tail) / 4
 
@@ -80,7 +80,7 @@ def test_a_cause_is_the_rated_film_that_adds_most(sample, settings):
     arrays, people = model.arrays, sample.by_user.take(np.arange(30))
     weights = arrays["inputs"] @ arrays["outputs"].T
     weights[np.ix_(arrays["head"], arrays["head"])] += arrays["dense"]
-    weights += Rows.unpack(arrays, "links", sample.film_count).dense()
+    weights += SparseRows.unpack(arrays, "links", sample.film_count).dense()
     lists = np.argsort(-model.scores(people), axis=1)[:, :8]
     for history, listed, causes in zip(
         people.dense(), lists, model.causes(people, lists), strict=True

@@ -70,7 +70,7 @@ LAYOUTS = {
 
 def ratings_of(data):
     rows = data.by_user
-    cells = zip(rows.owners(), rows.columns, rows.values, strict=True)
+    cells = zip(rows.entry_rows(), rows.columns, rows.values, strict=True)
     return {(data.user_ids[user], data.catalogue.ids[film]): value for user, film, value in cells}
 
 

@@ -15,7 +15,7 @@ _WORTH_SCIPY = 20_000  # entries from which a sparse product repays the import
 
 
 @dataclass(frozen=True)
-class Rows:
+class SparseRows:
     """Row r holds `columns[starts[r] : starts[r + 1]]`, and the same slice of `values`."""
 
     starts: np.ndarray
@@ -26,13 +26,13 @@ class Rows:
     @classmethod
     def of(
         cls, rows: np.ndarray, columns: np.ndarray, values: np.ndarray, shape: tuple[int, int]
-    ) -> "Rows":
+    ) -> "SparseRows":
         """From entries that are already sorted by row."""
         starts = np.searchsorted(rows, np.arange(shape[0] + 1, dtype=rows.dtype))
         return cls(starts, columns.astype(np.int32, copy=False), values, shape[1])
 
     @classmethod
-    def unpack(cls, arrays: dict[str, np.ndarray], name: str, width: int) -> "Rows":
+    def unpack(cls, arrays: dict[str, np.ndarray], name: str, width: int) -> "SparseRows":
         return cls(arrays[f"{name}_starts"], arrays[f"{name}_columns"], arrays[name], width)
 
     def pack(self, name: str) -> dict[str, np.ndarray]:
@@ -46,48 +46,50 @@ class Rows:
     def lengths(self) -> np.ndarray:
         return np.diff(self.starts)
 
-    def owners(self) -> np.ndarray:
+    def entry_rows(self) -> np.ndarray:
         """The row of every entry."""
-        return self.spread(np.arange(len(self), dtype=np.int32))
+        return self.per_entry(np.arange(len(self), dtype=np.int32))
 
-    def spread(self, per_row: np.ndarray) -> np.ndarray:
+    def per_entry(self, per_row: np.ndarray) -> np.ndarray:
         """A row's number, repeated for each of its entries."""
         return np.repeat(per_row, self.lengths)
 
-    def sums(self, per_entry: np.ndarray) -> np.ndarray:
+    def sums(self, numbers: np.ndarray) -> np.ndarray:
         """Each row's total of a number given for every entry."""
         totals, filled = np.zeros(len(self)), self.lengths > 0
-        totals[filled] = np.add.reduceat(per_entry, self.starts[:-1][filled], dtype=np.float64)
+        totals[filled] = np.add.reduceat(numbers, self.starts[:-1][filled], dtype=np.float64)
         return totals
 
     def row(self, row: int) -> tuple[np.ndarray, np.ndarray]:
         span = slice(self.starts[row], self.starts[row + 1])
         return self.columns[span], self.values[span]
 
-    def take(self, rows: np.ndarray) -> "Rows":
+    def take(self, rows: np.ndarray) -> "SparseRows":
         first = self.starts[rows]
         lengths = self.starts[rows + 1] - first
         starts = np.concatenate(([0], np.cumsum(lengths)))
         entries = np.repeat(first - starts[:-1], lengths) + np.arange(starts[-1])
-        return Rows(starts, self.columns[entries], self.values[entries], self.width)
+        return SparseRows(starts, self.columns[entries], self.values[entries], self.width)
 
-    def where(self, kept: np.ndarray) -> "Rows":
+    def where(self, kept: np.ndarray) -> "SparseRows":
         """The same rows, with only the marked entries."""
         entries = np.flatnonzero(kept)
         starts = np.searchsorted(entries, self.starts)
-        return Rows(starts, self.columns[entries], self.values[entries], self.width)
+        return SparseRows(starts, self.columns[entries], self.values[entries], self.width)
 
-    def holding(self, values: np.ndarray) -> "Rows":
+    def with_values(self, values: np.ndarray) -> "SparseRows":
         return replace(self, values=values.astype(np.float32, copy=False))
 
-    def among(self, columns: np.ndarray) -> "Rows":
+    def select_columns(self, columns: np.ndarray) -> "SparseRows":
         """Just these columns, numbered from 0 in the order given."""
         places = positions(columns, self.width)[self.columns]
-        return Rows(self.starts, places, self.values, len(columns)).where(places < len(columns))
+        return SparseRows(self.starts, places, self.values, len(columns)).where(
+            places < len(columns)
+        )
 
     def dense(self) -> np.ndarray:
         matrix = np.zeros((len(self), self.width), np.float32)
-        matrix.reshape(-1)[self.spread(np.arange(len(self)) * self.width) + self.columns] = (
+        matrix.reshape(-1)[self.per_entry(np.arange(len(self)) * self.width) + self.columns] = (
             self.values
         )
         return matrix
@@ -103,11 +105,11 @@ class Rows:
         if len(self.columns) > _WORTH_SCIPY:
             return self.sparse() @ matrix
         used = np.flatnonzero(np.bincount(self.columns, minlength=self.width))
-        return self.among(used).dense() @ matrix[used]
+        return self.select_columns(used).dense() @ matrix[used]
 
-    def transposed(self) -> "Rows":
+    def transposed(self) -> "SparseRows":
         flipped = self.sparse().tocsc()
-        return Rows(flipped.indptr.astype(np.int64), flipped.indices, flipped.data, len(self))
+        return SparseRows(flipped.indptr.astype(np.int64), flipped.indices, flipped.data, len(self))
 
 
 def positions(chosen: np.ndarray, count: int) -> np.ndarray:

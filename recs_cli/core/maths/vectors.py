@@ -21,7 +21,7 @@ def softmax(scores: NDArray) -> NDArray:
     return shares
 
 
-def spread_out(rows: NDArray, most: int) -> NDArray:
+def evenly_spaced(rows: NDArray, most: int) -> NDArray:
     """At most `most` rows, evenly spaced."""
     return rows[np.linspace(0, len(rows) - 1, min(most, len(rows))).astype(int)]
 

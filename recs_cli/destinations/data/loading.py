@@ -4,7 +4,7 @@ from typing import Any
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.progress import Progress, silent
-from recs_cli.core.text import some
+from recs_cli.core.text import first_few
 from recs_cli.destinations.data.catalogue import Catalogue, pack
 from recs_cli.destinations.settings import Settings
 from recs_cli.storage.cache import cached, digest
@@ -49,6 +49,8 @@ def load_catalogue(settings: Settings, progress: Progress = silent) -> Catalogue
 def _one_table(files: list[Source], name: str) -> Source:
     tables = files if len(files) == 1 else [f for f in files if f.name.lower().endswith(_TABLES)]
     if len(tables) != 1:
-        held = f"several tables: {some([file.name for file in tables])}" if tables else "no table"
+        held = (
+            f"several tables: {first_few([file.name for file in tables])}" if tables else "no table"
+        )
         raise DataError(f"{name} holds {held}. Give --data one file of places.")
     return tables[0]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import DataError
-from recs_cli.core.text import counted, some
+from recs_cli.core.text import counted, first_few
 from recs_cli.destinations.data.catalogue import Catalogue, Coded
 from recs_cli.destinations.data.lookup import exactly
 from recs_cli.destinations.settings import Settings
@@ -83,13 +83,13 @@ def _read(catalogue: Catalogue, table: "Table", schema: Schema) -> dict[str, obj
     if not len(kept):
         raise DataError(
             f"{table.name} has no row that ties two places of {catalogue.data['name']}"
-            f"{f' (not found: {some(unknown, 3)})' * bool(unknown)}. Is --data the right table?"
+            f"{f' (not found: {first_few(unknown, 3)})' * bool(unknown)}. Is --data the right table?"
         )
     notes = list(table.notes)
     if unknown:
         notes.append(
             f"Dropped {counted(int((~known).sum()), 'row')} of {table.name} with a place that "
-            f"is unknown or ambiguous: {some(unknown, 3)}."
+            f"is unknown or ambiguous: {first_few(unknown, 3)}."
         )
     if idle := int(known.sum()) - len(kept):
         rows = counted(idle, "row")

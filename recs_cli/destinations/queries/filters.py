@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from recs_cli.core.errors import UsageError, unknown_choice
 from recs_cli.core.names import Names
-from recs_cli.core.text import counted, fold, some
+from recs_cli.core.text import counted, first_few, fold
 from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.data.countries import (
     CONTINENTS,
@@ -85,7 +85,7 @@ def advice(catalogue: Catalogue, filters: Passing, candidates: NDArray, found: i
         options = " or ".join(text for _, text in sorted(gains, reverse=True))
         return f"{start} every filter. Loosen {options}."
     strictest = sorted(filters, key=lambda option: np.count_nonzero(filters[option]))
-    return f"{start} every filter. Loosen more than one, starting with {some(strictest, 3)}."
+    return f"{start} every filter. Loosen more than one, starting with {first_few(strictest, 3)}."
 
 
 def _having(catalogue: Catalogue, category: str) -> NDArray:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from recs_cli.core.text import counted, some
+from recs_cli.core.text import counted, first_few
 from recs_cli.destinations.data.catalogue import Coded
 from recs_cli.destinations.readers.headers import header_words
 from recs_cli.storage.tables.cells import MISSING
@@ -86,7 +86,7 @@ class Cells:
         if not len(lost):
             return []
         spellings = sorted({self.text.values[code] for code in np.unique(lost)})
-        examples = some([f"'{cell[:30]}'" for cell in spellings], 3)
+        examples = first_few([f"'{cell[:30]}'" for cell in spellings], 3)
         cells = counted(len(lost), "cell")
         return [f"{cells} of '{self.header}' could not be read as {role}: {examples}."]
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import DataError
-from recs_cli.core.text import counted, fold, some
+from recs_cli.core.text import counted, first_few, fold
 from recs_cli.destinations.data.catalogue import Coded
 from recs_cli.destinations.data.themes import themes_of
 from recs_cli.destinations.data.visas import parse_visa
@@ -56,12 +56,12 @@ def read_places(table: Table, settings: Settings) -> Fields:
     if not roles.served.keys() & {"categories", "budget", "months", "temperatures", "description"}:
         raise DataError(
             f"{table.name} has nothing to compare places by: no categories, budget, months or "
-            f"description among {some(table.headers, 12)}. {' '.join(roles.notes)}\n"
+            f"description among {first_few(table.headers, 12)}. {' '.join(roles.notes)}\n"
             "Name such a column with --set columns.categories=HEADER (or budget, months...)."
         )
     fields["twin"] = twin = find_twins(fields, descriptions)
     if len(copies := np.flatnonzero(twin != np.arange(count))):
-        pairs = some([f"{names[twin[row]]} = {names[row]}" for row in copies[:3].tolist()], 3)
+        pairs = first_few([f"{names[twin[row]]} = {names[row]}" for row in copies[:3].tolist()], 3)
         notes.append(f"{counted(len(copies), 'row')} of a place that is there twice: {pairs}.")
     return fields | {
         "columns": roles.served,
@@ -121,7 +121,7 @@ def _budgets(roles: Roles, settings: Settings, count: int) -> Fields:
     roles.notes += cells.unread(~np.isnan(amounts[codes]), "a daily budget")
     if worded.any():
         meant = sorted((amounts[at], values[at]) for at in np.flatnonzero(worded).tolist())
-        told = some([f"{word} {amount:g}" for amount, word in meant], 6)
+        told = first_few([f"{word} {amount:g}" for amount, word in meant], 6)
         roles.notes.append(f"Budget levels stand for dollars a day (catalogue.levels): {told}.")
     if currency not in ("", "USD"):
         roles.notes.append(f"Budgets are in {currency}, and so is --max-budget.")

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import UsageError
-from recs_cli.core.text import some
+from recs_cli.core.text import first_few
 from recs_cli.destinations.data.countries import continent_of
 from recs_cli.destinations.data.themes import themes_of
 from recs_cli.destinations.data.visas import parse_visa
@@ -131,7 +131,9 @@ class Roles:
             if _HOLDS[role](cells):
                 return self.take(role, cells)[0]
             if role != "temperatures":
-                examples = some([f"'{v[:20]}'" for v in sorted(filter(None, cells.text.values))], 3)
+                examples = first_few(
+                    [f"'{v[:20]}'" for v in sorted(filter(None, cells.text.values))], 3
+                )
                 self.notes.append(f"'{cells.header}' was not used for {role}: it holds {examples}.")
         return None
 
@@ -219,11 +221,11 @@ class Roles:
 
     def summary(self) -> str:
         served = (
-            f"{role.replace('_', ' ')} = {some(h.split(', '), 10)}"
+            f"{role.replace('_', ' ')} = {first_few(h.split(', '), 10)}"
             for role, h in self.served.items()
         )
         unused = [cells.header for cells in self.free.values() if cells.header]
-        rest = f" Not used: {some(unused, 10)}." if unused else ""
+        rest = f" Not used: {first_few(unused, 10)}." if unused else ""
         return f"Columns of {self.table.name}: {'; '.join(served)}.{rest}"
 
 

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from recs_cli.core.errors import DataError
-from recs_cli.core.text import counted, fold, natural_key, some
+from recs_cli.core.text import counted, first_few, fold, natural_key
 from recs_cli.storage.sources import existing, open_archive, stamp
 
 MOST_FILES = 500_000
@@ -63,7 +63,7 @@ class Folder:
             )
         notes = list(self.notes)
         if loose := [parts[0] for parts, _ in self.entries if len(parts) == 1]:
-            notes.append(f"Left out of {self.name}, as in no {what}'s folder: {some(loose)}.")
+            notes.append(f"Left out of {self.name}, as in no {what}'s folder: {first_few(loose)}.")
         pairs = [(photo, name) for name, folder in subfolders.items() for photo in folder.photos]
         return Groups(self.name, dict(pairs), notes)
 
@@ -116,9 +116,9 @@ def find_photos(typed: str | Path, shown: str = "") -> Folder:
             folder.entries.append((parts, photo))
         else:
             passed[Path(parts[-1]).suffix.lower() or "no extension"] += 1
-    kinds = some([f"{count} {suffix}" for suffix, count in sorted(passed.items())])
+    kinds = first_few([f"{count} {suffix}" for suffix, count in sorted(passed.items())])
     if locked:
-        named = some(sorted(f"{error.filename} ({error.strerror})" for error in locked))
+        named = first_few(sorted(f"{error.filename} ({error.strerror})" for error in locked))
         folder.notes.append(f"Cannot read the folder {named}.")
     if not folder.entries:
         if locked:

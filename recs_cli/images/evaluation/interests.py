@@ -134,7 +134,7 @@ def _round(
     if neighbours := candidate.labels["neighbours"]:
         similarity = travellers.jaccard if candidate.labels["method"] == "cf" else travellers.cosine
         # Both similarities ignore the size of the visible part, which would tell of the hidden one.
-        say = travellers.say(similarity(own[:, ~hidden], others[:, ~hidden]), neighbours)
+        say = travellers.print_message(similarity(own[:, ~hidden], others[:, ~hidden]), neighbours)
         predicted = np.where(say.any(axis=1, keepdims=True), say @ others[:, hidden], predicted)
     actual = own[:, hidden]
     liked = actual >= 0.5 / own.shape[1]

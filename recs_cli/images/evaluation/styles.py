@@ -14,7 +14,7 @@ from recs_cli.core.evaluation.outcome import Outcome
 from recs_cli.core.evaluation.splits import hold_out, places_in_group
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Confusion, Report
-from recs_cli.core.text import counted, natural_key, printable, some
+from recs_cli.core.text import counted, first_few, natural_key, printable
 from recs_cli.images.data.folders import Groups, PhotoFile, same_name
 from recs_cli.images.data.loading import Sources, open_sources
 from recs_cli.images.evaluation.interests import plan_interests
@@ -179,7 +179,9 @@ def _shared_classes(
     if not set(shared.names) - {OTHER}:
         wanted = gallery.names if gallery else list(builtin.STYLES[1:])
         how = "" if gallery else f", or map each: {mapping_option(test.names[0])}"
-        raise DataError(f"No folder of {test.name} is a style. Name them {some(wanted, 9)}{how}.")
+        raise DataError(
+            f"No folder of {test.name} is a style. Name them {first_few(wanted, 9)}{how}."
+        )
     unshared = [name for name in test.names if not style_of(name)]
     # Against a test of a single class, the gallery stays whole: it needs two styles to choose from.
     if gallery and len(set(shared.names) - {OTHER}) > 1:
@@ -189,7 +191,7 @@ def _shared_classes(
         if labelled:
             labelled = labelled.renamed(lambda name: name if same_name(name) in kept else None)
     if unshared:
-        notes.append(f"Classes left out, as only one side has them: {some(unshared, 20)}.")
+        notes.append(f"Classes left out, as only one side has them: {first_few(unshared, 20)}.")
     notes += test.notes
     return gallery, labelled if labelled and labelled.of else None, shared
 

@@ -12,7 +12,7 @@ from recs_cli.core.errors import DataError
 from recs_cli.core.maths.vectors import unit
 from recs_cli.core.parallel import run_jobs
 from recs_cli.core.progress import Progress
-from recs_cli.core.text import printable, some
+from recs_cli.core.text import first_few, printable
 from recs_cli.images.data.folders import PhotoFile
 from recs_cli.images.features import visual_words as words
 from recs_cli.images.features.recipe import Recipe, Record
@@ -45,12 +45,12 @@ def problem_notes(problems: dict[PhotoFile, str]) -> list[str]:
     paths: dict[str, list[str]] = {}
     for photo, problem in problems.items():
         paths.setdefault(problem, []).append(printable(photo.path))
-    return [f"Skipped {some(named, 50)}: {problem}." for problem, named in paths.items()]
+    return [f"Skipped {first_few(named, 50)}: {problem}." for problem, named in paths.items()]
 
 
 def none_usable(problems: dict[PhotoFile, str]) -> DataError:
     named = [f"{photo.path} ({problem})" for photo, problem in problems.items()]
-    return DataError(f"No photo can be used: {some(named)}.")
+    return DataError(f"No photo can be used: {first_few(named)}.")
 
 
 def extracted(photos: Iterable[PhotoFile], settings: Settings, progress: Progress) -> Found:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from recs_cli.core.maths.vectors import blocks, spread_out, unit
+from recs_cli.core.maths.vectors import blocks, evenly_spaced, unit
 from recs_cli.images.models import mmd, svm
 from recs_cli.images.settings import Settings
 from recs_cli.storage.cache import cached
@@ -76,7 +76,7 @@ def likeness(gallery: NDArray, target: NDArray, neighbours: int, cut: float) -> 
 
     known = unit(gallery)
     # In a small gallery every photo is far from the rest, and so are the good ones of an album.
-    loosest = 0.8 * float(np.quantile(nearness(spread_out(known, 1000), skip=1), 0.1))
+    loosest = 0.8 * float(np.quantile(nearness(evenly_spaced(known, 1000), skip=1), 0.1))
     return nearness(target, skip=0) / max(min(cut, loosest), 1e-6)
 
 

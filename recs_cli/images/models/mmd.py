@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from recs_cli.core.maths.vectors import spread_out, squared_distances, unit
+from recs_cli.core.maths.vectors import evenly_spaced, squared_distances, unit
 
 _SAMPLE = 1000  # photos of each domain: more change these statistics little
 _AXES = 300  # principal axes among which the projection is sought
@@ -16,7 +16,7 @@ def discrepancy(source: NDArray, target: NDArray) -> float:
 
     The width follows the data, so values before and after a projection can be compared.
     """
-    a, b = spread_out(source, _SAMPLE), spread_out(target, _SAMPLE)
+    a, b = evenly_spaced(source, _SAMPLE), evenly_spaced(target, _SAMPLE)
     width = 2 * np.concatenate([a, b]).var(axis=0).sum() + 1e-12
 
     def mean_kernel(x: NDArray, y: NDArray) -> float:
@@ -54,7 +54,7 @@ def transfer(
 
     It keeps the directions with the most variance for the least squared gap between the domains.
     """
-    both = np.concatenate([spread_out(source, _SAMPLE), spread_out(target, _SAMPLE)])
+    both = np.concatenate([evenly_spaced(source, _SAMPLE), evenly_spaced(target, _SAMPLE)])
     centre = both.mean(axis=0)
     variances, axes = _principal_axes((both - centre).astype(np.float64))
     gaps = gaps @ axes

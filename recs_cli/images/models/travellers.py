@@ -44,7 +44,7 @@ def jaccard(own: NDArray, others: NDArray) -> NDArray:
     return np.asarray(both / np.maximum(a.sum(axis=1)[:, None] + b.sum(axis=1) - both, 1))
 
 
-def say(similarities: NDArray, neighbours: int) -> NDArray:
+def print_message(similarities: NDArray, neighbours: int) -> NDArray:
     """Each row's weights on other travellers: the nearest share 1 by similarity, the rest get 0."""
     nearest = top_k_rows(np.where(similarities > 0, similarities, -np.inf), neighbours)
     rows, places = np.nonzero(nearest >= 0)

@@ -12,7 +12,7 @@ from recs_cli.core.errors import DataError, UsageError
 from recs_cli.core.names import Names
 from recs_cli.core.progress import Progress
 from recs_cli.core.report import Report, Row
-from recs_cli.core.text import counted, printable, some
+from recs_cli.core.text import counted, first_few, printable
 from recs_cli.images.data.folders import Folder, Groups, PhotoFile, find_photos, is_photo, same_name
 from recs_cli.images.data.loading import Role, Sources, open_sources
 from recs_cli.images.features.describe import none_usable
@@ -101,7 +101,7 @@ def open_album(
     if bool(paths) == bool(user):
         raise UsageError("Give either photos of your own or a --user, and not both.")
     folders, misses = _gather(paths)
-    name = some([folder.name for folder in folders], 3)
+    name = first_few([folder.name for folder in folders], 3)
     sources = open_sources(settings, name or settings.peers, "albums" if user else plain)
     settings = effective(settings, sources)
     if user:
@@ -153,10 +153,10 @@ def _gather(paths: Sequence[str | Path]) -> tuple[list[Folder], list[str]]:
         except DataError as error:
             misses.append(str(error))
     if misses and not folders:
-        raise DataError(some(misses, 3))
+        raise DataError(first_few(misses, 3))
     if others:
         folders[0].notes.append(
-            f"Passed over {counted(len(others), 'other file')}: {some(others)}."
+            f"Passed over {counted(len(others), 'other file')}: {first_few(others)}."
         )
     return folders, misses
 
@@ -170,7 +170,7 @@ def _traveller(sources: Sources, typed: str) -> tuple[str, list[PhotoFile]]:
         close = [names[at] for at in found.search(typed, 3)]
         same = [name for name in names if same_name(name) == same_name(typed)]
         if len(same) != 1:
-            hint = f"Closest: {', '.join(close)}" if close else f"There are: {some(names, 12)}"
+            hint = f"Closest: {', '.join(close)}" if close else f"There are: {first_few(names, 12)}"
             raise UsageError(f"No traveller is called '{typed}'. {hint}.")
         typed = same[0]
     return typed, [photo for photo, name in sources.albums.of.items() if name == typed]

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from recs_cli.core.maths.sparse import Rows
+from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Row
 from recs_cli.movies.data.catalogue import Catalogue
@@ -32,8 +32,8 @@ class Dataset:
     simulated: bool
     catalogue: Catalogue
     user_ids: Texts
-    by_user: Rows  # ratings, each user's in film order
-    by_film: Rows
+    by_user: SparseRows  # ratings, each user's in film order
+    by_film: SparseRows
     times: np.ndarray | None  # Unix seconds, aligned with by_user
     graded: bool  # false when the data only says who watched what, and every rating is 1
     scale: tuple[float, float]  # the lowest and highest rating

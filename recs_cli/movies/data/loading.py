@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from recs_cli.core.errors import UsageError
-from recs_cli.core.maths.sparse import Rows
+from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.core.progress import Progress, silent
 from recs_cli.movies.data.catalogue import Catalogue
 from recs_cli.movies.data.dataset import LIKE, Arrays, Dataset
@@ -84,8 +84,8 @@ def _opened(
             ids, arrays.get("titles", ids), arrays["years"], arrays["genre_names"], arrays["genres"]
         ),
         user_ids=user_ids,
-        by_user=Rows.unpack(arrays, "by_user", len(ids)),
-        by_film=Rows.unpack(arrays, "by_film", len(user_ids)),
+        by_user=SparseRows.unpack(arrays, "by_user", len(ids)),
+        by_film=SparseRows.unpack(arrays, "by_film", len(user_ids)),
         times=arrays.get("time"),
         graded=arrays["graded"],
         scale=(low, high),

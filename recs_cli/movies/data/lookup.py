@@ -6,7 +6,7 @@ import numpy as np
 
 from recs_cli.core.errors import UsageError
 from recs_cli.core.names import Names
-from recs_cli.core.text import some
+from recs_cli.core.text import first_few
 from recs_cli.movies.data import titles
 from recs_cli.movies.data.dataset import Arrays, Dataset
 from recs_cli.storage.texts import Texts
@@ -44,7 +44,7 @@ def film_by_id(data: Dataset, typed: str) -> int:
 def user_by_id(data: Dataset, typed: str) -> int:
     user = data.user_ids.find(typed.strip())
     if user < 0:
-        close = some([data.user_ids[each] for each in _closest_ids(data.user_ids, typed)])
+        close = first_few([data.user_ids[each] for each in _closest_ids(data.user_ids, typed)])
         raise UsageError(
             f"No user has the id '{typed}' in {data.name}. Closest: {close}. "
             "For someone new, use --like or --history."

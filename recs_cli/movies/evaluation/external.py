@@ -8,7 +8,7 @@ import numpy as np
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.maths.ranking import top_k_rows
-from recs_cli.core.maths.sparse import Rows
+from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.core.text import counted
 from recs_cli.movies.data.dataset import MAX_RATINGS, Dataset
 from recs_cli.movies.models.methods import FilmLists
@@ -64,11 +64,13 @@ class Outside:
         cells = queries[kept] * np.int64(train.film_count) + films[kept]
         self.cells, first = np.unique(cells, return_index=True)
         shape = len(askers), train.film_count
-        self.rows = Rows.of(*np.divmod(self.cells, train.film_count), scores[kept[first]], shape)
+        self.rows = SparseRows.of(
+            *np.divmod(self.cells, train.film_count), scores[kept[first]], shape
+        )
 
     def lists_for_users(self, users: np.ndarray) -> np.ndarray:
         scores, seen = self._dense(users), self.train.by_user.take(users)
-        scores[seen.owners(), seen.columns] = -np.inf
+        scores[seen.entry_rows(), seen.columns] = -np.inf
         return top_k_rows(scores, self.settings.k)
 
     def lists_for_films(
@@ -89,7 +91,7 @@ class Outside:
     def _dense(self, queries: np.ndarray) -> np.ndarray:
         rows = self.rows.take(queries)
         scores = np.full((len(rows), rows.width), -np.inf)
-        scores[rows.owners(), rows.columns] = rows.values
+        scores[rows.entry_rows(), rows.columns] = rows.values
         return scores
 
 

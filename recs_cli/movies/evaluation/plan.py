@@ -79,7 +79,7 @@ def split_files(
 
 def _rating_rows(data: Dataset, kept: np.ndarray) -> Iterator[Row]:
     rows, users, films = data.by_user, list(data.user_ids), list(data.catalogue.ids)
-    owners = rows.owners()
+    owners = rows.entry_rows()
     for entries in blocks(np.flatnonzero(kept), 64):
         columns = {
             "user": [users[user] for user in owners[entries].tolist()],

@@ -7,7 +7,7 @@ import numpy as np
 
 from recs_cli.core.errors import DataError, UsageError
 from recs_cli.core.evaluation.splits import fold_numbers, hold_out, places_in_group
-from recs_cli.core.maths.sparse import Rows
+from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.text import counted
 from recs_cli.movies.data import loading
@@ -25,7 +25,7 @@ NEVER_TESTED = 0
 @dataclass(frozen=True)
 class Split:
     train: Dataset
-    test: Rows  # one row a user, like train.by_user
+    test: SparseRows  # one row a user, like train.by_user
 
     @classmethod
     def of(cls, data: Dataset, tested: np.ndarray) -> "Split":
@@ -34,7 +34,7 @@ class Split:
         return cls(data.only(~tested), data.by_user.where(tested))
 
     @cached_property
-    def relevant(self) -> Rows:
+    def relevant(self) -> SparseRows:
         return self.test.where(self.test.values >= self.train.liked_from)
 
 
@@ -110,14 +110,14 @@ def _latest(data: Dataset, share: float, seed: int) -> np.ndarray:
     if data.times is not None:
         order += data.times - data.times.min()
     wanted = np.minimum(np.maximum(np.round(rows.lengths * share), 1), rows.lengths - 1)
-    return places_in_group(rows.owners(), -order) < rows.spread(wanted)
+    return places_in_group(rows.entry_rows(), -order) < rows.per_entry(wanted)
 
 
 def _validation(data: Dataset, kind: str, seed: int) -> np.ndarray:
     """Cut as the test part was, so that what wins here is what would win there."""
     if kind in ("time", "leave-one-out"):
         return _latest(data, VALIDATION_SHARE if kind == "time" else 0, seed)
-    return hold_out(data.by_user.owners(), VALIDATION_SHARE, seed)
+    return hold_out(data.by_user.entry_rows(), VALIDATION_SHARE, seed)
 
 
 def _official(data: Dataset, tests: list[Source], settings: Settings) -> np.ndarray:
@@ -125,7 +125,7 @@ def _official(data: Dataset, tests: list[Source], settings: Settings) -> np.ndar
     from recs_cli.movies.readers.ratings import SCHEMA
     from recs_cli.storage.tables.reader import read_table
 
-    cells = data.by_user.owners() * np.int64(data.film_count) + data.by_user.columns
+    cells = data.by_user.entry_rows() * np.int64(data.film_count) + data.by_user.columns
     numbers = np.full(len(cells), NEVER_TESTED, np.int8)
     for fold, source in enumerate(tests, 1):
         table = read_table(source, SCHEMA, settings)

@@ -8,7 +8,7 @@ from recs_cli.core.errors import DataError
 from recs_cli.core.evaluation.metrics import coverage, error_metrics, list_metrics
 from recs_cli.core.evaluation.outcome import Outcome
 from recs_cli.core.maths.ranking import top_k
-from recs_cli.core.maths.sparse import Rows, blocks
+from recs_cli.core.maths.sparse import SparseRows, blocks
 from recs_cli.movies.data.dataset import Arrays, Dataset
 from recs_cli.movies.evaluation.splits import Split
 from recs_cli.movies.models.methods import FilmLists, best_except
@@ -35,8 +35,12 @@ def score_users(split: Split, settings: Settings, lists_for: ListsForUsers) -> O
 
     history = train.by_user.take(users)
     fond = history.where(history.values >= train.liked_from)
-    reached = fond.holding(np.ones(len(fond.values))).sparse() @ _matches(train, settings).sparse()
-    matched = _holds(Rows(reached.indptr, reached.indices, reached.data, train.film_count), lists)
+    reached = (
+        fond.with_values(np.ones(len(fond.values))).sparse() @ _matches(train, settings).sparse()
+    )
+    matched = _holds(
+        SparseRows(reached.indptr, reached.indices, reached.data, train.film_count), lists
+    )
     outcome.overall = _overall(train, lists, matched.sum() / len(users) / settings.k)
     outcome.counts = {"users": len(users), "empty_lists": int((lists[:, 0] < 0).sum())}
     return outcome
@@ -72,7 +76,7 @@ def score_items(split: Split, settings: Settings, lists_for: ListsForFilms) -> O
 def score_ratings(split: Split, settings: Settings, predict: Predictions) -> Outcome:
     users, notes = _sampled(np.flatnonzero(split.test.lengths), settings)
     test = split.test.take(users)
-    raters = test.spread(users)
+    raters = test.per_entry(users)
     raw = predict(raters, test.columns)
     errors = error_metrics(settled(split.train, raw, raters), test.values)
     counts = {"ratings": len(raw), "fell_back": int(np.isnan(raw).sum())}
@@ -101,7 +105,7 @@ def _overall(train: Dataset, lists: np.ndarray, matching_ratio: float) -> dict[s
     }
 
 
-def _matches(data: Dataset, settings: Settings) -> Rows:
+def _matches(data: Dataset, settings: Settings) -> SparseRows:
     """The paper's matches of every film."""
 
     def build() -> Arrays:
@@ -114,23 +118,25 @@ def _matches(data: Dataset, settings: Settings) -> Rows:
             for other in matched[matched >= 0].tolist()
         ]
         films, others = np.array(found, np.int32).reshape(-1, 2).T
-        return Rows.of(films, others, np.ones(len(films), np.float32), (count, count)).pack(
+        return SparseRows.of(films, others, np.ones(len(films), np.float32), (count, count)).pack(
             "matches"
         )
 
     arrays = data.remembered("matches", [settings.rules, settings.k], build)
-    return Rows.unpack(arrays, "matches", data.film_count)
+    return SparseRows.unpack(arrays, "matches", data.film_count)
 
 
-def _holds(rows: Rows, lists: np.ndarray) -> np.ndarray:
+def _holds(rows: SparseRows, lists: np.ndarray) -> np.ndarray:
     """Which places of each list hold a film of the same row of `rows`."""
     return _flagged(_flags(rows), np.arange(len(rows)), lists) & (lists >= 0)
 
 
-def _flags(rows: Rows) -> np.ndarray:
+def _flags(rows: SparseRows) -> np.ndarray:
     """One bit for each cell of the matrix."""
     bits = np.zeros((len(rows), rows.width // 8 + 1), np.uint8)
-    np.bitwise_or.at(bits, (rows.owners(), rows.columns >> 3), np.uint8(1 << (rows.columns & 7)))
+    np.bitwise_or.at(
+        bits, (rows.entry_rows(), rows.columns >> 3), np.uint8(1 << (rows.columns & 7))
+    )
     return bits
 
 

@@ -7,7 +7,7 @@ those who rate as they do, and by the film's own ratings and popularity.
 
 import numpy as np
 
-from recs_cli.core.maths.sparse import Rows, positions
+from recs_cli.core.maths.sparse import SparseRows, positions
 from recs_cli.movies.data.dataset import Arrays, Dataset
 from recs_cli.movies.models.ease import exact_weights, head_gram, tastes
 from recs_cli.movies.models.linear import Linear
@@ -22,9 +22,9 @@ _PRIOR = 5  # ratings' worth of belief that a film or a person is average
 
 
 class Blend(Linear):
-    def scores(self, ratings: Rows) -> np.ndarray:
+    def scores(self, ratings: SparseRows) -> np.ndarray:
         arrays, data, scores = self.arrays, self.data, super().scores(ratings)
-        strength = ratings.holding(data.strength(ratings.values))
+        strength = ratings.with_values(data.strength(ratings.values))
         usual = arrays["genre_shares"]
         genres = strength.times(data.catalogue.genre_directions) + _PRIOR * usual
         genres /= (strength.sums(strength.values)[:, None] + _PRIOR) * usual
@@ -62,12 +62,14 @@ def _watching(data: Dataset, settings: Settings) -> Arrays:
     }
     if data.times is not None and options.sequence:
         packed = data.remembered("sequence", [], lambda: transitions(data).pack("near"))
-        near = Rows.unpack(packed, "near", data.film_count)
-        arrays["dense"] += options.sequence * near.take(head).among(head).dense()
+        near = SparseRows.unpack(packed, "near", data.film_count)
+        arrays["dense"] += options.sequence * near.take(head).select_columns(head).dense()
         rare = positions(head, data.film_count) == len(head)
-        links = near.where((near.spread(rare) | rare[near.columns]) & (near.values > _WEAKEST_LINK))
+        links = near.where(
+            (near.per_entry(rare) | rare[near.columns]) & (near.values > _WEAKEST_LINK)
+        )
         if len(links.values):
-            arrays |= links.holding(options.sequence * links.values).pack("links")
+            arrays |= links.with_values(options.sequence * links.values).pack("links")
     return arrays
 
 
@@ -94,7 +96,9 @@ def _fit_opinions(data: Dataset, seed: int) -> Arrays:
     bias = (bias / (counts + _PRIOR)).astype(np.float32)
     surprises = _surprises(data, rows, bias)
     film_scale, user_scale = (damping(n + 10, 0.25) for n in (counts, rows.lengths))
-    damped = rows.holding(surprises.values * film_scale[rows.columns] * rows.spread(user_scale))
+    damped = rows.with_values(
+        surprises.values * film_scale[rows.columns] * rows.per_entry(user_scale)
+    )
     inputs = (
         column_directions(damped, _OPINION_RANK, _OPINION_ROUNDS, seed)[1] * film_scale[:, None]
     )
@@ -105,12 +109,12 @@ def _fit_opinions(data: Dataset, seed: int) -> Arrays:
     return {"bias": bias, "inputs": inputs, "outputs": outputs}
 
 
-def _surprises(data: Dataset, ratings: Rows, bias: np.ndarray) -> Rows:
+def _surprises(data: Dataset, ratings: SparseRows, bias: np.ndarray) -> SparseRows:
     """What is left of each rating after the film's and the person's usual level."""
     left = data.standardised(ratings.values) - bias[ratings.columns]
     level = (ratings.sums(left) / (ratings.lengths + _PRIOR)).astype(np.float32)
-    return ratings.holding(left - ratings.spread(level))
+    return ratings.with_values(left - ratings.per_entry(level))
 
 
-def _opinions(surprises: Rows, inputs: np.ndarray) -> np.ndarray:
+def _opinions(surprises: SparseRows, inputs: np.ndarray) -> np.ndarray:
     return surprises.times(inputs) * damping(surprises.lengths + 20, 0.5)[:, None]

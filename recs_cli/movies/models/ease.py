@@ -9,7 +9,7 @@ import numpy as np
 
 from recs_cli.core.errors import UsageError
 from recs_cli.core.maths.ease import ease_weights
-from recs_cli.core.maths.sparse import Rows
+from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.movies.data.dataset import Arrays, Dataset
 from recs_cli.movies.models.linear import Linear
 from recs_cli.movies.models.parts.cooccurrence import dense_gram, weighted
@@ -40,7 +40,10 @@ def head_gram(
 
     def build() -> Arrays:
         head = data.most_rated(films)
-        return {"head": head, "gram": dense_gram(weighted(data, discount).among(head), settings)}
+        return {
+            "head": head,
+            "gram": dense_gram(weighted(data, discount).select_columns(head), settings),
+        }
 
     found = data.remembered(f"gram {discount > 0}", [films, discount], build)
     return found["head"], found["gram"]
@@ -73,7 +76,7 @@ def tastes(data: Dataset, settings: Settings, films: int, discount: float, rank:
     return data.remembered(f"tastes {discount > 0}", [films, discount, rank, settings.seed], build)
 
 
-def _extended(matrix: Rows, head: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+def _extended(matrix: SparseRows, head: np.ndarray, vectors: np.ndarray) -> np.ndarray:
     """Nyström's extension: every film is placed by where its raters stand among the head's."""
     padded = np.zeros((matrix.width, vectors.shape[1]), np.float32)
     padded[head] = vectors

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from recs_cli.core.maths.sparse import Rows, blocks, positions
+from recs_cli.core.maths.sparse import SparseRows, blocks, positions
 from recs_cli.movies.data.dataset import Arrays, Dataset
 
 _FAINT = 1e-7  # popularity decides only where the weights have nothing to say
@@ -27,8 +27,8 @@ class Linear:
     fill: bool = True  # whether films that nothing points to are listed too, by popularity
 
     @cached_property
-    def _links(self) -> Rows:
-        return Rows.unpack(self.arrays, "links", self.data.film_count)
+    def _links(self) -> SparseRows:
+        return SparseRows.unpack(self.arrays, "links", self.data.film_count)
 
     @cached_property
     def _places(self) -> np.ndarray:
@@ -39,23 +39,26 @@ class Linear:
         likes = self.data.likes
         return self.arrays.get("prior", np.float32(_FAINT * (likes + 1) / (likes.max() + 1)))
 
-    def scores(self, ratings: Rows) -> np.ndarray:
+    def scores(self, ratings: SparseRows) -> np.ndarray:
         """Every film's score, one row for each person's `ratings`."""
-        arrays, history = self.arrays, ratings.holding(self.data.strength(ratings.values))
+        arrays, history = self.arrays, ratings.with_values(self.data.strength(ratings.values))
         if "inputs" in arrays:
             scores = history.times(arrays["inputs"]) @ arrays["outputs"].T
         else:
             scores = np.zeros((len(history), self.data.film_count), np.float32)
         if "dense" in arrays:
             head = arrays["head"]
-            exact = history.among(head).times(arrays["dense"])
+            exact = history.select_columns(head).times(arrays["dense"])
             # Row by row, NumPy adds into scattered columns several times faster.
             for row, extra in zip(scores, exact, strict=True):
                 row[head] += extra
         if "links" in arrays:
             links = self._links.take(history.columns)
-            cells = links.spread(history.owners() * np.int64(self.data.film_count)) + links.columns
-            np.add.at(scores.reshape(-1), cells, links.values * links.spread(history.values))
+            cells = (
+                links.per_entry(history.entry_rows() * np.int64(self.data.film_count))
+                + links.columns
+            )
+            np.add.at(scores.reshape(-1), cells, links.values * links.per_entry(history.values))
         unrated = history.where(self.data.counts[history.columns] == 0)
         if self.fill and len(unrated.columns):
             directions = self.data.catalogue.genre_directions
@@ -66,7 +69,7 @@ class Linear:
             scores[scores <= 0] = -np.inf
         return scores
 
-    def causes(self, ratings: Rows, lists: np.ndarray) -> np.ndarray:
+    def causes(self, ratings: SparseRows, lists: np.ndarray) -> np.ndarray:
         """For each listed film, the rated film that adds most to its score, or -1 if none adds."""
         causes = np.full(lists.shape, -1)
         for people in blocks(np.flatnonzero(ratings.lengths), lists.shape[1] * _LONG_HISTORY):
@@ -80,9 +83,9 @@ class Linear:
             causes[people] = np.where(adds, theirs.columns[best], -1)
         return causes
 
-    def _weights(self, ratings: Rows, lists: np.ndarray) -> np.ndarray:
+    def _weights(self, ratings: SparseRows, lists: np.ndarray) -> np.ndarray:
         """The weights from each rated film (a row) to the films of its rater's list."""
-        arrays, sources, owners = self.arrays, ratings.columns, ratings.owners()
+        arrays, sources, owners = self.arrays, ratings.columns, ratings.entry_rows()
         weights = np.zeros((len(sources), lists.shape[1]), np.float32)
         if "inputs" in arrays:
             inputs, outputs = arrays["inputs"].take(sources, 0), arrays["outputs"].take(lists, 0)
@@ -100,7 +103,7 @@ class Linear:
             # The spare last column takes the lists' padding.
             place = np.full((len(lists), self.data.film_count + 1), -1, np.int32)
             np.put_along_axis(place, lists, np.arange(lists.shape[1]), axis=1)
-            found = place[links.spread(owners), links.columns]
+            found = place[links.per_entry(owners), links.columns]
             listed = found >= 0
-            weights[links.owners()[listed], found[listed]] += links.values[listed]
+            weights[links.entry_rows()[listed], found[listed]] += links.values[listed]
         return weights

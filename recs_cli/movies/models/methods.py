@@ -8,7 +8,7 @@ import numpy as np
 
 from recs_cli.core.errors import UsageError, unknown_choice
 from recs_cli.core.maths.ranking import top_k
-from recs_cli.core.maths.sparse import Rows, blocks
+from recs_cli.core.maths.sparse import SparseRows, blocks
 from recs_cli.movies.data.dataset import Arrays, Dataset
 from recs_cli.movies.models import blend, cosine, ease, fans, popular
 from recs_cli.movies.models.linear import Linear
@@ -107,7 +107,7 @@ def best_except(barred: np.ndarray, k: int) -> Callable[[int], Pick]:
     return picker
 
 
-def personal_model(data: Dataset, settings: Settings, name: str, people: Rows) -> Linear:
+def personal_model(data: Dataset, settings: Settings, name: str, people: SparseRows) -> Linear:
     """The method as a linear model, good at least for the films that these people have rated."""
     method = method_for(data, name)
     if method.fit:
@@ -129,7 +129,9 @@ def _film_scores(
     model = method.fit(data, settings)
     for block in blocks(films, data.film_count):
         loved = np.full(len(block), data.full_marks, np.float32)
-        yield from model.scores(Rows(np.arange(len(block) + 1), block, loved, data.film_count))
+        yield from model.scores(
+            SparseRows(np.arange(len(block) + 1), block, loved, data.film_count)
+        )
 
 
 def _neighbours(data: Dataset, settings: Settings, name: str, films: np.ndarray) -> Arrays:
@@ -145,5 +147,5 @@ def _neighbours(data: Dataset, settings: Settings, name: str, films: np.ndarray)
             weights[found.film] = by_place + k * paper.among(found.lists, found.matched)[0]
         else:
             weights[found.film] = found.scores[listed]
-    links = Rows(np.arange(count + 1) * k, columns.ravel(), weights.ravel(), count)
+    links = SparseRows(np.arange(count + 1) * k, columns.ravel(), weights.ravel(), count)
     return links.where((links.columns >= 0) & (links.values > 0)).pack("links")

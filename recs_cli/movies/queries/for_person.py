@@ -7,7 +7,7 @@ import numpy as np
 
 from recs_cli.core.columnar import Block, Columnar, Lookup
 from recs_cli.core.maths.ranking import top_k_rows
-from recs_cli.core.maths.sparse import Rows, blocks
+from recs_cli.core.maths.sparse import SparseRows, blocks
 from recs_cli.core.report import Column, Report, Row
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.models.linear import Linear
@@ -23,18 +23,18 @@ _VERBS = {1: "watched", 2: "liked"}
 
 
 def top_lists(
-    model: Linear, ratings: Rows, barred: np.ndarray, k: int
+    model: Linear, ratings: SparseRows, barred: np.ndarray, k: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each person's best unseen films, padded with -1, and their scores."""
     scores = model.scores(ratings)
     scores[:, barred] = -np.inf
-    scores[ratings.owners(), ratings.columns] = -np.inf
+    scores[ratings.entry_rows(), ratings.columns] = -np.inf
     lists = top_k_rows(scores, k)
     return lists, np.take_along_axis(scores, lists, axis=1)
 
 
 def personal(
-    data: Dataset, settings: Settings, ratings: Rows, query: Row, title: str, notes: list[str]
+    data: Dataset, settings: Settings, ratings: SparseRows, query: Row, title: str, notes: list[str]
 ) -> Report:
     """The list for one person, whose ratings need not be in the data."""
     asked = _Query(data, settings, ratings, batch=False)
@@ -72,7 +72,7 @@ def personal_batch(data: Dataset, settings: Settings, ids: Iterable[str] | None)
 
 
 class _Query:
-    def __init__(self, data: Dataset, settings: Settings, ratings: Rows, batch: bool) -> None:
+    def __init__(self, data: Dataset, settings: Settings, ratings: SparseRows, batch: bool) -> None:
         self.name = (settings.method or FOR_PEOPLE).lower()
         self.data, self.settings, self.ratings, self.batch = data, settings, ratings, batch
         self.report = report = listing.new_report(data, settings)
@@ -120,5 +120,5 @@ class _Query:
         # A reason names a film that the person liked, unless they liked none.
         liked = theirs.values >= self.data.liked_from
         has_likes = theirs.sums(liked) > 0
-        causes = self.model.causes(theirs.where(liked | ~theirs.spread(has_likes)), lists)
+        causes = self.model.causes(theirs.where(liked | ~theirs.per_entry(has_likes)), lists)
         return people, has_likes, lists, scores.astype(float).round(4), causes

@@ -28,7 +28,7 @@ class Predictor(NamedTuple):
 def _sgd(data: Dataset, settings: Settings) -> Factors:
     rows, options = data.by_user, settings.mf
     return factorise(
-        rows.owners(),
+        rows.entry_rows(),
         rows.columns,
         rows.values,
         (len(rows), data.film_count),

@@ -6,7 +6,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from recs_cli.core.errors import DataError
-from recs_cli.core.text import some
+from recs_cli.core.text import first_few
 from recs_cli.storage.sources import Source, files_in
 
 _TABLES = (
@@ -55,13 +55,13 @@ def ratings_and_catalogue(path: Path) -> tuple[Source, Source | None]:
         return tables[0], None
     if len(ratings) != 1:
         found = "no ratings file" if not ratings else "several files that may be the ratings"
-        listed = some([file.name for file in ratings or files]) or "it is empty"
+        listed = first_few([file.name for file in ratings or files]) or "it is empty"
         raise DataError(
             f"{path} has {found} ({listed}). Give the file itself to --data, and the titles to "
             "--catalogue, or name them ratings.csv and movies.csv."
         )
     if len(catalogues) > 1:
-        names = some([file.name for file in catalogues])
+        names = first_few([file.name for file in catalogues])
         raise DataError(
             f"{path} has several files that may be the catalogue ({names}). Give the ratings "
             "file to --data, and one of these to --catalogue."
@@ -74,7 +74,9 @@ def _one_data_set(path: Path, tables: list[Source]) -> list[Source]:
     folders = list(dict.fromkeys(_folder(file) for file in tables if _named([file], _RATINGS)))
     rivals = [folder.name for folder in folders if len(folder.parts) == len(folders[0].parts)]
     if len(rivals) > 1:
-        raise DataError(f"{path} holds several data sets ({some(rivals)}). Give one to --data.")
+        raise DataError(
+            f"{path} holds several data sets ({first_few(rivals)}). Give one to --data."
+        )
     return [file for file in tables if _folder(file) not in folders[1:]]
 
 

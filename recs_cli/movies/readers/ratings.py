@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from recs_cli.core.errors import DataError
-from recs_cli.core.maths.sparse import Rows
+from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.core.progress import Progress
-from recs_cli.core.text import counted, natural_sorted, some
+from recs_cli.core.text import counted, first_few, natural_sorted
 from recs_cli.movies.data.dataset import MAX_FILMS, MAX_RATINGS, MAX_USERS, Arrays, usual_like
 from recs_cli.movies.readers import catalogue as catalogue_file
 from recs_cli.movies.readers.catalogue import GENRES, IDS, TITLES, YEARS, Film
@@ -101,7 +101,7 @@ class _Reader:
             if role in found and np.isnan(found[role]).all():
                 del found[role]
         if "rating" not in found:
-            spare = some([table.header(column) for column in table.others()])
+            spare = first_few([table.header(column) for column in table.others()])
             hint = f" If {spare} holds them, use --set columns.rating=HEADER." if spare else ""
             self.notes.append(f"{table.name} has no ratings, so every row counts as a like.{hint}")
         elif (blank := np.isnan(found["rating"])).any():
@@ -181,7 +181,7 @@ def read_ratings(
 
     users, films = np.divmod(found.pop("cell"), len(film_ids))
     values = found.pop("rating") if graded else np.ones(len(users), np.float32)
-    by_user = Rows.of(users, films, values, (len(user_ids), len(film_ids)))
+    by_user = SparseRows.of(users, films, values, (len(user_ids), len(film_ids)))
     del users, films
     if "time" in found:
         times, first = found["time"], np.nanmin(found["time"])
@@ -208,11 +208,11 @@ def _check_overlap(
     if len(missing) == len(rated):
         raise DataError(
             f"{catalogue} describes none of the films in {ratings}: its ids are like "
-            f"{some(list(described), 2)}, and those are like {some(missing, 2)}."
+            f"{first_few(list(described), 2)}, and those are like {first_few(missing, 2)}."
         )
     if missing:
         reader.notes.append(
-            f"{catalogue} lacks {counted(len(missing), 'rated film')}: {some(missing)}."
+            f"{catalogue} lacks {counted(len(missing), 'rated film')}: {first_few(missing)}."
         )
 
 

@@ -10,7 +10,7 @@ from msgspec import structs
 
 from recs_cli.core.errors import UsageError
 from recs_cli.core.geo.geography import distance_km
-from recs_cli.core.text import some
+from recs_cli.core.text import first_few
 from recs_cli.routes.planning.opening_hours import clock, parse_time, parse_week
 from recs_cli.routes.planning.planner import Planner, Request
 from recs_cli.routes.queries.appeal import Guide
@@ -24,7 +24,7 @@ def remedy(guide: Guide, request: Request) -> str:
     plan, travel = guide.settings.plan, guide.settings.travel
     bare = replace(request, allowed=np.zeros_like(request.allowed))
     asked = list(dict.fromkeys([*request.ends, *map(guide.at, request.must)]))
-    what, hours = some([point.name for point in asked]), plan.hours or plan.longest_hours
+    what, hours = first_few([point.name for point in asked]), plan.hours or plan.longest_hours
 
     def fits(mode: str = travel.mode, **changes: Any) -> bool:
         settings = structs.replace(

@@ -10,7 +10,7 @@ from recs_cli.core.errors import UsageError
 from recs_cli.core.geo.geography import distance_km
 from recs_cli.core.maths.ranking import top_k
 from recs_cli.core.report import Column, Layer, Marker, Report, Row, Section
-from recs_cli.core.text import counted, some
+from recs_cli.core.text import counted, first_few
 from recs_cli.routes.data.city import Trip
 from recs_cli.routes.models.paper.terms import in_category
 from recs_cli.routes.planning.opening_hours import WEEKDAYS, clock, parse_week, parse_weekday
@@ -192,7 +192,7 @@ def _notes(guide: Guide, routes: list[list[Stop]]) -> list[str]:
     places = [stop.point.place for stop in visited if stop.point.place is not None]
     closures = [closure for place in places if (closure := _closure(guide, place))]
     if closures and not plan.day:
-        notes.append(f"Closed on some days: {some(closures, 4)}. --day plans around that.")
+        notes.append(f"Closed on some days: {first_few(closures, 4)}. --day plans around that.")
     return notes
 
 

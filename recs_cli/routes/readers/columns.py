@@ -8,7 +8,7 @@ import numpy as np
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.geo.positions import angles, parse_position
-from recs_cli.core.text import fold, some
+from recs_cli.core.text import first_few, fold
 from recs_cli.routes.planning.opening_hours import parse_time
 from recs_cli.storage.tables.cells import MISSING, first_row
 from recs_cli.storage.tables.table import Table
@@ -26,7 +26,7 @@ _ROUGHLY = re.compile(r"^(?:about|around|approx\w*|ca)\b\.?|[~+]|\.$")
 
 
 def require(table: Table, role: str) -> DataError:
-    headers = some([header[:30] for header in table.headers if header], 12)
+    headers = first_few([header[:30] for header in table.headers if header], 12)
     return DataError(
         f"{table.name} has no {role} column. It has: {headers}.\n"
         f"Name the right one with --set columns.{role}=HEADER."

@@ -8,7 +8,7 @@ import numpy as np
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.geo.positions import parse_position
-from recs_cli.core.text import TOTALS, counted, fold, natural_key, some
+from recs_cli.core.text import TOTALS, counted, first_few, fold, natural_key
 from recs_cli.routes.data.city import Places
 from recs_cli.routes.planning.opening_hours import parse_week
 from recs_cli.routes.readers.columns import keeping, positions, require, stay_minutes
@@ -39,7 +39,7 @@ def read_places(table: Table) -> Places:
     if not usable.any():
         raise DataError(f"{table.name} has no place with both a position and an id or name.")
     if len(dropped := np.flatnonzero(~usable)):
-        lines = some([str(line) for line in table.lines[dropped]])
+        lines = first_few([str(line) for line in table.lines[dropped]])
         table.notes.append(
             f"{table.name}: dropped {counted(len(dropped), 'place')} without a position or "
             f"name (line {lines})."
@@ -85,7 +85,7 @@ def _note_unused(table: Table) -> None:
     lacking += ["hours"] * (not table.has("hours") and not table.has("opens"))
     if lacking and (unused := [table.header(column)[:30] for column in table.others()]):
         table.notes.append(
-            f"{table.name}: not used: {some(unused)}. If one is the {' or '.join(lacking)}, "
+            f"{table.name}: not used: {first_few(unused)}. If one is the {' or '.join(lacking)}, "
             f"name it, as in --set columns.{lacking[0]}=HEADER."
         )
 
@@ -175,6 +175,6 @@ def _opening_hours(table: Table) -> list[str]:
     if unread:
         table.notes.append(
             f"{table.name}: these opening hours were not understood, so their places count as "
-            f"always open: {some(unread, 3)}. Write them like 'Tu-Su 10:00-18:00'."
+            f"always open: {first_few(unread, 3)}. Write them like 'Tu-Su 10:00-18:00'."
         )
     return hours

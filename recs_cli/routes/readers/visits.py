@@ -6,7 +6,7 @@ from unicodedata import normalize
 import numpy as np
 
 from recs_cli.core.errors import DataError
-from recs_cli.core.text import counted, fold, some
+from recs_cli.core.text import counted, first_few, fold
 from recs_cli.routes.data.city import Places, Visits
 from recs_cli.routes.data.visits import Sightings, cut_trips, to_visits
 from recs_cli.routes.readers.columns import DAY_SECONDS, moments, require, stay_minutes
@@ -49,7 +49,7 @@ def read_visits(table: Table, places: Places, gap: float) -> tuple[list[str], Vi
 def place_column(table: Table, role: str, places: Places) -> np.ndarray:
     """The place that each row names by id or by name; -1, with a note, if there is none."""
     place, unknown = _look_up(table, role, places)
-    listed = some([label[:30] for label in unknown], 3) or "blank"
+    listed = first_few([label[:30] for label in unknown], 3) or "blank"
     if (place < 0).all():
         raise DataError(
             f"{table.name}: no value of the column '{table.header(role)}' ({listed}) is the id or "

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from recs_cli.core.errors import DataError, UsageError
-from recs_cli.core.text import fold, some
+from recs_cli.core.text import first_few, fold
 
 HEAD_ROWS = 60
 
@@ -134,7 +134,7 @@ def _positional(
         if role not in roles and column not in roles.values():
             roles[role] = column
     _check(headers, roles, schema, {}, name)
-    read_as = some(sorted(roles, key=roles.__getitem__), 6)
+    read_as = first_few(sorted(roles, key=roles.__getitem__), 6)
     notes = (
         [] if schema.separator else [f"{name} has no header. Its columns were read as {read_as}."]
     )
@@ -144,7 +144,7 @@ def _positional(
 def _check(
     headers: list[str], roles: dict[str, int], schema: Schema, chosen: Chosen, name: str
 ) -> None:
-    listed = some([header[:30] for header in headers if header], 12)
+    listed = first_few([header[:30] for header in headers if header], 12)
     for role in schema.roles:
         if chosen.get(role) and role not in roles and role not in schema.shared:
             raise UsageError(f"{name} has no column '{chosen[role]}' for {role}. It has: {listed}.")

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from recs_cli.core.errors import UsageError
-from recs_cli.core.maths.sparse import Rows
+from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.core.text import counted
 from recs_cli.movies.data.dataset import Arrays, Dataset
 from recs_cli.movies.models.paper.itemsets import (
@@ -82,7 +82,7 @@ def generate(levels: list[Level], confidence: float, transactions: int) -> list[
         return list(generate_rules_apriori(itemsets, confidence, transactions))
 
 
-def linked(data: Dataset, options: Rules) -> Rows:
+def linked(data: Dataset, options: Rules) -> SparseRows:
     """N2 of every film: those that a rule links to it, either way, with the higher confidence."""
 
     def fit() -> Arrays:
@@ -92,12 +92,12 @@ def linked(data: Dataset, options: Rules) -> Rows:
         confidence = np.tile(table.confidence, 2)
         order = np.argsort(-confidence)
         pairs, first = np.unique((sources * films + targets)[order], return_index=True)
-        return Rows.of(*np.divmod(pairs, films), confidence[order][first], (films, films)).pack(
-            "n2"
-        )
+        return SparseRows.of(
+            *np.divmod(pairs, films), confidence[order][first], (films, films)
+        ).pack("n2")
 
     arrays = data.fitted("linked", [options.support, options.confidence], fit)
-    return Rows.unpack(arrays, "n2", data.film_count)
+    return SparseRows.unpack(arrays, "n2", data.film_count)
 
 
 def film_scores(data: Dataset, settings: Settings, films: np.ndarray) -> Iterator[np.ndarray]:
@@ -129,7 +129,7 @@ def why_none(data: Dataset, options: Rules, film: int | None = None) -> str:
 
 
 def _itemsets(
-    fans: Rows, transactions: int, options: Rules, max_length: int
+    fans: SparseRows, transactions: int, options: Rules, max_length: int
 ) -> tuple[int, list[Level]]:
     if options.support is None:
         support = max(round(PAPER_SUPPORT * transactions), LEAST_SUPPORT)
@@ -152,7 +152,7 @@ def _itemsets(
 
 
 def _lowest_workable(
-    fans: Rows, failed: int, max_length: int, confidence: float
+    fans: SparseRows, failed: int, max_length: int, confidence: float
 ) -> tuple[int, list[Level]]:
     """Come down from above, where attempts are cheap, and stop well short of the limits."""
     support = int(fans.lengths.max()) + 1

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recs_cli.core.maths.sparse import Rows, blocks
+from recs_cli.core.maths.sparse import SparseRows, blocks
 
 MAX_ITEMSETS = 1_000_000
 MAX_RULES = 3_000_000
@@ -32,7 +32,7 @@ class Explosion(Exception):
 
 
 def frequent_itemsets(
-    holders: Rows, support: int, max_length: int, confidence: float
+    holders: SparseRows, support: int, max_length: int, confidence: float
 ) -> list[Level]:
     """The itemsets in `support` transactions or more. `holders` lists each item's transactions.
 
@@ -47,7 +47,7 @@ def frequent_itemsets(
     for block in blocks(np.arange(len(items)), holders.width):
         chosen = holders.take(items[block])
         flags = np.zeros((len(block), words * 64), bool)
-        flags[chosen.owners(), chosen.columns] = True
+        flags[chosen.entry_rows(), chosen.columns] = True
         bits[block] = np.packbits(flags, axis=1).view(np.uint64)
 
     levels = [Level(np.arange(len(items))[:, None], holders.lengths[items])]

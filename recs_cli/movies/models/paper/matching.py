@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from recs_cli.core.maths.sparse import Rows
+from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.models.paper.knn import distances
 
@@ -16,7 +16,7 @@ from recs_cli.movies.models.paper.knn import distances
 Pick = Callable[[np.ndarray], np.ndarray]
 
 
-def matches(data: Dataset, links: Rows, film: int, pick: Pick) -> np.ndarray | None:
+def matches(data: Dataset, links: SparseRows, film: int, pick: Pick) -> np.ndarray | None:
     """N1, with -1 in place of the films that are not in N2. None if there can be no match."""
     in_n2 = links.row(film)[0]
     if not len(in_n2) or not data.catalogue.genre_names:

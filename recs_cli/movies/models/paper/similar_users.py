@@ -15,7 +15,7 @@ def similarities(data: Dataset, user: int, shrinkage: float) -> np.ndarray:
     """From 0 to 1 for every user; lower when few films are shared, and 0 for the user themself."""
     films, ratings = data.by_user.row(user)
     raters = data.by_film.take(films)
-    gaps = (raters.values - raters.spread(ratings)) / data.moments[1]
+    gaps = (raters.values - raters.per_entry(ratings)) / data.moments[1]
     shared = np.bincount(raters.columns, minlength=len(data.by_user))
     squares = np.bincount(raters.columns, gaps**2, len(data.by_user))
     shared[user] = 0

@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from recs_cli.core.maths.sparse import Rows, blocks, positions
+from recs_cli.core.maths.sparse import SparseRows, blocks, positions
 from recs_cli.movies.data.dataset import Arrays, Dataset
 from recs_cli.movies.settings import Settings
 from recs_cli.movies.threads import in_threads
@@ -29,13 +29,15 @@ def user_weights(data: Dataset, discount: float) -> np.ndarray:
     return (((lengths + 5) / (lengths.mean() + 5)) ** -discount).astype(np.float32)
 
 
-def weighted(data: Dataset, discount: float) -> Rows:
+def weighted(data: Dataset, discount: float) -> SparseRows:
     """X, one row a user, scaled so that X'X counts each user with their weight."""
     rows = data.by_user
-    return rows.holding(data.strength(rows.values) * rows.spread(user_weights(data, discount / 2)))
+    return rows.with_values(
+        data.strength(rows.values) * rows.per_entry(user_weights(data, discount / 2))
+    )
 
 
-def dense_gram(matrix: Rows, settings: Settings) -> np.ndarray:
+def dense_gram(matrix: SparseRows, settings: Settings) -> np.ndarray:
     """X'X whole, for an X of a few thousand columns."""
     heavy = matrix.lengths >= _HEAVY * matrix.width
     gram = _by_blas(matrix.take(np.flatnonzero(heavy)))
@@ -65,19 +67,21 @@ def gram_rows(
 def _one_row(data: Dataset, film: int, weights: np.ndarray) -> Arrays:
     users, ratings = data.by_film.row(film)
     theirs = data.by_user.take(users)
-    products = data.strength(theirs.values) * theirs.spread(data.strength(ratings) * weights[users])
+    products = data.strength(theirs.values) * theirs.per_entry(
+        data.strength(ratings) * weights[users]
+    )
     return {"row": np.bincount(theirs.columns, products, data.film_count).astype(np.float32)}
 
 
 def _many_rows(
-    data: Dataset, settings: Settings, films: np.ndarray, matrix: Rows
+    data: Dataset, settings: Settings, films: np.ndarray, matrix: SparseRows
 ) -> Iterator[np.ndarray]:
     head = data.most_rated(_HEAD)
     places = positions(head, data.film_count)
     in_head = (places < len(head))[matrix.columns]
     heavy = matrix.sums(in_head) >= _HEAVY * len(head)
     strip = _head_rows(matrix.take(np.flatnonzero(heavy)), head, settings)
-    rest = matrix.where(~(in_head & matrix.spread(heavy)))
+    rest = matrix.where(~(in_head & matrix.per_entry(heavy)))
     products_of, spans = _by_products(rest, films)
 
     def rows_of(chosen: np.ndarray) -> np.ndarray:
@@ -91,10 +95,10 @@ def _many_rows(
         yield from rows
 
 
-def _head_rows(matrix: Rows, head: np.ndarray, settings: Settings) -> np.ndarray:
+def _head_rows(matrix: SparseRows, head: np.ndarray, settings: Settings) -> np.ndarray:
     """The rows of X'X for the head's films, with those films' columns of X made dense."""
     rare = positions(head, matrix.width)[matrix.columns] == len(head)
-    popular = matrix.among(head)
+    popular = matrix.select_columns(head)
     by_film, tail_by_film = popular.transposed(), matrix.where(rare).transposed().sparse()
 
     def against_tail(chosen: np.ndarray) -> np.ndarray:
@@ -108,7 +112,7 @@ def _head_rows(matrix: Rows, head: np.ndarray, settings: Settings) -> np.ndarray
     return strip
 
 
-def _by_blas(matrix: Rows) -> np.ndarray:
+def _by_blas(matrix: SparseRows) -> np.ndarray:
     gram = np.zeros((matrix.width, matrix.width), np.float32)
     for users in blocks(np.arange(len(matrix)), min(matrix.width, 1000)):
         part = matrix.take(users).dense()
@@ -117,7 +121,7 @@ def _by_blas(matrix: Rows) -> np.ndarray:
 
 
 def _by_products(
-    matrix: Rows, films: np.ndarray
+    matrix: SparseRows, films: np.ndarray
 ) -> tuple[Callable[[np.ndarray], np.ndarray], list[np.ndarray]]:
     """What gives some films' rows of X'X, and `films` in spans that are a fair job for it.
 
@@ -130,7 +134,7 @@ def _by_products(
         raters = by_film.take(chosen)
         theirs = sparse[raters.columns]
         theirs.data *= np.repeat(raters.values, np.diff(theirs.indptr))
-        joined = Rows(theirs.indptr[raters.starts], theirs.indices, theirs.data, matrix.width)
+        joined = SparseRows(theirs.indptr[raters.starts], theirs.indices, theirs.data, matrix.width)
         return joined.sparse().toarray()
 
     products = by_film.sums(matrix.lengths.astype(np.int32)[by_film.columns])[films]

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from recs_cli.core.maths.sparse import Rows
+from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.movies.threads import serial_blas
 
 _SPARE = 8  # extra directions, which make the wanted ones converge sooner
@@ -31,7 +31,9 @@ def leading(
         return values[kept], basis @ turn[:, kept]
 
 
-def column_directions(matrix: Rows, rank: int, rounds: int, seed: int) -> tuple[np.ndarray, ...]:
+def column_directions(
+    matrix: SparseRows, rank: int, rounds: int, seed: int
+) -> tuple[np.ndarray, ...]:
     """`leading` of X'X for a sparse X: its squared singular values and right singular vectors."""
     sparse = matrix.sparse()
     return leading(lambda basis: sparse.T @ (sparse @ basis), matrix.width, rank, rounds, seed)

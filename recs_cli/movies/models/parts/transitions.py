@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from recs_cli.core.maths.sparse import Rows
+from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.movies.data.dataset import FILM_BITS, Arrays, Dataset
 
 WINDOW = 2  # ratings on each side that count as next to one
@@ -16,9 +16,9 @@ _GAPS = np.delete(np.arange(-REACH, REACH + 1), REACH)
 _CLOSENESS = REACH + 1.0 - np.abs(_GAPS)
 
 
-def transitions(data: Dataset) -> Rows:
+def transitions(data: Dataset) -> SparseRows:
     """For each film, the share of the ratings next to its own that each other film has."""
-    films, owners = _in_time_order(data), data.by_user.owners()
+    films, owners = _in_time_order(data), data.by_user.entry_rows()
     size = data.film_count
     kind = np.uint32 if size <= 1 << 16 else np.uint64
     films = films.astype(kind)
@@ -28,11 +28,13 @@ def transitions(data: Dataset) -> Rows:
         earlier, later = films[:-gap][same], films[gap:][same]
         keys.append(np.minimum(earlier, later) * kind(size) + np.maximum(earlier, later))
     pairs, counts = np.unique(np.concatenate(keys), return_counts=True)
-    upper = Rows.of(*np.divmod(pairs, kind(size)), counts.astype(np.float32), (size, size)).sparse()
+    upper = SparseRows.of(
+        *np.divmod(pairs, kind(size)), counts.astype(np.float32), (size, size)
+    ).sparse()
     both = upper + upper.T
-    near = Rows(both.indptr, both.indices, both.data, size)
+    near = SparseRows(both.indptr, both.indices, both.data, size)
     slots = 2 * WINDOW * (data.counts.astype(np.float32) + _FEW)
-    return near.holding(near.values / near.spread(slots))
+    return near.with_values(near.values / near.per_entry(slots))
 
 
 def nearby(data: Dataset, film: int) -> np.ndarray:
@@ -41,7 +43,7 @@ def nearby(data: Dataset, film: int) -> np.ndarray:
     def build() -> Arrays:
         rows = data.by_user
         # All histories in one line, with enough blanks between them that none reaches the next.
-        spots = np.arange(len(rows.columns), dtype=np.int32) + REACH * (rows.owners() + 1)
+        spots = np.arange(len(rows.columns), dtype=np.int32) + REACH * (rows.entry_rows() + 1)
         ordered = _in_time_order(data)
         line = np.full(len(spots) + REACH * (len(rows) + 1), data.film_count, np.int32)
         line[spots] = ordered

@@ -12,7 +12,7 @@ import numpy as np
 
 from recs_cli.core.maths.factorisation import Factors
 from recs_cli.core.maths.ranking import standardised
-from recs_cli.core.maths.sparse import Rows, blocks
+from recs_cli.core.maths.sparse import SparseRows, blocks
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.models.parts.svd import column_directions, damping
 from recs_cli.movies.settings import Settings
@@ -24,7 +24,7 @@ _SVD_ROUNDS = 6
 class _Side:
     """Beliefs about all users, or all films. Entry 0 of a vector is the bias."""
 
-    ratings: Rows
+    ratings: SparseRows
     traits: np.ndarray
     regression: np.ndarray  # turns the means into their coefficients on the traits
     mean: np.ndarray
@@ -41,7 +41,7 @@ def fit(data: Dataset, settings: Settings) -> Factors:
         ridge = np.diag([1e-6] + [options.regularisation] * (traits.shape[1] - 1))
         sides.append(
             _Side(
-                rows.holding(data.standardised(rows.values)),
+                rows.with_values(data.standardised(rows.values)),
                 traits,
                 np.linalg.solve(known.T @ known + ridge, known.T).astype(np.float32),
                 rng.normal(0, 0.1, (len(rows), size)).astype(np.float32),
@@ -78,7 +78,7 @@ def _update(side: _Side, other: _Side, noise: float) -> None:
     prior = side.traits @ (side.regression @ side.mean)
     for block in blocks(np.arange(len(side.ratings)), size * size):
         ratings = side.ratings.take(block)
-        summed = ratings.holding(np.ones_like(ratings.values)).sparse() @ moments
+        summed = ratings.with_values(np.ones_like(ratings.values)).sparse() @ moments
         covariance = np.linalg.inv(summed[:, cell] / noise + np.diag(1 / side.prior_variance))
         evidence = (ratings.sparse() @ inputs - summed[:, :size]) / noise
         pull = evidence + prior[block] / side.prior_variance
@@ -91,8 +91,9 @@ def _update(side: _Side, other: _Side, noise: float) -> None:
 def _traits(data: Dataset, settings: Settings) -> tuple[np.ndarray, np.ndarray]:
     """What is known of users and of films without looking at the value of any rating."""
     rows, films = data.by_user, data.catalogue
-    chosen = rows.holding(
-        rows.spread(damping(rows.lengths + 1, 0.5)) * damping(data.counts + 1, 0.25)[rows.columns]
+    chosen = rows.with_values(
+        rows.per_entry(damping(rows.lengths + 1, 0.5))
+        * damping(data.counts + 1, 0.25)[rows.columns]
     )
     values, vectors = column_directions(chosen, settings.bayes.traits, _SVD_ROUNDS, settings.seed)
     dated = films.years > 0
