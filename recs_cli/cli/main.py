@@ -101,6 +101,8 @@ def main() -> None:
     gc.set_threshold(200_000, 20, 20)
     # Idle BLAS threads spin by default, and take a core from our own threads.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    # Threads that read or score ahead need the GIL between any two array calls.
+    sys.setswitchinterval(0.0002)
     status = execute()
     gc.freeze()
     try:

@@ -10,6 +10,7 @@ from recs_cli.core.text import fold
 _TYPO = 80  # least similarity, of 100, at which a name is taken for a misspelling of another
 _CLEAR_LEAD = 5  # a second candidate within this much of the best makes the name ambiguous
 _WORTH_SHOWING = 60
+_MOST_LISTED = 6
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,7 @@ class Names:
         if len(found) == 1:
             return found[0]
         if found:
-            more = f" and {len(found) - 6} more" if len(found) > 6 else ""
-            listed = "; ".join(map(label, found[:6])) + more
-            raise UsageError(f"'{typed}' fits more than one {what}: {listed}. {hint}".strip())
+            raise ambiguous_name(typed, what, found, label, hint)
         close = "; ".join(map(label, self.search(typed, 3)))
         closest = f" Closest: {close}." if close else ""
         raise UsageError(f"No {what} is called '{typed}'.{closest} {hint}".strip())
@@ -62,6 +61,15 @@ class Names:
 
     def _things(self, rows: list[int]) -> list[int]:
         return list(dict.fromkeys(int(self.owners[row]) for row in rows))
+
+
+def ambiguous_name(
+    typed: str, what: str, found: Sequence[int], label: Callable[[int], str], hint: str = ""
+) -> UsageError:
+    """The error for a name that fits several things. It lists the first few, then the hint."""
+    more = f" and {len(found) - _MOST_LISTED} more" if len(found) > _MOST_LISTED else ""
+    listed = "; ".join(map(label, found[:_MOST_LISTED])) + more
+    return UsageError(f"'{typed}' fits more than one {what}: {listed}. {hint}".strip())
 
 
 def _containing(wanted: str, spellings: list[str], end: str = " ") -> list[int]:

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -28,7 +28,7 @@ def cores() -> int:
 
 def run_jobs(
     work: Callable[[Job], Result], jobs: Iterable[Job], settings: Settings, threads: bool = False
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """Yield `work(job)` for each job, in order, with only a few jobs held at a time.
 
     With `threads`, for work that releases the GIL, local workers are threads and use every core

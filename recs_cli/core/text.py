@@ -28,6 +28,18 @@ TOTALS = re.compile(
     r"((grand |sub ?)?totals?|sum|average|mean|summe|gesamt|durchschnitt|moyenne|promedio)"
     r"( (costs?|budget|price|per day))*"
 )
+# A plural's stem, and what the singular adds to it. The first that fits decides.
+_PLURALS = [
+    (re.compile(pattern), ending)
+    for pattern, ending in (
+        ("(series|species|christmas|news)", ""),
+        ("(movie|cookie|brasserie|patisserie|prairie|zombie|selfie|foodie|hippie)s", ""),
+        ("(ski|safari|taxi|deli|niche|avalanche)s", ""),
+        (r"(\w\w+)ies", "y"),
+        (r"(\w*(?:ch|sh|ss|x)|bus|campus|circus|volcano|casino|hero|grotto|fresco|mango)es", ""),
+        (r"(\w\w+[^siu])s", ""),
+    )
+]
 _COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
@@ -45,6 +57,18 @@ def fold(text: str) -> str:
         text = _SEPARATORS.sub(" ", text)
     plain = text.encode().replace(b"&", b" and ").translate(_ASCII_FOLDED, b"'`")
     return " ".join(plain.decode().split())
+
+
+def singular(text: str) -> str:
+    """Folded text with each English plural made singular: `Ancient_Ruins` is `ancient ruin`."""
+    return " ".join(map(_singular_word, fold(text).split()))
+
+
+def _singular_word(word: str) -> str:
+    for plural, ending in _PLURALS:
+        if found := plural.fullmatch(word):
+            return found[1] + ending
+    return word
 
 
 def natural_key(text: str) -> str:

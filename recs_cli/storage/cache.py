@@ -21,6 +21,7 @@ import numpy as np
 
 from recs_cli.core.paths import PACKAGE, cache_folder
 from recs_cli.storage.atomic import replacing
+from recs_cli.storage.packing import Record, pack, unpack
 from recs_cli.storage.texts import Texts
 
 _PREFIX = struct.Struct("<QI")
@@ -50,6 +51,11 @@ def cached(kind: str, key: Any, build: Callable[[], Mapping[str, Any]]) -> dict[
         _write(path, plain, {name: v for name, v in values.items() if name not in plain})
         return _read(path)  # mapped pages can be dropped under pressure; built ones can't
     return values | plain
+
+
+def cached_record(kind: str, key: Any, shape: type[Record], build: Callable[[], Record]) -> Record:
+    """`cached`, for a model or other dataclass that `storage.packing` can take apart."""
+    return unpack(shape, cached(kind, key, lambda: pack(build())))
 
 
 def digest(key: Any) -> str:

@@ -1,7 +1,7 @@
-"""Remembers splits, counts and features, so that the runs of a sweep compute them once."""
+"""The one cache in memory, so that the runs of a sweep share data, splits and counts."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import is_dataclass
 from functools import wraps
 from threading import Lock
@@ -15,11 +15,26 @@ Result = TypeVar("Result")
 BUDGET_BYTES = 400 << 20
 
 _kept: dict[Any, tuple[Any, int]] = {}  # oldest first
+_latest: dict[str, tuple[Hashable, Any]] = {}
 _lock = Lock()  # a cluster's worker runs several jobs at once
 
 
-def shared(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Like `functools.lru_cache`, but bounded in bytes, since cities differ so much in size."""
+def latest(kind: str, key: Hashable, build: Callable[[], Result]) -> Result:
+    """What `build` returns, unless the last call for this kind had the same key.
+
+    For something large of which one is in use at a time, such as a data set.
+    """
+    entry = _latest.get(kind)
+    if entry is None or entry[0] != key:
+        entry = None  # the old one is freed before the new one is built
+        _latest.pop(kind, None)
+        entry = _latest[kind] = key, build()
+    result: Result = entry[1]
+    return result
+
+
+def memoised(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Like `functools.lru_cache`, but bounded in bytes, since results differ so much in size."""
 
     @wraps(function)
     def remembering(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
@@ -36,6 +51,13 @@ def shared(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
         return entry[0]
 
     return remembering
+
+
+def forget() -> None:
+    """Free all that is remembered."""
+    with _lock:
+        _kept.clear()
+        _latest.clear()
 
 
 def _bytes(value: Any) -> int:

@@ -16,10 +16,20 @@ if TYPE_CHECKING:
 
 Source: TypeAlias = "Path | zipfile.Path"
 
+# Delimited text (with MovieLens's and RecBole's endings), workbooks and Parquet.
+TABLE_SUFFIXES = (
+    *(".csv", ".tsv", ".txt", ".dat", ".data", ".inter", ".item"),
+    *(".xlsx", ".xls", ".ods", ".parquet"),
+)
 LARGEST_GROWTH = 8 << 30  # of a zip as it is unpacked; one of photos may be far larger
 _HASHED = 8 << 20  # up to this size a file is known by its content
 _FOLDER_DEPTH = 2
 _MOST_FILES = 10_000
+
+
+def is_table(name: str) -> bool:
+    """Whether a file's name ends as those of the tables that we read do, gzipped or not."""
+    return name.lower().removesuffix(".gz").endswith(TABLE_SUFFIXES)
 
 
 def existing(path: str | Path) -> Path:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from recs_cli.core.threads import serial_blas
+
 MAX_STEPS = 25
 
 
@@ -50,11 +52,9 @@ def fit_choices(evidence: Evidence | None, prior: np.ndarray, regularisation: fl
     """
     if evidence is None:
         return prior
-    from threadpoolctl import threadpool_limits
-
     # These products are too narrow to share out. On a busy machine, BLAS threads that wait for
     # one another make them several times slower.
-    with threadpool_limits(1):
+    with serial_blas:
         return _newton(evidence, prior, regularisation)
 
 

@@ -32,6 +32,11 @@ class SparseRows:
         return cls(starts, columns.astype(np.int32, copy=False), values, shape[1])
 
     @classmethod
+    def from_scipy(cls, matrix: "csr_array") -> "SparseRows":
+        """The same entries as a SciPy matrix, whose arrays it shares."""
+        return cls(matrix.indptr, matrix.indices, matrix.data, int(matrix.shape[1]))
+
+    @classmethod
     def unpack(cls, arrays: dict[str, np.ndarray], name: str, width: int) -> "SparseRows":
         return cls(arrays[f"{name}_starts"], arrays[f"{name}_columns"], arrays[name], width)
 
@@ -106,6 +111,14 @@ class SparseRows:
             return self.sparse() @ matrix
         used = np.flatnonzero(np.bincount(self.columns, minlength=self.width))
         return self.select_columns(used).dense() @ matrix[used]
+
+    def weighted_sum(self, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """The sum of a few rows, each times its weight, as a dense vector."""
+        total = np.zeros(self.width, np.float32)
+        for row, weight in zip(rows.tolist(), weights.tolist(), strict=True):
+            columns, values = self.row(row)
+            np.add.at(total, columns, values * weight)
+        return total
 
     def transposed(self) -> "SparseRows":
         flipped = self.sparse().tocsc()

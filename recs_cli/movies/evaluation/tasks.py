@@ -9,6 +9,7 @@ from recs_cli.core.evaluation.metrics import coverage, error_metrics, list_metri
 from recs_cli.core.evaluation.outcome import Outcome
 from recs_cli.core.maths.ranking import top_k
 from recs_cli.core.maths.sparse import SparseRows, blocks
+from recs_cli.core.threads import in_threads
 from recs_cli.movies.data.dataset import Arrays, Dataset
 from recs_cli.movies.evaluation.splits import Split
 from recs_cli.movies.models.methods import FilmLists, best_except
@@ -17,7 +18,6 @@ from recs_cli.movies.models.paper import matching as paper
 from recs_cli.movies.models.paper.matching import Pick
 from recs_cli.movies.queries.predict import settled
 from recs_cli.movies.settings import Settings
-from recs_cli.movies.threads import in_threads
 
 # Each task takes what it scores as a function, so that a method and a file are scored alike.
 ListsForUsers = Callable[[np.ndarray], np.ndarray]

@@ -9,6 +9,7 @@ from recs_cli.core.columnar import Block, Columnar, Lookup
 from recs_cli.core.maths.ranking import top_k_rows
 from recs_cli.core.maths.sparse import SparseRows, blocks
 from recs_cli.core.report import Column, Report, Row
+from recs_cli.core.threads import in_threads
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.models.linear import Linear
 from recs_cli.movies.models.methods import FOR_PEOPLE, personal_model
@@ -17,7 +18,6 @@ from recs_cli.movies.queries import filters
 from recs_cli.movies.queries import rows as listing
 from recs_cli.movies.queries.reasons import popularity
 from recs_cli.movies.settings import Settings
-from recs_cli.movies.threads import in_threads
 
 _VERBS = {1: "watched", 2: "liked"}
 

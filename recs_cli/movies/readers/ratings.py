@@ -13,11 +13,11 @@ from recs_cli.core.errors import DataError
 from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.core.progress import Progress
 from recs_cli.core.text import counted, first_few, natural_sorted
+from recs_cli.core.threads import in_threads, one_ahead
 from recs_cli.movies.data.dataset import MAX_FILMS, MAX_RATINGS, MAX_USERS, Arrays, usual_like
 from recs_cli.movies.readers import catalogue as catalogue_file
 from recs_cli.movies.readers.catalogue import GENRES, IDS, TITLES, YEARS, Film
 from recs_cli.movies.settings import Settings
-from recs_cli.movies.threads import in_threads, one_ahead
 from recs_cli.storage.sources import Source
 from recs_cli.storage.tables.reader import Schema, Table, read_blocks
 from recs_cli.storage.texts import Texts

@@ -9,7 +9,7 @@ from recs_cli.core.errors import DataError
 from recs_cli.core.evaluation.splits import fold_numbers, hold_out
 from recs_cli.routes.data.city import City
 from recs_cli.routes.settings import Settings
-from recs_cli.storage.memo import shared
+from recs_cli.storage.memo import memoised
 
 LEAST_PLACES = 3  # of a tested trip, and of a tested user
 
@@ -67,7 +67,7 @@ def _testable_trips(city: City) -> np.ndarray:
     return np.flatnonzero(np.bincount(city.visits.trip) >= LEAST_PLACES)
 
 
-@shared
+@memoised
 def _hide_trips(city: City, folds: int, fold: int, most: int, seed: int) -> Split:
     trips = _testable_trips(city)
     trips = trips[fold_numbers(len(trips), folds, seed) == fold]
@@ -75,7 +75,7 @@ def _hide_trips(city: City, folds: int, fold: int, most: int, seed: int) -> Spli
     return Split(city.keeping(~hidden), city.keeping(hidden))
 
 
-@shared
+@memoised
 def _hide_places(city: City, share: float, most: int, seed: int) -> Split:
     """Hides every visit of a user to each of their hidden places."""
     users, places, _ = city.cells

@@ -10,9 +10,9 @@ from functools import partial
 import numpy as np
 
 from recs_cli.core.maths.sparse import SparseRows, blocks, positions
+from recs_cli.core.threads import in_threads
 from recs_cli.movies.data.dataset import Arrays, Dataset
 from recs_cli.movies.settings import Settings
-from recs_cli.movies.threads import in_threads
 
 _HEAD = 1200  # the popular films
 _HEAVY = 0.07  # the share of them from which a user is cheaper as a dense row

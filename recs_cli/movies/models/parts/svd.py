@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 
 from recs_cli.core.maths.sparse import SparseRows
-from recs_cli.movies.threads import serial_blas
+from recs_cli.core.threads import serial_blas
 
 _SPARE = 8  # extra directions, which make the wanted ones converge sooner
 
@@ -22,7 +22,7 @@ def leading(
     """
     shape = (size, min(rank + _SPARE, size))
     image = np.random.default_rng(seed).standard_normal(shape, np.float32)
-    with serial_blas():
+    with serial_blas:
         for _ in range(rounds):
             basis = np.ascontiguousarray(np.linalg.qr(image)[0])
             image = times(basis)

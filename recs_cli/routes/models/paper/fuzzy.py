@@ -9,7 +9,7 @@ from recs_cli.core.errors import DataError
 from recs_cli.core.maths.ranking import top_k_rows
 from recs_cli.routes.data.city import City, Model, Travellers
 from recs_cli.routes.settings import Settings
-from recs_cli.storage.memo import shared
+from recs_cli.storage.memo import memoised
 
 MAX_CELLS = 50_000_000  # of a users x places or a places x places matrix
 
@@ -53,7 +53,7 @@ def fit(city: City, _: Settings) -> Model:
     return _tastes(city)
 
 
-@shared
+@memoised
 def _tastes(city: City) -> Model:
     """Every user's weights less the population's mean, as unit vectors."""
     if (cells := max(len(city.users), city.size) * city.size) > MAX_CELLS:

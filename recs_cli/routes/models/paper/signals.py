@@ -13,7 +13,7 @@ from recs_cli.routes.data.city import City, Model, Travellers
 from recs_cli.routes.models.paper import fuzzy
 from recs_cli.routes.models.paper.terms import term_vectors
 from recs_cli.routes.settings import Settings
-from recs_cli.storage.memo import shared
+from recs_cli.storage.memo import memoised
 
 REASONS = {
     "fuzzy": "visited by travellers with similar interests",
@@ -46,12 +46,12 @@ def factors(city: City, settings: Settings, negatives: int) -> Factors:
     return _factors(city, negatives, settings.seed, *descent)
 
 
-@shared
+@memoised
 def _terms(city: City, most: int) -> tuple[np.ndarray, np.ndarray]:
     return term_vectors(city.places, most)
 
 
-@shared
+@memoised
 def _factors(
     city: City, negatives: int, seed: int, width: int, epochs: int, rate: float, penalty: float
 ) -> Factors:

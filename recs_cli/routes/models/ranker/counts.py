@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from recs_cli.routes.data.city import City, Model
-from recs_cli.storage.memo import shared
+from recs_cli.storage.memo import memoised
 
 PAIRED_PLACES = 1500  # pairs are counted among the most visited places; the rest go by distance
 WINDOW = 30  # visits further apart in a trip or a history are no pair, which keeps the work linear
@@ -20,7 +20,7 @@ def _pair_slots(city: City) -> np.ndarray:
     return slots
 
 
-@shared
+@memoised
 def city_counts(city: City) -> Model:
     """The counts of all the city's visits, with the `slots` that index the tables of pairs."""
     slots = _pair_slots(city)

@@ -10,7 +10,7 @@ from recs_cli.core.maths.logit import Choices, Evidence, fit_choices, gather, lo
 from recs_cli.routes.data.city import City, Model, Places, Travellers
 from recs_cli.routes.models.ranker.counts import city_counts, cross_fitted, paired, smoothed
 from recs_cli.routes.settings import Settings
-from recs_cli.storage.memo import shared
+from recs_cli.storage.memo import memoised
 
 RIVALS = 100  # places, drawn evenly, that a hidden one is compared with
 MAX_USERS = 150  # learned from in each cross-fitted part; so few weights need no more
@@ -122,7 +122,7 @@ def _features(
     return np.stack(np.broadcast_arrays(*columns), axis=-1, dtype=np.float32)
 
 
-@shared
+@memoised
 def _observe(city: City, seed: int) -> Evidence | None:
     """Each hidden place, as a choice among the places that the rest of its history lacks."""
     rng = np.random.default_rng(seed)

@@ -12,7 +12,7 @@ from recs_cli.core.maths.ranking import top_k
 from recs_cli.routes.data.city import City, Model, Places, Trip
 from recs_cli.routes.models.ranker.counts import WINDOW, city_counts, cross_fitted, smoothed
 from recs_cli.routes.settings import Settings
-from recs_cli.storage.memo import shared
+from recs_cli.storage.memo import memoised
 
 SHORTLIST = 64  # places that a trip is chosen from
 MAX_TRIPS = 120  # learned from in each cross-fitted part; so few weights need no more
@@ -143,7 +143,7 @@ def score(model: Model, city: City, trips: list[Trip], settings: Settings) -> np
     return np.array([chances[trip] for trip in trips])
 
 
-@shared
+@memoised
 def _observe(city: City) -> Evidence | None:
     """Every choice of a stop between the ends of a training trip."""
     choices = []
