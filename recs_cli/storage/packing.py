@@ -16,7 +16,8 @@ Record = TypeVar("Record")
 def pack(record: Any, prefix: str = "") -> dict[str, Any]:
     """The record's fields by name. Those of a record inside it are called `outer.inner`."""
     values: dict[str, Any] = {}
-    for name, inner in _layout(type(record)).items():
+    shape: Any = type(record)
+    for name, inner in _layout(shape).items():
         value = getattr(record, name)
         if inner and value is not None:
             values |= pack(value, f"{prefix}{name}.")
@@ -27,12 +28,13 @@ def pack(record: Any, prefix: str = "") -> dict[str, Any]:
 
 def unpack(shape: type[Record], values: Mapping[str, Any], prefix: str = "") -> Record:
     """The record that `pack` took apart. Raises KeyError if a field is missing."""
+    kind: Any = shape
     return shape(
         **{
             name: unpack(inner, values, f"{prefix}{name}.")
             if inner and prefix + name not in values
             else values[prefix + name]
-            for name, inner in _layout(shape).items()
+            for name, inner in _layout(kind).items()
         }
     )
 

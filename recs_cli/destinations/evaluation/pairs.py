@@ -81,9 +81,10 @@ def _read(catalogue: Catalogue, table: "Table", schema: Schema) -> dict[str, obj
     usable = pairs[order][(known & (pairs[:, 0] != pairs[:, 1]))[order]]
     kept = usable[np.sort(np.unique(usable, axis=0, return_index=True)[1])]
     if not len(kept):
+        missing = f" (not found: {first_few(unknown, 3)})" if unknown else ""
         raise DataError(
             f"{table.name} has no row that ties two places of {catalogue.data['name']}"
-            f"{f' (not found: {first_few(unknown, 3)})' * bool(unknown)}. Is --data the right table?"
+            f"{missing}. Is --data the right table?"
         )
     notes = list(table.notes)
     if unknown:
