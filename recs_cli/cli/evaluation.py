@@ -1,6 +1,7 @@
 """What every `evaluate` command does alike: sweeps, the best config, thresholds and plots."""
 
 import math
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
@@ -18,6 +19,7 @@ from recs_cli.core.evaluation.experiment import (
 from recs_cli.core.progress import Progress
 from recs_cli.core.report import Report, Row
 from recs_cli.core.settings import Settings, assignment
+from recs_cli.core.upgrade import ConfigWarning
 from recs_cli.output.formats import write_csv
 from recs_cli.storage.atomic import saving
 
@@ -98,7 +100,8 @@ def _thresholds(run: Run) -> dict[str, float]:
 def _config_text(settings: Settings, best: Choice) -> str:
     """The winning parameters, and whatever else this run changed, without how it was run."""
     chosen = settings.change(best.overrides).params()
-    tree = _differences(chosen, type(settings).load().params())
+    with warnings.catch_warnings(action="ignore", category=ConfigWarning):  # already noted
+        tree = _differences(chosen, type(settings).load().params())
     tree.get("evaluate", {}).pop("sweep", None)
     tree.get("evaluate", {}).pop("methods", None)
     for key in ("workers", "cluster"):

@@ -1,5 +1,6 @@
 """One run of a command: its settings from what was typed, and its report on the way out."""
 
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -11,6 +12,7 @@ from recs_cli.core.errors import DataError, UsageError
 from recs_cli.core.progress import Progress
 from recs_cli.core.report import Report
 from recs_cli.core.settings import Settings, assignment
+from recs_cli.core.upgrade import ConfigWarning
 from recs_cli.output.terminal import Terminal, format_of, print_message
 from recs_cli.storage.atomic import saving
 
@@ -24,6 +26,7 @@ class Run:
     def __init__(self, flags: dict[Flag, Any], arguments: dict[str, Any]) -> None:
         self._flags = {flag: value for flag, value in flags.items() if _given(value)}
         self._arguments = arguments
+        self._notes: dict[str, None] = {}  # about the config files
         self._files: list[tuple[Path, Callable[[Report], str | bytes]]] = []
         self.terminal = Terminal(quiet=bool(self.typed("--quiet")))
         self.progress: Progress = self.terminal.progress
@@ -42,7 +45,9 @@ class Run:
             if flag.key:
                 layered.pop(flag.key, None)
                 layered[flag.key] = value
-        settings = kind.load(layered | (overrides or {}), config=self.typed("--config"))
+        with warnings.catch_warnings(record=True, action="always", category=ConfigWarning) as seen:
+            settings = kind.load(layered | (overrides or {}), config=self.typed("--config"))
+        self._notes |= dict.fromkeys(str(warning.message) for warning in seen)
         self._check_outputs(settings.params())
         return settings
 
@@ -53,6 +58,7 @@ class Run:
 
     def finish(self, report: Report) -> int:
         """Write the report and its files, and return the exit status."""
+        report.notes += self._notes
         if page := self.typed("--map"):
             from recs_cli.output.maps import map_page
 

@@ -2,6 +2,7 @@
 
 import math
 import unicodedata
+import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +15,7 @@ from msgspec import Meta, inspect
 from recs_cli.core.errors import DataError, UsageError, unknown_choice
 from recs_cli.core.paths import bundled, user_folder
 from recs_cli.core.text import guess_encoding
+from recs_cli.core.upgrade import ConfigWarning, refuse_retired, upgraded
 
 Count = Annotated[int, Meta(ge=0, le=10**15)]
 PositiveInt = Annotated[int, Meta(ge=1, le=10**15)]
@@ -62,17 +64,41 @@ class Settings(Block, frozen=True):
         config: str | Path | None = None,
         **values: Any,
     ) -> Self:
-        """The defaults, the user's config folder, `config`, dotted `overrides`, then `values`."""
+        """Settings from layers, of which the later wins.
+
+        Args:
+            overrides: Values by dotted key, such as `{"filters.genres": ["comedy"]}`.
+            config: A YAML or JSON file. It is laid over the defaults and the system's file in the
+                user's config folder, and under `overrides`.
+            **values: Top-level parameters, such as `k=5`. They win over all the rest.
+
+        Returns:
+            Checked, frozen settings. A file that names a renamed or retired parameter still
+            opens, with a `ConfigWarning`.
+
+        Raises:
+            UsageError: A key is unknown or a value is bad.
+            DataError: A config file can't be read.
+        """
         shape = inspect.type_info(cls)
         defaults = yaml.load(bundled("configs", f"{cls.system}.yaml").read_bytes(), _TextLoader)
         tree = _merged(shape, {}, defaults, "")
-        own = user_folder("config") / f"{cls.system}.yaml"
-        for path in [own] * own.is_file() + ([Path(config).expanduser()] if config else []):
+        for path in cls.files(config):
             try:
-                tree = _merged(shape, tree, _read(path), "")
+                content, notes = upgraded(_read(path), cls.system)
+                tree = _merged(shape, tree, content, "")
             except UsageError as error:
                 raise UsageError(f"{path}: {error}") from None
+            for note in notes:
+                warnings.warn(f"{path.name}: {note}", ConfigWarning, stacklevel=2)
         return cls._built(tree, {**(overrides or {}), **values})
+
+    @classmethod
+    def files(cls, config: str | Path | None = None) -> list[Path]:
+        """The user's config files that `load` reads, in order."""
+        own = user_folder("config") / f"{cls.system}.yaml"
+        paths = [own] if own.is_file() else []
+        return [*paths, Path(config).expanduser()] if config else paths
 
     def change(self, overrides: Mapping[str, Any]) -> Self:
         """A copy with some dotted keys set, checked like any other."""
@@ -105,6 +131,7 @@ class Settings(Block, frozen=True):
     def _built(cls, tree: dict[str, Any], overrides: Mapping[str, Any]) -> Self:
         shape = inspect.type_info(cls)
         for key, value in overrides.items():
+            refuse_retired(key, cls.system)
             for part in reversed(key.split(".")):
                 value = {part: value}
             tree = _merged(shape, tree, value, "")

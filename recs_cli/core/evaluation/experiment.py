@@ -24,7 +24,7 @@ S = TypeVar("S", bound=Settings)
 LARGEST_GRID = 10_000
 POOLED = "pooled"
 # Keys that change the test itself, so that their scores can't be compared to pick a best.
-_YARDSTICK = ("k", "data", "seed", "evaluate")
+_TEST_KEYS = ("k", "data", "seed", "evaluate")
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def run_experiment(settings: S, planner: Callable[[S], Plan[S]], progress: Progr
         columns=_columns(points),
         caption=(
             f"* is the default. Gain is in {first.metric} against "
-            f"{_spelled(first.baseline.labels)}, ± its paired 95% margin."
+            f"{_label_text(first.baseline.labels)}, ± its paired 95% margin."
         ),
         live=len(points) > 1,
         chart=Chart(first.metric, labels, list(points[0].values)),
@@ -106,7 +106,7 @@ def choose_best(
     """The best run of the grid, judged on validation data inside the training part alone."""
     points = _grid(settings, planner)
     for key in points[0].values:
-        if key.split(".")[0] in _YARDSTICK:
+        if key.split(".")[0] in _TEST_KEYS:
             raise UsageError(
                 f"--save-best can't choose {key}: it changes the test, not the method."
             )
@@ -143,12 +143,12 @@ def shortfalls(report: Report, thresholds: dict[str, float]) -> list[str]:
             raise unknown_choice("metric", metric, measures)
         value, lower = row[metric], metric in LOWER_IS_BETTER
         if value is None or (value > limit if lower else value < limit):
-            name = _spelled({key: row[key] for key in naming})
+            name = _label_text({key: row[key] for key in naming})
             found.append(f"{name}: {metric} is {value}, {'over' if lower else 'under'} {limit}")
     return found
 
 
-def _spelled(labels: Row) -> str:
+def _label_text(labels: Row) -> str:
     return " ".join(str(value) for value in labels.values() if value is not None)
 
 
@@ -195,8 +195,10 @@ def _outcomes(
 
 def _identity(point: _Point[S], candidate: Candidate) -> str:
     prefixes = tuple(f"{key}." for key in candidate.ignores)
-    felt = {key: value for key, value in point.values.items() if not f"{key}.".startswith(prefixes)}
-    return repr((candidate.labels, felt))
+    effective = {
+        key: value for key, value in point.values.items() if not f"{key}.".startswith(prefixes)
+    }
+    return repr((candidate.labels, effective))
 
 
 def _for_worker(settings: S) -> S:
@@ -220,7 +222,7 @@ def _rows(report: Report, points: list[_Point[S]], progress: Progress) -> Iterat
             parts = next(outcomes)
             _note(report, parts, candidate.labels | point.values)
             groups = list(dict.fromkeys(part.group for part in parts))
-            for group in groups + [POOLED] * (len(groups) > 1):
+            for group in [*groups, POOLED] if len(groups) > 1 else groups:
                 own, base = (
                     [o for o in run if group in (o.group, POOLED)] for run in (parts, baseline)
                 )
@@ -238,7 +240,7 @@ def _note(report: Report, parts: list[Outcome], labels: Row) -> None:
     """Carry a run's notes and confusion matrix into the report."""
     for part in parts:
         report.notes += [note for note in part.notes if note not in report.notes]
-    title = _spelled(labels)
+    title = _label_text(labels)
     if (matrix := total_confusion(parts, title)) and report.chart:
         report.chart.confusions.append(matrix)
         rows = [

@@ -161,8 +161,9 @@ def _workbook(content: bytes, name: str, schema: Schema, settings: Settings) -> 
     rows = [list(map(spelled, row)) for row in values[title][layout.start :]]
     first = (sheets[title].start or (0, 0))[0] + layout.start + 1
     block = Block.of_rows(rows, range(first, first + len(rows)), len(layout.headers))
-    several = sum(map(bool, heads.values())) > 1
-    notes = [f"{name}: read the sheet '{title}'. For another, use --set sheet=NAME."] * several
+    notes = []
+    if sum(map(bool, heads.values())) > 1:
+        notes.append(f"{name}: read the sheet '{title}'. For another, use --set sheet=NAME.")
     return _Opened(layout, iter([block]), notes)
 
 
