@@ -14,7 +14,7 @@ from recs_cli.cli.main import GROUPS, app
 from recs_cli.core.paths import PACKAGE, bundled
 
 ROOT = PACKAGE.parent
-PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+PAGES = {path.name: path for path in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])}
 TEXT = {name: path.read_text(encoding="utf-8") for name, path in PAGES.items()}
 
 
