@@ -86,7 +86,6 @@ def _from_folder(folder: Path, work: Callable[[Job], Result], job: Job) -> Resul
 @contextmanager
 def _cluster(address: str) -> _Pool:
     import warnings
-    from functools import partial
 
     try:
         from distributed import Client, KilledWorker
@@ -96,17 +95,19 @@ def _cluster(address: str) -> _Pool:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise DataError(f"No Dask scheduler answers at {address}: {error}") from None
+
     # Jobs travel inside their tasks, so the scheduler can run them again when a worker dies.
-    warnings.filterwarnings("ignore", "Sending large graph")
+    def submit(work: Callable[[Job], Result], job: Job) -> Any:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            return client.submit(_from_folder, Path.cwd(), work, job, pure=False)
+
     with client:
         try:
             client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
         except TimeoutError:
             raise DataError(f"{address} has no workers. Start one: dask worker {address}") from None
         try:
-            yield (
-                partial(client.submit, _from_folder, Path.cwd(), pure=False),
-                sum(client.nthreads().values()),
-            )
+            yield submit, sum(client.nthreads().values())
         except KilledWorker:
             raise DataError("One job killed several workers. Give them more memory.") from None

@@ -8,7 +8,7 @@ of the whole process, so they hold only while a caller waits for a result, and n
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ContextDecorator, ExitStack, closing, contextmanager
 from threading import Lock
 from typing import Any
 
@@ -22,7 +22,7 @@ _SWITCH_SECONDS = 0.0002
 _END: Any = object()
 
 
-class _ProcessSetting:
+class ProcessSetting(ContextDecorator):
     """A change to the process that lasts while any thread is inside a `with` block of it."""
 
     def __init__(self, change: Callable[[], Any]) -> None:
@@ -58,8 +58,8 @@ def _switch_often() -> Iterator[None]:
 
 
 # For small products, or one on every core: there BLAS's own threads would only spin.
-serial_blas = _ProcessSetting(_limit_blas)
-_frequent_switches = _ProcessSetting(_switch_often)
+serial_blas = ProcessSetting(_limit_blas)
+_frequent_switches = ProcessSetting(_switch_often)
 
 
 def in_threads(

@@ -5,6 +5,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from typing import IO, Any
@@ -17,6 +18,7 @@ from numpy.typing import NDArray
 
 from recs_cli.core.errors import DataError, UsageError
 from recs_cli.core.text import guess_encoding
+from recs_cli.core.threads import ProcessSetting
 from recs_cli.storage.tables.cells import as_arrow
 from recs_cli.storage.tables.header import HEAD_ROWS
 
@@ -26,7 +28,17 @@ _HEAD_BYTES = 1 << 20
 _STRICT_BYTES = 4 << 20  # below this, quoted text is worth the slower parser that checks quotes
 _UNIT = "\x1f"  # stands for a separator of several characters
 
-csv.field_size_limit(BLOCK_BYTES)
+
+@contextmanager
+def _allow_long_fields() -> Iterator[None]:
+    usual = csv.field_size_limit(BLOCK_BYTES)
+    try:
+        yield
+    finally:
+        csv.field_size_limit(usual)
+
+
+_long_fields = ProcessSetting(_allow_long_fields)
 
 
 @dataclass(frozen=True)
@@ -97,9 +109,10 @@ def head_rows(piece: bytes, separator: str) -> tuple[list[list[str]], list[int]]
     text, mark = _marked(b"\n".join(lines), separator)
     reader = _reader(text.decode(errors="ignore"), mark, _quoted(separator), strict=False)
     rows, above = [], [0]
-    for row in islice(reader, HEAD_ROWS):
-        rows.append(row)
-        above.append(reader.line_num)
+    with _long_fields:
+        for row in islice(reader, HEAD_ROWS):
+            rows.append(row)
+            above.append(reader.line_num)
     return rows, above
 
 
@@ -171,6 +184,7 @@ def _regular(text: bytes, mark: str, quoted: bool, width: int, line: int) -> Blo
     return Block(table.columns, lines)
 
 
+@_long_fields
 def _irregular(text: str, mark: str, quoted: bool, width: int, line: int, name: str) -> Block:
     reader = _reader(text, mark, quoted, strict=True)
     rows, lines, at = [], [], line

@@ -290,3 +290,10 @@ def test_what_the_csv_module_writes_is_read_back(tmp_path, common, monkeypatch, 
     assert (
         np.concatenate([b.lines for b in blocks]).tolist() == np.cumsum([2, *heights[:-1]]).tolist()
     )
+
+
+def test_long_fields_are_read_without_changing_the_hosts_csv_limit(tmp_path, common):
+    (path := tmp_path / "long.csv").write_text(f'name,text\na,"{"x" * 200_000}"\nb\n')
+    table = read_table(path, Schema("texts", {"text": ["text"]}), common())
+    assert list(map(len, table.text("text"))) == [200_000, 0]
+    assert csv.field_size_limit() == 131_072
