@@ -17,11 +17,11 @@ from timing import process, show
 from recs_cli import images
 from recs_cli.core.maths.vectors import unit
 from recs_cli.core.paths import bundled
-from recs_cli.core.progress import silent
+from recs_cli.images.features.network import REVISIONS, WEIGHTS
 from recs_cli.images.features.recipe import Recipe
 from recs_cli.images.readers.photos import square
 from recs_cli.networks.hub import download
-from recs_cli.networks.image import REVISIONS, SIDE
+from recs_cli.networks.image import SIDE
 
 MEAN, SPREAD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
@@ -34,7 +34,7 @@ def main() -> None:
     photos = [square(Image.open(path), SIDE) for path in paths]
     defaults = images.Settings.load()
     resnets = (defaults.conv.model, defaults.imagenet.model)
-    weights = [download(name, REVISIONS[name], "model", silent) for name in resnets]
+    weights = [download(name, WEIGHTS, REVISIONS[name], "") for name in resnets]
     with TemporaryDirectory() as folder:
         pixels = (np.stack(photos) / 255 - MEAN) / SPREAD
         np.save(Path(folder, "pixels.npy"), pixels.transpose(0, 3, 1, 2).astype(np.float32))
@@ -45,7 +45,7 @@ def main() -> None:
         network = Recipe.of(
             defaults.change({"features": kind, "embedding.quantise": bits == 8})
         ).network
-        ours = np.stack([network.run(photo).ravel() for photo in photos])
+        ours = np.stack([network.load().encode(photo).ravel() for photo in photos])
         theirs = references[kind].reshape(ours.shape)
         rows.append(
             {

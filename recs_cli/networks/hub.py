@@ -1,20 +1,34 @@
-"""Weights from the Hugging Face hub. Its client keeps them, so each is downloaded once."""
+"""Files of models on the Hugging Face hub. Its client keeps them, so each is downloaded once."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from recs_cli.core.errors import DataError
-from recs_cli.core.progress import Progress
-
-WEIGHTS = "model.safetensors"
+from recs_cli.core.progress import Progress, silent
 
 
-def download(name: str, revision: str, setting: str, progress: Progress) -> str:
-    """The path of a model's weights. `setting` is the key that can name a local copy instead."""
+def download(model: str, file: str, revision: str, advice: str, progress: Progress = silent) -> str:
+    """Fetch one file of a model, unless it is on this machine already.
+
+    Args:
+        model: The model's name on the hub, such as `facebook/dinov2-small`.
+        file: The file's path inside the model, such as `onnx/model.onnx`.
+        revision: A commit or a branch.
+        advice: What the user can do without the download. It ends the error's message.
+        progress: Told the file's size before the download starts, and then how far it is.
+
+    Returns:
+        The path of the local copy.
+
+    Raises:
+        DataError: If the hub can't be reached or has no such file.
+    """
     import huggingface_hub as hub
     from tqdm import tqdm
 
-    label = f"Downloading {name}"
+    label = f"Downloading {model}"
 
     class Bar(tqdm):
         """Hands the client's progress to ours, and draws nothing itself."""
@@ -25,21 +39,31 @@ def download(name: str, revision: str, setting: str, progress: Progress) -> str:
         def close(self) -> None:
             self.disable = True
 
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
-        if isinstance(held := hub.try_to_load_from_cache(name, WEIGHTS, revision=revision), str):
+        if isinstance(held := hub.try_to_load_from_cache(model, file, revision=revision), str):
             return held
-        # Without a network this fails at once, where the download would retry for half a minute.
-        size = hub.get_hf_file_metadata(hub.hf_hub_url(name, WEIGHTS, revision=revision)).size
-        label += f" ({size / 1e6:.0f} MB, once)" if size else ""
-        progress(label, 0, size)
-        path = hub.hf_hub_download(name, WEIGHTS, revision=revision, tqdm_class=Bar)
+        with _quiet_client():
+            # Offline, this fails at once, where the download would retry for half a minute.
+            size = hub.get_hf_file_metadata(hub.hf_hub_url(model, file, revision=revision)).size
+            label += f" ({max(size / 1e6, 1):.0f} MB, once)" if size else ""
+            progress(label, 0, size)
+            path = hub.hf_hub_download(model, file, revision=revision, tqdm_class=Bar)
     except Exception as error:  # its HTTP client's errors come through unwrapped
         cause = getattr(error, "strerror", None) or type(error).__name__
         raise DataError(
-            f"Cannot download {name} from the Hugging Face hub ({cause}). Put its {WEIGHTS} in a "
-            f"local folder and add --set {setting}=FOLDER, or use --features sift with a "
-            "--gallery, which needs no download."
+            f"Cannot download {model} from the Hugging Face hub ({cause}). {advice}"
         ) from error
     progress(label, 1, 1)
     return str(path)
+
+
+@contextmanager
+def _quiet_client() -> Iterator[None]:
+    """Hide the client's warnings for one download, then give its logger back as it was."""
+    logger = logging.getLogger("huggingface_hub")
+    level = logger.level
+    logger.setLevel(logging.ERROR)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)

@@ -1,179 +1,34 @@
-"""Pretrained networks: weights downloaded once, graphs built once and cached."""
+"""Runs a network on one square picture, scaled as networks trained on ImageNet expect."""
 
-import threading
-from dataclasses import dataclass
-from functools import lru_cache
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from recs_cli.core.errors import DataError, UsageError, unknown_choice
-from recs_cli.core.paths import user_path
-from recs_cli.core.progress import Progress, silent
-from recs_cli.core.text import first_few
-from recs_cli.networks.hub import WEIGHTS, download
-from recs_cli.storage.cache import cached
-from recs_cli.storage.sources import existing, stamp
+from recs_cli.networks.runtime import Session
 
 if TYPE_CHECKING:
-    from onnxruntime import InferenceSession
     from PIL.Image import Image
 
-SIDE = 224
-REVISIONS = {
-    "timm/resnet18.a1_in1k": "491b427b45c94c7fb0e78b5474cc919aff584bbf",
-    "timm/resnet50.a1_in1k": "767268603ca0cb0bfe326fa87277f19c419566ef",
-    "facebook/dinov2-small": "ed25f3a31f01632728cabb09d1542f84ab7b0056",
-}
-_LAYERS = ("layer1", "layer2", "layer3", "layer4")
+SIDE = 224  # pixels each way, unless a graph fixes another size
 _IMAGENET_MEAN = np.array([0.485, 0.456, 0.406], np.float32) * 255
 _IMAGENET_SPREAD = np.array([0.229, 0.224, 0.225], np.float32) * 255
-_loading = threading.Lock()
 
 
-@dataclass(frozen=True)
-class Network:
-    """All that decides a network's output. It is small, so jobs carry it to other machines."""
+class ImageEncoder:
+    """A network whose first input is a picture of the shape (1, 3, side, side)."""
 
-    kind: str  # the features that it serves, which is also its block of the settings
-    model: str  # a name on the hub, or the absolute path of a file
-    version: str  # the hub's revision, or the file's stamp
-    layer: str = ""
-    quantise: bool = False
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._input, self.shape = next(iter(session.inputs.items()), ("", []))
+        self.side = self.shape[-1] if self.shape and isinstance(self.shape[-1], int) else SIDE
 
-    @classmethod
-    def named(cls, kind: str, model: str, layer: str = "", quantise: bool = False) -> "Network":
-        if model in REVISIONS:
-            return cls(kind, model, REVISIONS[model], layer, quantise)
-        path = user_path(model)
-        if (
-            not path.exists()
-            and model.count("/") == 1
-            and model[0].isalnum()
-            and path.suffix != ".onnx"
-        ):
-            return cls(kind, model, "main", layer, quantise)
-        file = existing(path / WEIGHTS if path.is_dir() else path).absolute()
-        return cls(kind, str(file), stamp(file), layer, quantise)
+    def takes_squares(self) -> bool:
+        """Whether every dimension that the graph fixes fits one square RGB picture."""
+        pairs = zip(self.shape, (1, 3, self.side, self.side), strict=False)
+        return all(fixed == ours for fixed, ours in pairs if isinstance(fixed, int))
 
-    def load(self, progress: Progress = silent) -> "InferenceSession":
-        """The network, ready to run. Threads share one copy."""
-        with _loading:
-            slot = _slot(self)
-            if not slot:
-                slot.append(_session(self, progress))
-            return slot[0]
-
-    def side(self) -> int:
-        """The size of the square photos that it takes."""
-        return _side(self.load())
-
-    def run(self, square: "Image") -> NDArray:
-        session = self.load()
+    def encode(self, square: "Image | NDArray") -> NDArray:
+        """The first output, as a batch of one, for RGB values from 0 to 255."""
         pixels = (np.asarray(square, np.float32) - _IMAGENET_MEAN) / _IMAGENET_SPREAD
-        feed = {session.get_inputs()[0].name: pixels.transpose(2, 0, 1)[None]}
-        return np.asarray(session.run(None, feed)[0][0])
-
-
-@lru_cache(maxsize=4)
-def _slot(_network: Network) -> list["InferenceSession"]:
-    return []
-
-
-def _session(network: Network, progress: Progress) -> "InferenceSession":
-    import onnxruntime
-
-    def build() -> dict[str, Any]:
-        return {"graph": np.frombuffer(_graph(network, progress), np.uint8)}
-
-    graph = cached("images/networks", network, build)["graph"].tobytes()
-    options = onnxruntime.SessionOptions()
-    # A thread for each photo beats several on one, and gives the same numbers on any core count.
-    options.intra_op_num_threads = 1
-    options.log_severity_level = 4
-    onnxruntime.disable_telemetry_events()
-    try:
-        session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
-        if network.model.lower().endswith(".onnx"):
-            _check_shapes(session, network)
-    except UsageError:
-        raise
-    except Exception as error:  # the runtime's errors share no narrower base
-        raise DataError(f"Cannot run {network.model}: {str(error).splitlines()[0]}") from error
-    return session
-
-
-def _side(session: "InferenceSession") -> int:
-    side = session.get_inputs()[0].shape[-1]
-    return side if isinstance(side, int) else SIDE
-
-
-def _check_shapes(session: "InferenceSession", network: Network) -> None:
-    pixels, side = session.get_inputs()[0], _side(session)
-    shape = (1, 3, side, side)
-    if any(isinstance(n, int) and n != ours for n, ours in zip(pixels.shape, shape, strict=False)):
-        raise UsageError(
-            f"{network.model} takes the shape {pixels.shape}. "
-            "It must take one square photo, channels first: (1, 3, side, side)."
-        )
-    output = session.run(None, {pixels.name: np.zeros(shape, np.float32)})[0]
-    if output.ndim != 4:
-        raise UsageError(
-            f"conv.layer '{network.layer}' has the shape {output.shape}. "
-            "Name a convolutional layer: (1, channels, height, width)."
-        )
-
-
-def _graph(network: Network, progress: Progress) -> bytes:
-    from safetensors import SafetensorError
-    from safetensors.numpy import load_file
-
-    from recs_cli.networks import graphs
-
-    if network.model.lower().endswith(".onnx"):
-        return _own_graph(network)
-    if network.kind == "conv" and network.layer not in _LAYERS:
-        raise unknown_choice("conv.layer", network.layer, _LAYERS)
-    file = network.model
-    if not Path(file).is_absolute():
-        file = download(network.model, network.version, f"{network.kind}.model", progress)
-    try:
-        weights = {name: array.astype(np.float32) for name, array in load_file(file).items()}
-        if network.kind == "imagenet" and (classes := len(weights["fc.bias"])) != 1000:
-            raise DataError(
-                f"imagenet.model needs ImageNet's 1,000 classes, and {file} has {classes:,}."
-            )
-        if network.kind == "embedding":
-            return graphs.dinov2(weights, SIDE, network.quantise)
-        return graphs.resnet(weights, SIDE, network.layer)
-    except (SafetensorError, OSError, TypeError) as error:
-        raise DataError(f"Cannot read the weights in {file}: {error}. Replace that file.") from None
-    except KeyError as error:
-        wanted = "DINOv2 model" if network.kind == "embedding" else "ResNet in timm's layout"
-        raise DataError(
-            f"{network.kind}.model needs a {wanted}, and {file} has no {error}."
-        ) from None
-
-
-def _own_graph(network: Network) -> bytes:
-    import onnx
-    from google.protobuf.message import DecodeError
-
-    from recs_cli.networks import graphs
-
-    if network.kind != "conv":
-        raise UsageError("Your own ONNX file works with --features conv: --set conv.model=FILE.")
-    try:
-        model = onnx.load(network.model)
-    except (DecodeError, OSError, onnx.checker.ValidationError):
-        raise DataError(f"{network.model} is not a whole ONNX model.") from None
-    if not any(network.layer in node.output for node in model.graph.node):
-        layers = [node.output[0] for node in model.graph.node if node.op_type in ("Conv", "Relu")]
-        raise UsageError(
-            f"{network.model} has no tensor '{network.layer}'. "
-            "Name one with --set conv.layer=NAME. "
-            f"From the last convolution back: {first_few(layers[::-1], 8)}."
-        )
-    return graphs.cut_at(model, network.layer)
+        return np.asarray(self._session.run({self._input: pixels.transpose(2, 0, 1)[None]})[0])

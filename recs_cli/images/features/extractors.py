@@ -27,7 +27,7 @@ def extract(job: tuple[Recipe, list[PhotoFile]]) -> list[Record]:
 
 
 def _record(recipe: Recipe, file: PhotoFile) -> Record:
-    side = recipe.network.side() if recipe.network else SIDE
+    side = recipe.network.load().side if recipe.network else SIDE
     try:
         photo = read_photo(file, side, recipe.max_megapixels)
         values, heights = EXTRACTORS[recipe.kind](square(photo.image, side), recipe)
@@ -80,7 +80,7 @@ def _imagenet(image: Image, recipe: Recipe) -> Extracted:
 
 def _output(image: Image, recipe: Recipe) -> NDArray:
     assert recipe.network
-    return recipe.network.run(image)
+    return np.asarray(recipe.network.load().encode(image)[0])
 
 
 EXTRACTORS = {"sift": _sift, "conv": _conv, "embedding": _embedding, "imagenet": _imagenet}

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recs_cli.core.paths import PACKAGE
+from recs_cli.images.features.network import Network
 from recs_cli.images.settings import Settings
-from recs_cli.networks.image import Network
 from recs_cli.storage.cache import digest
 
 # The code that records depend on. An update that leaves it alone keeps them.
@@ -19,7 +19,9 @@ _SOURCES = (
     "images/features/extractors",
     "images/features/recipe",
     "images/features/visual_words",
+    "images/features/network",
     "networks/image",
+    "networks/runtime",
     "networks/graphs",
     "core/maths/vectors",
 )
