@@ -1,5 +1,6 @@
 """`recs images`: options in, one call to the images system, the report out."""
 
+import warnings
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -78,8 +79,9 @@ def images(
         raise NoQuery("Name a folder of photos with --album DIR, or a traveller with --user.")
     from recs_cli import images
 
+    _hide_pillow_warnings()
     settings = run.settings(images.Settings)
-    return _with_page(run, settings, images.recommend(settings, album, user, run.progress))
+    return _with_contact_sheet(run, settings, images.recommend(settings, album, user, run.progress))
 
 
 @subcommand(
@@ -108,10 +110,13 @@ def classify(
         raise NoQuery("Name some photos or folders, or a traveller with --user.")
     from recs_cli import images
 
+    _hide_pillow_warnings()
     settings = run.settings(images.Settings)
     report = images.classify(settings, paths, user, run.progress)
-    _note_idle(run, report, (flag.option for flag in _PLACES), "classify chooses no places")
-    return _with_page(run, settings, report)
+    _note_unused_options(
+        run, report, (flag.option for flag in _PLACES), "classify chooses no places"
+    )
+    return _with_contact_sheet(run, settings, report)
 
 
 @subcommand(
@@ -148,21 +153,27 @@ def evaluate(run: "Run") -> "Report":
 
     from recs_cli.cli.evaluation import evaluation
     from recs_cli.images import Settings
-    from recs_cli.images.evaluation.styles import plan
+    from recs_cli.images.evaluation.plan import plan
 
+    _hide_pillow_warnings()
     report = evaluation(run, Settings, partial(plan, progress=run.progress))
     for task, options in _TASKS.items():
         if task != report.query["task"]:
-            _note_idle(run, report, options, f"that is for --task {task}")
+            _note_unused_options(run, report, options, f"that is for --task {task}")
     return report
 
 
-def _note_idle(run: "Run", report: "Report", options: Iterable[str], why: str) -> None:
+def _hide_pillow_warnings() -> None:
+    """Pillow warns of odd EXIF in photos that it reads well. Only a command owns its process."""
+    warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
+
+
+def _note_unused_options(run: "Run", report: "Report", options: Iterable[str], why: str) -> None:
     if typed := [option for option in options if run.typed(option) is not None]:
         report.notes.append(f"No effect from {', '.join(typed)}: {why}.")
 
 
-def _with_page(run: "Run", settings: "Settings", report: "PhotoReport") -> "Report":
+def _with_contact_sheet(run: "Run", settings: "Settings", report: "PhotoReport") -> "Report":
     if path := run.typed("--report"):
         from recs_cli.output.contact_sheet import contact_sheet
 

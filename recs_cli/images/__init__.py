@@ -4,8 +4,7 @@
 >>> report = images.recommend(images.Settings.load(k=3), user="ana")
 """
 
-from recs_cli.images.api import classify, recommend
-from recs_cli.images.evaluation.styles import evaluate
+from recs_cli.images.api import classify, evaluate, recommend
 from recs_cli.images.queries.album import PhotoReport
 from recs_cli.images.settings import Settings
 

@@ -1,1 +1,1 @@
-"""What images holds in memory, and lookup by name."""
+"""The folders of photos that a run holds, and what their names stand for."""

@@ -21,6 +21,8 @@ _CLUTTER = (".", "__MACOSX", "$RECYCLE.BIN", "@eaDir")
 
 
 class PhotoFile(NamedTuple):
+    """Where one photo is."""
+
     file: str  # absolute: the photo, or the zip that holds it
     member: str  # its name in that zip
     path: str  # as the user would write it
@@ -40,6 +42,7 @@ class Folder:
         return [photo for _, photo in self.entries]
 
     def subfolders(self) -> dict[str, "Folder"]:
+        """The folders directly inside this one that hold photos, by name."""
         found: dict[str, Folder] = {}
         for (first, *rest), photo in self.entries:
             if rest:
@@ -73,7 +76,7 @@ class Groups:
     """Photos, each with the name of its folder: a style or a traveller."""
 
     name: str
-    of: dict[PhotoFile, str]
+    of: dict[PhotoFile, str]  # each photo's group
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -81,16 +84,17 @@ class Groups:
         return list(dict.fromkeys(self.of.values()))
 
     def renamed(self, rename: Callable[[str], str | None]) -> "Groups":
-        """The groups under new names, without those that get None."""
+        """The groups under new names. A group for which `rename` gives None is left out."""
         new = {name: rename(name) for name in self.names}
         of = {photo: name for photo, old in self.of.items() if (name := new[old])}
         return Groups(self.name, of, self.notes)
 
     def only(self, photos: Iterable[PhotoFile]) -> "Groups":
+        """The groups, cut down to these photos."""
         return Groups(self.name, {photo: self.of[photo] for photo in photos}, self.notes)
 
 
-def same_name(name: str) -> str:
+def name_key(name: str) -> str:
     """What is compared when folder names are matched: `Open_Country` is `open country`."""
     return fold(name) or name
 
@@ -108,26 +112,26 @@ def find_photos(typed: str | Path, shown: str = "") -> Folder:
         return Folder(
             name, [([root.name], PhotoFile(str(root.resolve()), "", name, stamp(root.resolve())))]
         )
-    folder, passed = Folder(name, []), Counter[str]()
+    folder, skipped = Folder(name, []), Counter[str]()
     for count, (parts, photo) in enumerate(files):
         if count == MOST_FILES:
             raise DataError(f"{name} holds over {MOST_FILES:,} files. Name a folder inside it.")
         if photo:
             folder.entries.append((parts, photo))
         else:
-            passed[Path(parts[-1]).suffix.lower() or "no extension"] += 1
-    kinds = first_few([f"{count} {suffix}" for suffix, count in sorted(passed.items())])
+            skipped[Path(parts[-1]).suffix.lower() or "no extension"] += 1
+    kinds = first_few([f"{count} {suffix}" for suffix, count in sorted(skipped.items())])
     if locked:
         named = first_few(sorted(f"{error.filename} ({error.strerror})" for error in locked))
         folder.notes.append(f"Cannot read the folder {named}.")
     if not folder.entries:
         if locked:
             raise DataError(folder.notes[0])
-        found = f", only {kinds}" if passed else ""
+        found = f", only {kinds}" if skipped else ""
         raise DataError(f"{name} holds no photos (JPEG, PNG, WebP, HEIC, AVIF, TIFF){found}.")
-    if passed:
+    if skipped:
         folder.notes.append(
-            f"Passed over {counted(passed.total(), 'other file')} in {name}: {kinds}."
+            f"Passed over {counted(skipped.total(), 'other file')} in {name}: {kinds}."
         )
     folder.entries.sort(key=lambda entry: [natural_key(part) for part in entry[0]])
     return folder
@@ -176,4 +180,5 @@ def _in_zip(archive: Path, name: str) -> _Files:
 
 
 def is_photo(name: str) -> bool:
+    """Whether a file's name ends like a photo's."""
     return name.lower().endswith(_SUFFIXES)

@@ -26,28 +26,38 @@ _PARTS: dict[Role, tuple[tuple[str, ...], str]] = {
 
 @dataclass
 class Sources:
+    """The folders of one run. Any of them may be missing."""
+
     name: str
-    gallery: Groups | None
-    albums: Groups | None
-    labelled: Groups | None
-    test: Groups | None
+    gallery: Groups | None  # example photos, by style
+    albums: Groups | None  # photos by traveller
+    labelled: Groups | None  # a few of the user's own photos, by style
+    test: Groups | None  # photos by their true class
 
     @property
-    def drawn(self) -> bool:
-        """Whether the gallery is the sample's."""
+    def sample_gallery(self) -> bool:
+        """Whether the gallery is the bundled one, whose pictures are simulated."""
         return bool(self.gallery and _in_sample(next(iter(self.gallery.of))))
 
     def data(self, photos: list[PhotoFile]) -> Row:
         """The report's `data`, for a run on these photos."""
-        return {"name": printable(self.name), "simulated": self.drawn or _in_sample(photos[0])}
+        return {
+            "name": printable(self.name),
+            "simulated": self.sample_gallery or _in_sample(photos[0]),
+        }
 
 
 def open_sources(
-    settings: Settings, own: str | None, plain: Role, test: str | None = None
+    settings: Settings, own_photos: str | None, default_role: Role, test: str | None = None
 ) -> Sources:
-    """`own` names the user's photos, if the run is about some: the sample never judges those.
+    """Find the folders that the settings name.
 
-    A data set that has none of the usual parts is taken as the part `plain`.
+    Args:
+        settings: Its `gallery`, `peers` and `labelled` replace those parts of its `data`.
+        own_photos: A name for the user's photos, if the run is about them. The sample is then
+            left out, because its simulated pictures can't classify real ones.
+        default_role: The part that a data set is taken for if it has none of the usual ones.
+        test: A folder that replaces the data set's test photos.
     """
     typed: dict[Role, str | None] = {
         "gallery": settings.gallery,
@@ -57,9 +67,9 @@ def open_sources(
     }
     data = locate(settings.data, settings.system)
     folders: dict[Role, Folder] = {}
-    if not (data.sample and own):
+    if not (data.sample and own_photos):
         whole = find_photos(data.path, data.name)
-        folders = _parts(whole) or {plain: whole}
+        folders = _parts(whole) or {default_role: whole}
     if settings.gallery and data.sample:
         folders.pop("labelled", None)  # its styles are those of the sample's gallery
     folders |= {role: _named(path, role) for role, path in typed.items() if path}
@@ -70,7 +80,9 @@ def open_sources(
                 f"{examples.name} holds {len(examples.of):,} photos, and the limit for examples "
                 f"is {MOST_EXAMPLES:,}. A few hundred of each style are plenty."
             )
-    return Sources(own if own and data.sample else data.name, *map(groups.get, _PARTS))
+    return Sources(
+        own_photos if own_photos and data.sample else data.name, *map(groups.get, _PARTS)
+    )
 
 
 def _named(path: str, role: Role) -> Folder:

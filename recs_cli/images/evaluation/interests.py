@@ -1,4 +1,4 @@
-"""How well similar travellers foretell a traveller's interest in styles that are hidden.
+"""How well similar travellers predict a traveller's interest in styles that are hidden.
 
 Each traveller in turn has half of the styles hidden. Neighbours are found by the other half,
 and their profiles predict the hidden shares. This is the paper's last experiment.
@@ -19,22 +19,29 @@ from recs_cli.core.progress import Progress
 from recs_cli.images.data.loading import open_sources
 from recs_cli.images.features.describe import problem_notes
 from recs_cli.images.models import travellers
-from recs_cli.images.models.methods import METHODS, effective
+from recs_cli.images.models.methods import METHODS, resolve_choices
 from recs_cli.images.models.styles import assign_styles
 from recs_cli.images.settings import Settings
 
 _FOLDS = 5
 _ROUNDS = 20  # choices of hidden styles for each traveller
 _POPULARITY = Candidate({"method": "popularity", "neighbours": None})
-_NAMES = (*METHODS, "cf", "popularity")
+# How each method and baseline compares travellers. Without a similarity, everyone counts alike.
+_SIMILARITIES = {
+    **dict.fromkeys(METHODS, travellers.cosine),
+    "cf": travellers.jaccard,
+    "popularity": None,
+}
 
 
 def plan_interests(settings: Settings, progress: Progress) -> Plan[Settings]:
+    """The evaluation of `--task recommend`."""
     asked = settings.evaluate
-    methods = [name.lower() for name in asked.methods] or [settings.method, "cf", "popularity"]
+    baselines = [name for name in _SIMILARITIES if name not in METHODS]
+    methods = [name.lower() for name in asked.methods] or [settings.method, *baselines]
     for name in methods:
-        if name not in _NAMES:
-            raise unknown_choice("method", name, _NAMES)
+        if name not in _SIMILARITIES:
+            raise unknown_choice("method", name, _SIMILARITIES)
     ours = [name for name in methods if name in METHODS] or [settings.method]
     if any(len(set(given)) > 1 for given in (ours, asked.features, asked.adapt)):
         raise UsageError(
@@ -49,7 +56,7 @@ def plan_interests(settings: Settings, progress: Progress) -> Plan[Settings]:
     sources = open_sources(settings, settings.peers, "albums")
     if not sources.albums:
         raise UsageError("--task recommend needs --peers DIR, with a folder for each traveller.")
-    own, photos = effective(settings.change(chosen), sources), list(sources.albums.of)
+    own, photos = resolve_choices(settings.change(chosen), sources), list(sources.albums.of)
     styled = assign_styles(photos, sources.gallery, sources.labelled, own, progress)
     counts = travellers.album_counts(styled, sources.albums)
     profiles = travellers.shares(counts[counts.any(axis=1)][:, counts.any(axis=0)])
@@ -76,9 +83,11 @@ def plan_interests(settings: Settings, progress: Progress) -> Plan[Settings]:
             and size == min(settings.travellers.neighbours, available),
         )
         for name in methods
-        if name != "popularity"
+        if _SIMILARITIES[name]
         for size in sizes
     ]
+    if not all(_SIMILARITIES[name] for name in methods):
+        candidates.append(_POPULARITY)
     return Plan(
         data=sources.data(photos),
         query={
@@ -89,7 +98,7 @@ def plan_interests(settings: Settings, progress: Progress) -> Plan[Settings]:
             "adapt": own.adapt,
         },
         title=f"Interest in hidden styles, for {len(profiles)} travellers",
-        candidates=candidates + [_POPULARITY] * ("popularity" in methods),
+        candidates=candidates,
         baseline=_POPULARITY,
         parts=range(folds),
         score=partial(_score, profiles, folds, hidden, k),
@@ -132,10 +141,15 @@ def _round(
     """Each tested traveller's scores, with the styles in `hidden` unseen."""
     predicted = np.tile(others[:, hidden].mean(axis=0), (len(own), 1))
     if neighbours := candidate.labels["neighbours"]:
-        similarity = travellers.jaccard if candidate.labels["method"] == "cf" else travellers.cosine
+        similarity = _SIMILARITIES[candidate.labels["method"]]
+        assert similarity
         # Both similarities ignore the size of the visible part, which would tell of the hidden one.
-        say = travellers.print_message(similarity(own[:, ~hidden], others[:, ~hidden]), neighbours)
-        predicted = np.where(say.any(axis=1, keepdims=True), say @ others[:, hidden], predicted)
+        weights = travellers.neighbour_weights(
+            similarity(own[:, ~hidden], others[:, ~hidden]), neighbours
+        )
+        predicted = np.where(
+            weights.any(axis=1, keepdims=True), weights @ others[:, hidden], predicted
+        )
     actual = own[:, hidden]
     liked = actual >= 0.5 / own.shape[1]
     hits = np.take_along_axis(liked, top_k_rows(predicted, k), axis=1)

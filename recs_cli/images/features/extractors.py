@@ -1,6 +1,5 @@
-"""What each kind of features reads off one photo. This is the slow step, which workers share."""
+"""Computes each kind of features for one photo. This is the slow step, which workers share."""
 
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,18 +9,20 @@ from PIL.Image import Image
 from recs_cli.images.data.folders import PhotoFile
 from recs_cli.images.features.recipe import Recipe, Record
 from recs_cli.images.readers.photos import (
-    UnreachablePhotoError,
+    TemporaryPhotoError,
     UnusablePhotoError,
     read_photo,
     square,
 )
 from recs_cli.networks.image import SIDE
+from recs_cli.storage.memo import memoised
 
 # Values, and for local descriptors the height of each in the photo, from 0 to under 1.
 Extracted = tuple[NDArray, NDArray | None]
 
 
 def extract(job: tuple[Recipe, list[PhotoFile]]) -> list[Record]:
+    """A record for each photo of a job. An unusable photo gets one that names its problem."""
     recipe, photos = job
     return [_record(recipe, photo) for photo in photos]
 
@@ -32,8 +33,8 @@ def _record(recipe: Recipe, file: PhotoFile) -> Record:
         photo = read_photo(file, side, recipe.max_megapixels)
         values, heights = EXTRACTORS[recipe.kind](square(photo.image, side), recipe)
     except UnusablePhotoError as error:
-        return Record(problem=str(error), lasting=not isinstance(error, UnreachablePhotoError))
-    return Record(digest=photo.digest, position=photo.position).holding(values, heights)
+        return Record(problem=str(error), cacheable=not isinstance(error, TemporaryPhotoError))
+    return Record(digest=photo.digest, position=photo.position).with_values(values, heights)
 
 
 def _sift(image: Image, recipe: Recipe) -> Extracted:
@@ -49,7 +50,7 @@ def _sift(image: Image, recipe: Recipe) -> Extracted:
     return found[textured].astype(np.uint8), heights[textured]
 
 
-@cache
+@memoised
 def _grid() -> list[Any]:
     """Upright patches of 16 and 27 pixels (six times the keypoint's size), 8 pixels apart."""
     import cv2

@@ -2,7 +2,6 @@
 
 import hashlib
 from dataclasses import dataclass
-from functools import cache
 
 import msgspec
 import numpy as np
@@ -12,19 +11,20 @@ from recs_cli.core.paths import PACKAGE
 from recs_cli.images.features.network import Network
 from recs_cli.images.settings import Settings
 from recs_cli.storage.cache import digest
+from recs_cli.storage.memo import memoised
 
-# The code that records depend on. An update that leaves it alone keeps them.
-_SOURCES = (
+# The modules that decide a cached record. An update that leaves them alone keeps the records.
+EXTRACTION_CODE = (
     "images/readers/photos",
     "images/features/extractors",
-    "images/features/recipe",
-    "images/features/visual_words",
     "images/features/network",
+    "images/features/recipe",
+    "networks/graphs",
     "networks/image",
     "networks/runtime",
-    "networks/graphs",
-    "core/maths/vectors",
 )
+# Histograms are made from those records by these, so a change here reads no photo again.
+HISTOGRAM_CODE = ("images/features/visual_words", "core/maths/vectors")
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Recipe:
 
     kind: str
     network: Network | None
-    dense: bool
+    dense: bool  # SIFT on a grid, not at detected keypoints
     max_megapixels: float
 
     @classmethod
@@ -50,22 +50,24 @@ class Recipe:
 
     @property
     def key(self) -> str:
-        return digest([_code(), self])
+        """The name under which the cache keeps the records of this recipe."""
+        return digest([source_stamp(EXTRACTION_CODE), self])
 
 
 class Record(msgspec.Struct, frozen=True, array_like=True):
     """One photo's features, or the problem that it has."""
 
-    digest: str = ""
+    digest: str = ""  # of the file's bytes, the same for every copy
     position: tuple[float, float] | None = None
     problem: str = ""
-    lasting: bool = True  # false where the problem may be gone next time
-    data: bytes = b""
+    cacheable: bool = True  # false where the problem may be gone next time
+    data: bytes = b""  # rows of `width` numbers of the type `dtype`
     dtype: str = ""
     width: int = 0
     levels: bytes = b""  # each descriptor's height in the photo, of 256
 
-    def holding(self, values: NDArray, heights: NDArray | None = None) -> "Record":
+    def with_values(self, values: NDArray, heights: NDArray | None = None) -> "Record":
+        """A copy that holds these features, with their heights in the photo if they have any."""
         levels = b"" if heights is None else (heights * 256).astype(np.uint8).tobytes()
         return msgspec.structs.replace(
             self,
@@ -74,6 +76,10 @@ class Record(msgspec.Struct, frozen=True, array_like=True):
             width=values.shape[1],
             levels=levels,
         )
+
+    def summary(self) -> "Record":
+        """A copy without the features."""
+        return msgspec.structs.replace(self, data=b"", levels=b"")
 
     @property
     def values(self) -> NDArray:
@@ -84,7 +90,8 @@ class Record(msgspec.Struct, frozen=True, array_like=True):
         return np.frombuffer(self.levels, np.uint8) / 256
 
 
-@cache
-def _code() -> str:
-    sources = ((PACKAGE / f"{name}.py").read_bytes() for name in _SOURCES)
+@memoised
+def source_stamp(modules: tuple[str, ...]) -> str:
+    """Changes whenever the text of one of these modules does."""
+    sources = ((PACKAGE / f"{name}.py").read_bytes() for name in modules)
     return hashlib.sha256(b"".join(sources)).hexdigest()

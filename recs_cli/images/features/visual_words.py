@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recs_cli.core.maths.vectors import unit
+from recs_cli.images.features.recipe import Record
 from recs_cli.images.settings import Words
 
 SAMPLE = 30_000  # descriptors from which a vocabulary is learned
@@ -16,6 +17,7 @@ def rooted(descriptors: NDArray) -> NDArray:
 
 
 def learn_vocabulary(descriptors: NDArray, words: int, seed: int) -> NDArray:
+    """The centres of up to `words` clusters of the descriptors, a row each."""
     from sklearn.cluster import KMeans
     from threadpoolctl import threadpool_limits
 
@@ -43,3 +45,11 @@ def histogram(descriptors: NDArray, heights: NDArray, vocabulary: NDArray, bag: 
     if bag.bands > 1:
         counts = np.vstack([counts.sum(axis=0), counts])
     return unit(np.sqrt(counts.ravel()))
+
+
+def as_histogram(record: Record, vocabulary: NDArray, bag: Words) -> Record:
+    """A photo's record, with its histogram in place of its descriptors."""
+    if record.problem:
+        return record
+    counts = histogram(record.values, record.heights, vocabulary, bag)
+    return record.with_values(counts[None].astype(np.float16))

@@ -1,118 +1,109 @@
-"""Classifying a traveller's photos (the target domain) from a gallery (the source domain)."""
+"""Learns styles from a gallery (the source domain), and adapts to users' photos (the target)."""
 
 import hashlib
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from recs_cli.core.maths.vectors import blocks, evenly_spaced, unit
-from recs_cli.images.models import mmd, svm
+from recs_cli.images.models import mmd, outliers, svm
+from recs_cli.images.models.outliers import Outliers
+from recs_cli.images.models.training import Examples, Training
 from recs_cli.images.settings import Settings
-from recs_cli.storage.cache import cached
+from recs_cli.storage.cache import cached_record
+
+_FEW_STYLES = (
+    "These photos seem to show few of the gallery's styles. MMD adaptation then "
+    "removes the very thing that marks them: --adapt auto does better."
+)
 
 
 @dataclass(frozen=True)
-class Examples:
-    """Photos whose styles are known. Labels are positions in the list of styles."""
+class GalleryModel:
+    """An SVM over a gallery's styles, with the steps before and after it."""
 
-    vectors: NDArray
-    labels: NDArray
-    digests: NDArray
+    projection: mmd.Projection | None  # applied first, if the domains were aligned
+    machine: svm.Machine
+    outliers: Outliers | None  # None if these features have no threshold for `other`
+    measures: dict[str, float]  # the MMD between the domains, and after any projection
+    notes: list[str]
+
+    def score(self, vectors: NDArray) -> NDArray:
+        """Each photo's probability of each style."""
+        probabilities = self.machine.score(self.projection(vectors) if self.projection else vectors)
+        if self.outliers:
+            other = self.outliers.score(vectors)
+            probabilities *= 1 - other[:, None]
+            probabilities[:, 0] += other
+        return probabilities
 
 
-@dataclass
-class Verdict:
-    probabilities: NDArray  # photos x styles
-    scores: dict[str, float] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-
-
-def classify(
-    gallery: Examples,
-    labelled: Examples | None,
-    target: NDArray,
-    styles: int,
-    settings: Settings,
-) -> Verdict:
-    """Each target photo's probability of each style, after the adaptation in `settings.adapt`."""
-
-    def fit(vectors: NDArray, labels: NDArray, weights: NDArray | None = None) -> svm.Machine:
-        return _fit(vectors, labels, weights, styles, settings)
-
-    machine = fit(gallery.vectors, gallery.labels)
-    verdict = Verdict(machine.probabilities(target, settings.svm))
-    verdict.scores["mmd"] = mmd.discrepancy(gallery.vectors, target)
-    gaps = _gaps_to_close(gallery, target, verdict, settings)
+def fit(training: Training, settings: Settings) -> GalleryModel:
+    """Train on the gallery, with the adaptation that `settings.adapt` names."""
+    gallery, labelled, target = training.gallery, training.labelled, training.target
+    assert gallery
+    machine = _cached_svm(gallery.vectors, gallery.labels, None, training.styles, settings)
+    measures = {"mmd": mmd.discrepancy(gallery.vectors, target)}
+    gaps, notes = _gaps_to_close(gallery, target, machine, measures["mmd"], settings)
+    projection = None
     if gaps is not None:
-        project = mmd.transfer(
+        projection = mmd.transfer(
             gallery.vectors, target, gaps, settings.mmd.dimensions, settings.mmd.regularisation
         )
-        gallery, target = replace(gallery, vectors=project(gallery.vectors)), project(target)
-        labelled = labelled and replace(labelled, vectors=project(labelled.vectors))
-        verdict.scores["mmd_after"] = mmd.discrepancy(gallery.vectors, target)
-        machine = fit(gallery.vectors, gallery.labels)
+        gallery = replace(gallery, vectors=projection(gallery.vectors))
+        labelled = labelled and replace(labelled, vectors=projection(labelled.vectors))
+        measures["mmd_after"] = mmd.discrepancy(gallery.vectors, projection(target))
+        machine = _cached_svm(gallery.vectors, gallery.labels, None, training.styles, settings)
     if labelled:
         # The cross-domain SVM trains again: on the labelled photos, and on the gallery's support
         # vectors, each weighted by its closeness to them.
         closeness = svm.closeness(machine, labelled.vectors, settings.cdsvm.beta)
-        machine = fit(
+        machine = _cached_svm(
             np.concatenate([gallery.vectors[machine.rows], labelled.vectors]),
             np.concatenate([gallery.labels[machine.rows], labelled.labels]),
             np.concatenate([closeness, np.ones(len(labelled.labels))]),
+            training.styles,
+            settings,
         )
-    if gaps is not None or labelled:
-        verdict.probabilities = machine.probabilities(target, settings.svm)
-    return verdict
-
-
-def likeness(gallery: NDArray, target: NDArray, neighbours: int, cut: float) -> NDArray:
-    """Each photo's mean cosine to its nearest gallery photos, over the cut. Under 1 is unlike."""
-    count = min(neighbours, len(gallery) - 1)
-
-    def nearness(rows: NDArray, skip: int) -> NDArray:
-        ranked = (-np.sort(-unit(block) @ known.T) for block in blocks(rows))
-        return np.concatenate([cosines[:, skip : skip + count].mean(axis=1) for cosines in ranked])
-
-    known = unit(gallery)
-    # In a small gallery every photo is far from the rest, and so are the good ones of an album.
-    loosest = 0.8 * float(np.quantile(nearness(evenly_spaced(known, 1000), skip=1), 0.1))
-    return nearness(target, skip=0) / max(min(cut, loosest), 1e-6)
+    return GalleryModel(projection, machine, _fit_outliers(training, settings), measures, notes)
 
 
 def _gaps_to_close(
-    gallery: Examples, target: NDArray, unadapted: Verdict, settings: Settings
-) -> NDArray | None:
-    """The differences between the domains that a projection should remove, if any."""
-    limits, guesses = settings.align, unadapted.probabilities.argmax(axis=1)
+    gallery: Examples, target: NDArray, machine: svm.Machine, discrepancy: float, settings: Settings
+) -> tuple[NDArray | None, list[str]]:
+    """The differences between the domains that a projection should remove, and any warning."""
+    limits, asked = settings.align, "mmd" in settings.adapt
+    worthwhile = len(target) >= limits.min_photos and discrepancy >= limits.min_mmd
+    if not asked and not (settings.adapt == "auto" and worthwhile):
+        return None, []
+    guesses = machine.score(target).argmax(axis=1)
     # The inverse of Simpson's index. An album of two styles, with a few mistakes, stays under 3.
     variety = len(guesses) ** 2 / (np.bincount(guesses) ** 2).sum()
     enough = limits.min_variety * len(np.unique(gallery.labels))
-    if "mmd" in settings.adapt:
-        if variety < enough / 2:
-            unadapted.notes.append(
-                "These photos seem to show few of the gallery's styles. MMD adaptation then "
-                "removes the very thing that marks them: --adapt auto does better."
-            )
-        return mmd.overall_gap(gallery.vectors, target)
-    safe = len(target) >= limits.min_photos and variety >= max(3, enough)
-    if settings.adapt == "auto" and safe and unadapted.scores["mmd"] >= limits.min_mmd:
-        return mmd.gaps_by_style(gallery.vectors, gallery.labels, target, guesses)
-    return None
+    if asked:
+        notes = [_FEW_STYLES] if variety < enough / 2 else []
+        return mmd.overall_gap(gallery.vectors, target), notes
+    if variety < max(3, enough):
+        return None, []
+    return mmd.gaps_by_style(gallery.vectors, gallery.labels, target, guesses), []
 
 
-def _fit(
-    vectors: NDArray,
-    labels: NDArray,
-    weights: NDArray | None,
-    styles: int,
-    settings: Settings,
+def _fit_outliers(training: Training, settings: Settings) -> Outliers | None:
+    threshold = getattr(settings.other, str(settings.features), None)
+    if not threshold:
+        return None
+    known = np.concatenate([part.vectors for part in (training.gallery, training.labelled) if part])
+    return outliers.fit(known, settings.other.neighbours, threshold)
+
+
+def _cached_svm(
+    vectors: NDArray, labels: NDArray, weights: NDArray | None, styles: int, settings: Settings
 ) -> svm.Machine:
     arrays = [array.tobytes() for array in (vectors, labels, weights) if array is not None]
     key = [hashlib.sha256(b"".join(arrays)).hexdigest(), styles, settings.svm]
-    stored = cached(
+    return cached_record(
         "images/machines",
         key,
-        lambda: svm.fit(vectors, labels, weights, styles, settings.svm)._asdict(),
+        svm.Machine,
+        lambda: svm.fit(vectors, labels, weights, styles, settings.svm),
     )
-    return svm.Machine(**stored)

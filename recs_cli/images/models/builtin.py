@@ -1,6 +1,6 @@
 """The built-in styles, read off an ImageNet classifier's logits. No training photos are needed."""
 
-from functools import cache
+from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any
 
@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from recs_cli.core.maths.ranking import standardised
 from recs_cli.core.maths.vectors import blocks, softmax, squared_distances, unit
+from recs_cli.images.models.training import Training
+from recs_cli.storage.memo import memoised
 
 OTHER = "other"
 STYLES = (
@@ -23,21 +25,45 @@ def style_probabilities(logits: NDArray) -> NDArray:
     return np.concatenate([_probabilities(block) for block in blocks(logits)])
 
 
-def corrected(probabilities: NDArray, logits: NDArray, known: NDArray, errors: NDArray) -> NDArray:
-    """Probabilities moved by their `errors` on labelled photos, whose logits are `known`.
+@dataclass(frozen=True)
+class BuiltInModel:
+    """The built-in styles, corrected by any labelled photos.
 
-    Kernel ridge regression carries each error to the photos that resemble the labelled one, and
-    leaves the others as they were.
+    Kernel ridge regression carries the error on each labelled photo to the photos that resemble
+    it, and leaves the others as they were.
     """
-    anchors = unit(standardised(known))
 
-    def likeness(rows: NDArray) -> NDArray:
-        return np.asarray(np.exp(-2 * squared_distances(unit(standardised(rows)), anchors)))
+    styles: int  # the built-in ones, then any that only labelled photos have
+    anchors: NDArray | None  # labelled photos x logits, standardised and at unit length
+    corrections: NDArray | None  # labelled photos x styles: the regression's weights
+    measures: dict[str, float] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
 
-    weights = np.linalg.solve(likeness(known) + 0.1 * np.eye(len(known)), errors)
-    shifts = np.concatenate([likeness(block) @ weights for block in blocks(logits)])
-    moved = np.maximum(probabilities + shifts, 1e-9)
-    return np.asarray(moved / moved.sum(axis=1, keepdims=True))
+    def score(self, logits: NDArray) -> NDArray:
+        """Each photo's probability of each style."""
+        probabilities = np.pad(
+            style_probabilities(logits), ((0, 0), (0, self.styles - len(STYLES)))
+        )
+        if self.anchors is None:
+            return probabilities
+        shifts = [_likeness(block, self.anchors) @ self.corrections for block in blocks(logits)]
+        moved = np.maximum(probabilities + np.concatenate(shifts), 1e-9)
+        return np.asarray(moved / moved.sum(axis=1, keepdims=True))
+
+
+def fit(training: Training) -> BuiltInModel:
+    """Learn the corrections from the labelled photos, if there are any."""
+    uncorrected, labelled = BuiltInModel(training.styles, None, None), training.labelled
+    if not labelled:
+        return uncorrected
+    errors = np.eye(training.styles)[labelled.labels] - uncorrected.score(labelled.vectors)
+    anchors = unit(standardised(labelled.vectors))
+    gram = _likeness(labelled.vectors, anchors) + 0.1 * np.eye(len(anchors))
+    return BuiltInModel(training.styles, anchors, np.linalg.solve(gram, errors))
+
+
+def _likeness(logits: NDArray, anchors: NDArray) -> NDArray:
+    return np.asarray(np.exp(-2 * squared_distances(unit(standardised(logits)), anchors)))
 
 
 def _probabilities(logits: NDArray) -> NDArray:
@@ -58,7 +84,7 @@ def _probabilities(logits: NDArray) -> NDArray:
     return np.asarray(subjects + rest * softmax(table["sharpness"] * settings))
 
 
-@cache
+@memoised
 def _table() -> Any:
     return yaml.safe_load(files(__package__).joinpath("imagenet_styles.yaml").read_bytes())
 

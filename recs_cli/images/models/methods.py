@@ -1,30 +1,56 @@
-"""The methods, and what each makes of `features` and `adapt` when they are left to it."""
+"""The table of methods that classify photos, and the features and adaptation that each chooses."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass
 
-from recs_cli.core.errors import UsageError, unknown_choice
+from numpy.typing import NDArray
+
+from recs_cli.core.errors import UsageError
+from recs_cli.core.method import Method, method_named
 from recs_cli.images.data.loading import Sources
-from recs_cli.images.settings import Settings
+from recs_cli.images.models import adaptation, builtin
+from recs_cli.images.models.training import StyleModel, Training
+from recs_cli.images.settings import Adaptation, FeatureKind, Settings
 
 
-class Method(NamedTuple):
-    features: str  # with a gallery
-    adapt: str
+@dataclass(frozen=True)
+class StyleMethod(Method[Training, Settings, NDArray]):
+    """A way to give photos their styles."""
+
+    fit: Callable[[Training, Settings], StyleModel]
+    features: FeatureKind  # with a gallery, unless the settings name others
+    adapt: Adaptation  # what `adapt: auto` stands for
     needs_gallery: bool
+    sample_note: str = ""  # shown when the sample's SIFT takes the place of `features`
+
+
+def _fit_gallery_or_built_in(training: Training, settings: Settings) -> StyleModel:
+    return adaptation.fit(training, settings) if training.gallery else builtin.fit(training)
 
 
 METHODS = {
-    "styles": Method("embedding", "auto", needs_gallery=False),
-    "paper": Method("conv", "mmd+cdsvm", needs_gallery=True),
+    "styles": StyleMethod(
+        fit=_fit_gallery_or_built_in,
+        blocks=("svm", "mmd", "cdsvm", "align", "other"),
+        features="embedding",
+        adapt="auto",
+        needs_gallery=False,
+    ),
+    "paper": StyleMethod(
+        fit=adaptation.fit,
+        blocks=("svm", "mmd", "cdsvm", "other"),
+        features="conv",
+        adapt="mmd+cdsvm",
+        needs_gallery=True,
+        sample_note="The sample uses SIFT, to stay offline. --features conv is the paper's own.",
+    ),
 }
 _GALLERY = "--gallery DIR, a folder of example photos for each style"
 
 
-def effective(settings: Settings, sources: Sources) -> Settings:
+def resolve_choices(settings: Settings, sources: Sources) -> Settings:
     """The settings with `features` and `adapt` decided. Raises UsageError if they can't be met."""
-    if settings.method not in METHODS:
-        raise unknown_choice("method", settings.method, METHODS)
-    method = METHODS[settings.method]
+    method = method_named(settings.method, METHODS)
     features = settings.features
     adapt = method.adapt if settings.adapt == "auto" else settings.adapt
     if not sources.gallery:
@@ -38,5 +64,10 @@ def effective(settings: Settings, sources: Sources) -> Settings:
         raise UsageError("--features imagenet gives the built-in styles. Leave out the gallery.")
     if adapt == "cdsvm" and not sources.labelled:
         raise UsageError("--adapt cdsvm needs --labelled DIR: a few of your photos, by style.")
-    usual = "imagenet" if not sources.gallery else "sift" if sources.drawn else method.features
-    return settings.change({"features": features or usual, "adapt": adapt})
+    if not sources.gallery:
+        features = "imagenet"
+    elif not features:
+        features = "sift" if sources.sample_gallery else method.features
+    return settings.change(
+        {"method": settings.method.lower(), "features": features, "adapt": adapt}
+    )

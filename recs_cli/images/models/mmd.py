@@ -1,6 +1,6 @@
 """The maximum mean discrepancy (the paper's equations 5 and 12), and projections that lower it."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,18 @@ from recs_cli.core.maths.vectors import evenly_spaced, squared_distances, unit
 
 _SAMPLE = 1000  # photos of each domain: more change these statistics little
 _AXES = 300  # principal axes among which the projection is sought
+
+
+@dataclass(frozen=True)
+class Projection:
+    """A linear map into a space where two domains look alike."""
+
+    matrix: NDArray  # features x dimensions
+    origin: NDArray  # where the matrix takes the mean of both domains
+
+    def __call__(self, vectors: NDArray) -> NDArray:
+        """The projected vectors, at unit length."""
+        return unit(vectors @ self.matrix - self.origin)
 
 
 def discrepancy(source: NDArray, target: NDArray) -> float:
@@ -49,8 +61,8 @@ def gaps_by_style(source: NDArray, labels: NDArray, target: NDArray, guesses: ND
 
 def transfer(
     source: NDArray, target: NDArray, gaps: NDArray, dimensions: int, regularisation: float
-) -> Callable[[NDArray], NDArray]:
-    """Transfer component analysis with a linear kernel, as a function that projects vectors.
+) -> Projection:
+    """Transfer component analysis with a linear kernel.
 
     It keeps the directions with the most variance for the least squared gap between the domains.
     """
@@ -58,11 +70,11 @@ def transfer(
     centre = both.mean(axis=0)
     variances, axes = _principal_axes((both - centre).astype(np.float64))
     gaps = gaps @ axes
-    costs, turn = np.linalg.eigh(gaps.T @ gaps + regularisation * np.eye(len(variances)))
-    whiten = turn / np.sqrt(costs)
+    costs, rotation = np.linalg.eigh(gaps.T @ gaps + regularisation * np.eye(len(variances)))
+    whiten = rotation / np.sqrt(costs)
     _, best = np.linalg.eigh(whiten.T * variances @ whiten)
     matrix = (axes @ whiten @ best[:, ::-1][:, :dimensions]).astype(np.float32)
-    return lambda vectors: unit(vectors @ matrix - centre @ matrix)
+    return Projection(matrix, centre @ matrix)
 
 
 def _principal_axes(centred: NDArray) -> tuple[NDArray, NDArray]:

@@ -1,4 +1,4 @@
-"""Gives each photo a style: one of a gallery's, or a built-in one."""
+"""Gives each photo a style: describes the photos, fits the chosen method and scores them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,24 +9,25 @@ from numpy.typing import NDArray
 from recs_cli.core.errors import DataError
 from recs_cli.core.progress import Progress
 from recs_cli.core.text import natural_key
-from recs_cli.images.data.folders import Groups, PhotoFile, same_name
+from recs_cli.images.data.categories import built_in_style
+from recs_cli.images.data.folders import Groups, PhotoFile, name_key
 from recs_cli.images.features.describe import Describer, Features, problem_notes
-from recs_cli.images.models import adaptation, builtin
-from recs_cli.images.models.adaptation import Examples, Verdict
+from recs_cli.images.models import builtin
 from recs_cli.images.models.builtin import OTHER
-from recs_cli.images.queries.categories import built_in_style
+from recs_cli.images.models.methods import METHODS
+from recs_cli.images.models.training import Examples, Training
 from recs_cli.images.settings import Settings
 
 
 @dataclass
-class Styled:
+class StyledPhotos:
     """The styles of the usable photos, which are `features.photos`."""
 
     features: Features
     names: list[str]  # of the styles, `other` first
     styles: NDArray  # each photo's style, as a position in `names`
-    nearest: NDArray  # the same, were no photo allowed to be `other`
-    confidence: NDArray
+    nearest: NDArray  # each photo's likeliest style apart from `other`
+    confidence: NDArray  # the probability of each photo's style
     scores: dict[str, float]
     notes: list[str]
 
@@ -37,8 +38,8 @@ def assign_styles(
     labelled: Groups | None,
     settings: Settings,
     progress: Progress,
-) -> Styled:
-    """Classify `photos` together, as one target domain. `settings` must be `effective`."""
+) -> StyledPhotos:
+    """Classify `photos` together, as one target domain. Call after `resolve_choices`."""
     notes = [note for groups in (gallery, labelled) if groups for note in groups.notes]
     if labelled and settings.adapt in ("none", "mmd"):
         labelled = None
@@ -54,26 +55,23 @@ def assign_styles(
     if source and gallery:
         _require_two_styles(gallery, len(np.unique(source.labels)))
     features = describer.describe(photos)
-    features.require_some()
+    features.require_usable()
     # Copies are classified once, and in an order that no file's name can change.
     digests, first, copy_of = np.unique(features.digests, return_index=True, return_inverse=True)
     target = features.vectors[first]
-    if source:
-        verdict = _by_gallery(source, known, target, len(names), settings)
-    else:
-        verdict = _by_imagenet(known, target, len(names))
-    chances = verdict.probabilities
-    if known:
+    model = METHODS[settings.method].fit(Training(source, known, target, len(names)), settings)
+    probabilities = model.score(target)
+    if known:  # a photo that the user labelled keeps its label
         _, rows, examples = np.intersect1d(digests, known.digests, return_indices=True)
-        chances[rows] = np.eye(len(names))[known.labels[examples]]
-    return Styled(
+        probabilities[rows] = np.eye(len(names))[known.labels[examples]]
+    return StyledPhotos(
         features,
         names,
-        chances.argmax(axis=1)[copy_of],
-        1 + chances[:, 1:].argmax(axis=1)[copy_of],
-        chances.max(axis=1)[copy_of],
-        verdict.scores,
-        notes + verdict.notes,
+        probabilities.argmax(axis=1)[copy_of],
+        1 + probabilities[:, 1:].argmax(axis=1)[copy_of],
+        probabilities.max(axis=1)[copy_of],
+        model.measures,
+        notes + model.notes,
     )
 
 
@@ -84,7 +82,7 @@ def _style_names(gallery: Groups | None, labelled: Groups | None) -> list[str]:
     own = sorted(gallery.names, key=natural_key) if gallery else builtin.STYLES
     spellings: dict[str, str] = {}
     for name in (OTHER, *own, *(labelled.names if labelled else ())):
-        spellings.setdefault(same_name(name), name)
+        spellings.setdefault(name_key(name), name)
     return list(spellings.values())
 
 
@@ -100,36 +98,11 @@ def _examples(
     if not groups:
         return None
     features = describer.describe(list(groups.of))
-    features.require_some()
+    features.require_usable()
     notes += problem_notes(features.problems)
-    numbers = {same_name(name): number for number, name in enumerate(names)}
-    number_of = {name: numbers[same_name(name)] for name in groups.names}
+    numbers = {name_key(name): number for number, name in enumerate(names)}
+    number_of = {name: numbers[name_key(name)] for name in groups.names}
     labels = np.array([number_of[groups.of[photo]] for photo in features.photos])
     digests = np.array(features.digests)
     _, rows = np.unique(digests + labels.astype(str), return_index=True)
     return Examples(features.vectors[rows], labels[rows], digests[rows])
-
-
-def _by_gallery(
-    source: Examples, known: Examples | None, target: NDArray, styles: int, settings: Settings
-) -> Verdict:
-    verdict = adaptation.classify(source, known, target, styles, settings)
-    if cut := getattr(settings.other, str(settings.features)):
-        familiar = np.concatenate([part.vectors for part in (source, known) if part])
-        likeness = adaptation.likeness(familiar, target, settings.other.neighbours, cut)
-        # `other` takes the greater part of a stranger's probability: the more, the stranger it is.
-        share = np.where(likeness < 1, 1 - np.maximum(likeness, 1e-3) / 2, 0)
-        verdict.probabilities *= 1 - share[:, None]
-        verdict.probabilities[:, 0] += share
-    return verdict
-
-
-def _by_imagenet(known: Examples | None, logits: NDArray, styles: int) -> Verdict:
-    def probabilities(rows: NDArray) -> NDArray:
-        own_styles = styles - len(builtin.STYLES)  # those that only labelled photos have
-        return np.pad(builtin.style_probabilities(rows), ((0, 0), (0, own_styles)))
-
-    if not known:
-        return Verdict(probabilities(logits))
-    errors = np.eye(styles)[known.labels] - probabilities(known.vectors)
-    return Verdict(builtin.corrected(probabilities(logits), logits, known.vectors, errors))

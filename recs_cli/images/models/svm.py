@@ -1,7 +1,8 @@
 """The multi-kernel SVM (the paper's equations 13 and 14) and its cross-domain form (15)."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,42 +10,56 @@ from recs_cli.core.maths.vectors import blocks, softmax, squared_distances
 from recs_cli.images.settings import Svm
 
 
-class Machine(NamedTuple):
+@dataclass(frozen=True)
+class Kernel:
+    """A weighted mean of Gaussian, linear, polynomial and Laplacian kernels."""
+
+    weights: dict[str, float]  # by the kernel's name
+    gamma: float  # of the Gaussian and Laplacian kernels
+    degree: int  # of the polynomial kernel
+
+    @classmethod
+    def of(cls, settings: Svm) -> "Kernel":
+        """The chosen kernel, or the mean or weighted mean of all four."""
+        weights = msgspec.structs.asdict(settings.weights)
+        if settings.kernel != "weighted":
+            weights = dict.fromkeys(weights if settings.kernel == "sum" else [settings.kernel], 1)
+        return cls(weights, settings.gamma, settings.degree)
+
+    def between(self, a: NDArray, b: NDArray) -> NDArray:
+        """The kernel's value for each row of `a` and each row of `b`.
+
+        Vectors come centred, with a mean squared length of 1, so the four are on one scale.
+        """
+        products, distances = a @ b.T, squared_distances(a, b) / 2
+        kernels = {
+            "gaussian": lambda: np.exp(-self.gamma * distances),
+            "linear": lambda: products,
+            "polynomial": lambda: ((products + 1) / 2) ** self.degree,
+            "laplacian": lambda: np.exp(-self.gamma * np.sqrt(distances)),
+        }
+        total = sum(weight * kernels[name]() for name, weight in self.weights.items() if weight)
+        return np.asarray(total / sum(self.weights.values()))
+
+
+@dataclass(frozen=True)
+class Machine:
     """One SVM for each style against the rest, as plain arrays: using it needs no scikit-learn."""
 
-    centre: NDArray
-    scale: NDArray
-    rows: NDArray  # of the training data that are support vectors
+    centre: NDArray  # the mean of the training vectors
+    scale: NDArray  # one number: their root mean squared distance from the centre
+    rows: NDArray  # which training vectors are support vectors
     support: NDArray  # those vectors, centred and scaled
     coefficients: NDArray  # support vectors x styles
-    intercepts: NDArray
+    intercepts: NDArray  # one for each style
+    kernel: Kernel
+    sharpness: float  # multiplies the margins before their softmax
 
-    def probabilities(self, vectors: NDArray, settings: Svm) -> NDArray:
-        margins = [
-            kernel((block - self.centre) / self.scale, self.support, settings) @ self.coefficients
-            for block in blocks(vectors)
-        ]
-        return softmax(settings.sharpness * (np.concatenate(margins) + self.intercepts))
-
-
-def kernel(a: NDArray, b: NDArray, settings: Svm) -> NDArray:
-    """The chosen kernel, or the mean or weighted mean of all four.
-
-    Vectors come centred, with a mean squared length of 1, so the four are on one scale.
-    """
-    products, distances = a @ b.T, squared_distances(a, b) / 2
-    kernels = {
-        "gaussian": lambda: np.exp(-settings.gamma * distances),
-        "linear": lambda: products,
-        "polynomial": lambda: ((products + 1) / 2) ** settings.degree,
-        "laplacian": lambda: np.exp(-settings.gamma * np.sqrt(distances)),
-    }
-    if settings.kernel == "weighted":
-        weights = {name: getattr(settings.weights, name) for name in kernels}
-    else:
-        weights = dict.fromkeys(kernels if settings.kernel == "sum" else [settings.kernel], 1)
-    total = sum(weight * kernels[name]() for name, weight in weights.items() if weight)
-    return np.asarray(total / sum(weights.values()))
+    def score(self, vectors: NDArray) -> NDArray:
+        """Each photo's probability of each style."""
+        scaled = ((block - self.centre) / self.scale for block in blocks(vectors))
+        margins = [self.kernel.between(rows, self.support) @ self.coefficients for rows in scaled]
+        return softmax(self.sharpness * (np.concatenate(margins) + self.intercepts))
 
 
 def fit(
@@ -56,7 +71,8 @@ def fit(
     centre = vectors.mean(axis=0)
     scale = np.sqrt(vectors.var(axis=0).sum()) + np.float32(1e-9)
     scaled = (vectors - centre) / scale
-    gram = np.concatenate([kernel(b, scaled, settings) for b in blocks(scaled)], dtype=np.float64)
+    kernel = Kernel.of(settings)
+    gram = np.concatenate([kernel.between(b, scaled) for b in blocks(scaled)], dtype=np.float64)
     coefficients = np.zeros((len(vectors), styles), np.float32)
     intercepts = np.full(styles, -np.inf, np.float32)  # a style without photos is never chosen
     for style in np.unique(labels):
@@ -64,7 +80,16 @@ def fit(
         coefficients[svc.support_, style] = svc.dual_coef_[0]
         intercepts[style] = svc.intercept_[0]
     rows = np.flatnonzero(coefficients.any(axis=1))
-    return Machine(centre, np.array([scale]), rows, scaled[rows], coefficients[rows], intercepts)
+    return Machine(
+        centre,
+        np.array([scale]),
+        rows,
+        scaled[rows],
+        coefficients[rows],
+        intercepts,
+        kernel,
+        settings.sharpness,
+    )
 
 
 def closeness(source: Machine, labelled: NDArray, beta: float) -> NDArray:

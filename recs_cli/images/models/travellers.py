@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from recs_cli.core.maths.ranking import top_k_rows
 from recs_cli.core.maths.vectors import unit
 from recs_cli.images.data.folders import Groups
-from recs_cli.images.models.styles import Styled
+from recs_cli.images.models.styles import StyledPhotos
 
 
-def album_counts(styled: Styled, albums: Groups, without: Iterable[int] = ()) -> NDArray:
+def album_counts(styled: StyledPhotos, albums: Groups, without: Iterable[int] = ()) -> NDArray:
     """Photos by album and style, with no column for `other`. Copies in an album count once.
 
     The photos at the rows in `without`, and all copies of them, don't count at all.
@@ -44,8 +44,8 @@ def jaccard(own: NDArray, others: NDArray) -> NDArray:
     return np.asarray(both / np.maximum(a.sum(axis=1)[:, None] + b.sum(axis=1) - both, 1))
 
 
-def print_message(similarities: NDArray, neighbours: int) -> NDArray:
-    """Each row's weights on other travellers: the nearest share 1 by similarity, the rest get 0."""
+def neighbour_weights(similarities: NDArray, neighbours: int) -> NDArray:
+    """Weights that add up to 1 in each row: by similarity for the nearest, and 0 for the rest."""
     nearest = top_k_rows(np.where(similarities > 0, similarities, -np.inf), neighbours)
     rows, places = np.nonzero(nearest >= 0)
     weights = np.zeros_like(similarities)

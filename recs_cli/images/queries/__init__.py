@@ -1,1 +1,1 @@
-"""From models to reports: the filters, rows and reasons of images."""
+"""Turns classified photos into reports: styles, profiles and places."""

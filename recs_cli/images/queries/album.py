@@ -13,19 +13,20 @@ from recs_cli.core.names import Names
 from recs_cli.core.progress import Progress
 from recs_cli.core.report import Report, Row
 from recs_cli.core.text import counted, first_few, printable
-from recs_cli.images.data.folders import Folder, Groups, PhotoFile, find_photos, is_photo, same_name
+from recs_cli.images.data.folders import Folder, Groups, PhotoFile, find_photos, is_photo, name_key
 from recs_cli.images.data.loading import Role, Sources, open_sources
 from recs_cli.images.features.describe import none_usable
-from recs_cli.images.models.methods import effective
-from recs_cli.images.models.styles import Styled, assign_styles
+from recs_cli.images.models.methods import METHODS, resolve_choices
+from recs_cli.images.models.styles import StyledPhotos, assign_styles
 from recs_cli.images.settings import Settings
 
 MOST_TILES = 60  # thumbnails of each style on a contact sheet
+_NAMED = 3  # photos named behind each style and place
 
 
 @dataclass
 class PhotoReport(Report):
-    """A report that knows the photos behind it: by style, the surest first."""
+    """A report with the photos behind it. `photos` holds them by style, the surest first."""
 
     photos: dict[str, list[tuple[PhotoFile, float]]] = field(default_factory=dict)
 
@@ -38,20 +39,22 @@ class PhotoReport(Report):
             photo, confidence = entry
             return Path(photo.path).name, confidence, thumbnail(photo, settings.max_megapixels)
 
-        here = settings.change({"cluster": None})
+        local = settings.change({"cluster": None})
         return {
-            style: list(run_jobs(tile, entries[:MOST_TILES], here, threads=True))
+            style: list(run_jobs(tile, entries[:MOST_TILES], local, threads=True))
             for style, entries in self.photos.items()
         }
 
 
 @dataclass
 class Album:
+    """The photos of a query, with their styles."""
+
     name: str
     query: Row
-    settings: Settings  # effective
+    settings: Settings  # with `features` and `adapt` decided
     data: Row
-    styled: Styled  # of these photos and the peers'
+    styled: StyledPhotos  # of these photos and the peers'
     rows: NDArray  # where the usable ones of these photos are in `styled`
     distinct: NDArray  # the same, with one copy of each
     problems: dict[PhotoFile, str]
@@ -59,8 +62,13 @@ class Album:
     peers: Groups | None
     notes: list[str]
 
-    def short(self, photo: PhotoFile) -> str:
-        """A photo's path from the album's own folder."""
+    def surest_photos(self, report: PhotoReport, styles: list[str]) -> str:
+        """The names of the photos that most surely have these styles, one of each in turn."""
+        lists = [report.photos.get(style, []) for style in styles]
+        taken = [each[turn][0] for turn in range(_NAMED) for each in lists if turn < len(each)]
+        return ", ".join(printable(self._relative_path(photo)) for photo in taken[:_NAMED])
+
+    def _relative_path(self, photo: PhotoFile) -> str:
         return photo.path.partition(self.name + os.sep)[2] or Path(photo.path).name
 
     def report(self, command: str) -> PhotoReport:
@@ -94,16 +102,19 @@ def open_album(
     settings: Settings,
     paths: Sequence[str | Path],
     user: str | None,
-    plain: Role,
+    default_role: Role,
     progress: Progress,
 ) -> Album:
-    """Classify the photos at `paths`, or those of the traveller `user`."""
+    """Classify the photos at `paths`, or those of the traveller `user`.
+
+    A data set without the usual subfolders is taken for `default_role`.
+    """
     if bool(paths) == bool(user):
         raise UsageError("Give either photos of your own or a --user, and not both.")
     folders, misses = _gather(paths)
     name = first_few([folder.name for folder in folders], 3)
-    sources = open_sources(settings, name or settings.peers, "albums" if user else plain)
-    settings = effective(settings, sources)
+    sources = open_sources(settings, name or settings.peers, "albums" if user else default_role)
+    settings = resolve_choices(settings, sources)
     if user:
         name, photos = _traveller(sources, user)
         query = {"user": printable(name)}
@@ -119,8 +130,9 @@ def open_album(
     rows = np.arange(len(photos) - len(problems))
     distinct = np.sort(np.unique(styled.features.digests[: len(rows)], return_index=True)[1])
     notes = [note for part in (*folders, peers) if part for note in part.notes] + styled.notes
-    if sources.drawn and (settings.method, settings.features) == ("paper", "sift"):
-        notes.append("The sample uses SIFT, to stay offline. --features conv is the paper's own.")
+    sample_note = METHODS[settings.method].sample_note
+    if sample_note and sources.sample_gallery and settings.features == "sift":
+        notes.append(sample_note)
     return Album(
         name=name,
         query=query,
@@ -146,10 +158,11 @@ def _gather(paths: Sequence[str | Path]) -> tuple[list[Folder], list[str]]:
     ]
     if len(others) == len(paths):
         others = []
-    folders, misses, passed = [], [], set(others)
+    folders, misses, skipped = [], [], set(others)
     for path in paths:
         try:
-            folders += [] if str(Path(path)) in passed else [find_photos(path)]
+            if str(Path(path)) not in skipped:
+                folders.append(find_photos(path))
         except DataError as error:
             misses.append(str(error))
     if misses and not folders:
@@ -166,9 +179,9 @@ def _traveller(sources: Sources, typed: str) -> tuple[str, list[PhotoFile]]:
         raise UsageError(f"{sources.name} has no albums/ folder for --user. Use --album DIR.")
     names = sources.albums.names
     if typed not in names:
-        found = Names([same_name(name) for name in names], range(len(names)))
+        found = Names([name_key(name) for name in names], range(len(names)))
         close = [names[at] for at in found.search(typed, 3)]
-        same = [name for name in names if same_name(name) == same_name(typed)]
+        same = [name for name in names if name_key(name) == name_key(typed)]
         if len(same) != 1:
             hint = f"Closest: {', '.join(close)}" if close else f"There are: {first_few(names, 12)}"
             raise UsageError(f"No traveller is called '{typed}'. {hint}.")

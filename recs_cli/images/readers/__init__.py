@@ -1,1 +1,1 @@
-"""Readers that turn users' files into the data of images."""
+"""Decodes photo files."""

@@ -4,29 +4,44 @@ import hashlib
 import io
 import math
 import struct
-import warnings
 import zipfile
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 import pi_heif
-from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from pi_heif import HeifImageFile
+from PIL import (
+    AvifImagePlugin,
+    BmpImagePlugin,
+    ExifTags,
+    GifImagePlugin,
+    Image,
+    ImageOps,
+    JpegImagePlugin,
+    PngImagePlugin,
+    TiffImagePlugin,
+    WebPImagePlugin,
+)
 
 from recs_cli.core.errors import DataError
 from recs_cli.images.data.folders import PhotoFile
+from recs_cli.storage.memo import latest
 
-pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
-# `read_photo` has a limit of its own. Pillow's would refuse a phone's 200-megapixel JPEG.
-Image.MAX_IMAGE_PIXELS = None
-# It warns of odd EXIF in photos that it reads well.
-warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
-
-# Named, so that a file called .jpg can't reach a decoder that runs another program (EPS).
-_FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP", "GIF")
+# Listed, so that a file called .jpg can't reach a decoder that runs another program (EPS).
+_PLUGINS = (
+    JpegImagePlugin.JpegImageFile,
+    PngImagePlugin.PngImageFile,
+    WebPImagePlugin.WebPImageFile,
+    HeifImageFile,
+    AvifImagePlugin.AvifImageFile,
+    TiffImagePlugin.TiffImageFile,
+    BmpImagePlugin.BmpImageFile,
+    GifImagePlugin.GifImageFile,
+)
 _THUMBNAIL = 192
 _DAMAGE = (
     OSError,
@@ -37,6 +52,7 @@ _DAMAGE = (
     struct.error,
     zipfile.BadZipFile,
     zlib.error,
+    UserWarning,  # Pillow's word on damage, in a program that turns warnings into errors
 )
 
 
@@ -44,38 +60,40 @@ class UnusablePhotoError(DataError):
     """Why one photo can't be used. The run names it and goes on."""
 
 
-class UnreachablePhotoError(UnusablePhotoError):
-    """The fault is the disk's or the network's, not the photo's: it may be gone next time."""
+class TemporaryPhotoError(UnusablePhotoError):
+    """The cause lies outside the photo, as with a failing disk, so it is not cached."""
 
 
 @dataclass(frozen=True)
 class Photo:
+    """A decoded photo."""
+
     image: Image.Image
-    position: tuple[float, float] | None
+    position: tuple[float, float] | None  # latitude and longitude, from its EXIF
     digest: str  # of the file's bytes, the same for every copy
 
 
 def read_photo(photo: PhotoFile, side: int, max_megapixels: float) -> Photo:
     """Decode a photo at a reduced size, whose shorter side is still at least `side` pixels."""
     try:
-        with _open(photo) as file:
-            image = Image.open(file, formats=_FORMATS)
-            _check_size(image, max_megapixels)
+        with _open_file(photo) as file:
+            image = _open_image(file, max_megapixels)
             image.draft("RGB", (side, side))  # a JPEG then decodes at down to 1/8 of its size
             image.load()
-            position, turn = _metadata(image)
+            position, orientation = _metadata(image)
             small = _reduced_rgb(image, max(1, min(image.size) // side // 2))
             file.seek(0)
             digest = hashlib.file_digest(file, "sha256").hexdigest()[:32]  # type: ignore[call-overload]
-    except UnidentifiedImageError:
-        raise UnusablePhotoError("empty, damaged or not a photo") from None
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+        # The WebP and GIF plugins ask Pillow's guard themselves, and the host may move it.
+        raise TemporaryPhotoError("refused: past Pillow's limit on pixels") from None
     except _DAMAGE as error:
         if cause := getattr(error, "strerror", None):
-            raise UnreachablePhotoError(cause.lower()) from error
+            raise TemporaryPhotoError(cause.lower()) from error
         raise UnusablePhotoError("truncated or damaged") from error
-    # Turned once it is small, and with no metadata left but the turn itself.
+    # Rotating the small copy is quicker, and the copy carries none of the photo's metadata.
     upright = Image.fromarray(np.asarray(small))
-    upright.getexif()[ExifTags.Base.Orientation] = turn
+    upright.getexif()[ExifTags.Base.Orientation] = orientation
     return Photo(ImageOps.exif_transpose(upright), position, digest)
 
 
@@ -92,20 +110,48 @@ def thumbnail(photo: PhotoFile, max_megapixels: float) -> bytes:
     return buffer.getvalue()
 
 
-def _open(photo: PhotoFile) -> IO[bytes]:
-    if photo.member:
-        return _archive(photo.file, photo.stamp.removesuffix(photo.member)).open(photo.member)
-    return Path(photo.file).open("rb")
+def _open_file(photo: PhotoFile) -> IO[bytes]:
+    if not photo.member:
+        return Path(photo.file).open("rb")
+    version = photo.file, photo.stamp.removesuffix(photo.member)
+    return latest("images/zip", version, lambda: zipfile.ZipFile(photo.file)).open(photo.member)
 
 
-@lru_cache(maxsize=4)
-def _archive(file: str, _version: str) -> zipfile.ZipFile:
-    return zipfile.ZipFile(file)
+def _open_image(file: IO[bytes], max_megapixels: float) -> Image.Image:
+    """Read a photo's header, and check its size against our limit in place of Pillow's.
+
+    `Image.open` refuses a phone's 200-megapixel JPEG unless its guard is lifted for the whole
+    process, and reads HEIC only after a plugin is registered likewise. So we call the plugins.
+    """
+    image = _identify(file)
+    _check_size(image, max_megapixels)
+    if isinstance(image, TiffImagePlugin.TiffImageFile):
+        # This plugin asks the guard again when it allocates, so it is handed its memory.
+        tags = image.tag_v2
+        stored_size = tags[TiffImagePlugin.IMAGEWIDTH], tags[TiffImagePlugin.IMAGELENGTH]
+        image.im = Image.new(image.mode, stored_size).im
+    return image
+
+
+def _identify(file: IO[bytes]) -> Image.Image:
+    prefix = file.read(16)
+    for plugin in _PLUGINS:
+        if plugin is HeifImageFile:
+            accepted = pi_heif.get_file_mimetype(prefix).startswith("image/hei")
+        else:
+            accept = Image.OPEN[str(plugin.format)][1]
+            accepted = not accept or accept(prefix) is True
+        if accepted:
+            file.seek(0)
+            # These are the errors by which a plugin says that the format is not its own.
+            with suppress(SyntaxError, IndexError, TypeError, struct.error):
+                return plugin(file)
+    raise UnusablePhotoError("empty, damaged or not a photo")
 
 
 def _check_size(image: Image.Image, max_megapixels: float) -> None:
     # A JPEG is never held at its full size, so it may be twice as large.
-    limit = max_megapixels * (2 if image.format in ("JPEG", "MPO") else 1)
+    limit = max_megapixels * (2 if image.format == "JPEG" else 1)
     megapixels = image.width * image.height / 1e6
     if megapixels > limit:
         raise UnusablePhotoError(
@@ -129,8 +175,9 @@ def _metadata(image: Image.Image) -> tuple[tuple[float, float] | None, int]:
     """The photo's position and its EXIF orientation. Broken EXIF gives neither."""
     try:
         exif = image.getexif()
-        turn = exif.get(ExifTags.Base.Orientation, 1)
-        return _position(exif.get_ifd(ExifTags.IFD.GPSInfo)), turn if turn in range(1, 9) else 1
+        orientation = exif.get(ExifTags.Base.Orientation, 1)
+        position = _position(exif.get_ifd(ExifTags.IFD.GPSInfo))
+        return position, orientation if orientation in range(1, 9) else 1
     except _DAMAGE:
         return None, 1
 

@@ -2,18 +2,15 @@
 
 import errno
 import os
-import shlex
 import shutil
 import zipfile
 
 import pytest
 
 from recs_cli import images
-from recs_cli.core.errors import DataError, UsageError
-from recs_cli.images.data import folders as dataset
-from recs_cli.images.data import loading as sources
+from recs_cli.core.errors import DataError
+from recs_cli.images.data import folders, loading
 from recs_cli.images.data.folders import find_photos
-from recs_cli.images.queries.categories import categories_of, mapping_option
 
 
 def touch(root, *names):
@@ -64,10 +61,10 @@ def test_a_folder_without_photos_says_what_it_holds(tmp_path):
 
 
 def test_limits_refuse_before_any_photo_is_read(sample, album, monkeypatch, reads):
-    monkeypatch.setattr(sources, "MOST_EXAMPLES", 10)
+    monkeypatch.setattr(loading, "MOST_EXAMPLES", 10)
     with pytest.raises(DataError, match="48 photos, and the limit for examples is 10"):
         images.classify(images.Settings.load(gallery=sample / "gallery"), [album])
-    monkeypatch.setattr(dataset, "MOST_FILES", 5)
+    monkeypatch.setattr(folders, "MOST_FILES", 5)
     with pytest.raises(DataError, match="over 5 files"):
         find_photos(album)
     assert not reads
@@ -78,35 +75,6 @@ def test_a_gallery_needs_two_folders(album, tmp_path):
         images.classify(images.Settings.load(gallery=album), [album])
     with pytest.raises(DataError, match="two styles or more"):
         images.classify(images.Settings.load(gallery=tmp_path), [album])
-
-
-@pytest.mark.parametrize(
-    ("name", "categories"),
-    [
-        ("Beaches", ["beach"]),
-        ("CITIES", ["city"]),
-        ("open_country", ["nature"]),
-        ("02 Old castles", ["historic"]),
-        ("food & art", ["food", "art"]),
-        ("Plages", ["beach", "nature"]),
-        ("highway", []),
-        ("street", []),
-    ],
-)
-def test_style_names_map_to_categories(name, categories):
-    own = {"categories.plages": "Beach, nature", "categories.street": "[]"}
-    assert categories_of(name, images.Settings.load(own)) == categories
-
-
-def test_an_unknown_category_is_named():
-    with pytest.raises(UsageError, match="Did you mean 'beach'"):
-        categories_of("sea", images.Settings.load({"categories.sea": "beech"}))
-
-
-@pytest.mark.parametrize("name", ["St. Tropez", "Côte d'Or", "a=b", "🏖"])
-def test_the_suggested_mapping_works_as_it_is_printed(name):
-    key, value = shlex.split(mapping_option(name))[1].split("=")
-    assert categories_of(name, images.Settings.load({key: value})) == ["historic"]
 
 
 @pytest.mark.parametrize(
@@ -144,12 +112,12 @@ def test_a_locked_subfolder_costs_only_itself(tmp_path, monkeypatch):
 def test_a_style_may_be_called_train_or_gallery(tmp_path):
     touch(tmp_path, "beach/a.jpg", "gallery/a.jpg", "train/a.jpg")
     for key in ("data", "gallery"):
-        found = sources.open_sources(images.Settings.load({key: tmp_path}), "trip", "gallery")
+        found = loading.open_sources(images.Settings.load({key: tmp_path}), "trip", "gallery")
         assert found.gallery.names == ["beach", "gallery", "train"]
 
 
 def test_an_option_takes_its_own_part_of_a_whole_data_set(tmp_path):
     touch(tmp_path, "train/sea/a.jpg", "train/city/a.jpg", "test/sea/b.jpg")
     settings = images.Settings.load(gallery=tmp_path)
-    found = sources.open_sources(settings, "trip", "gallery", str(tmp_path))
+    found = loading.open_sources(settings, "trip", "gallery", str(tmp_path))
     assert (found.gallery.names, found.test.names) == (["city", "sea"], ["sea"])

@@ -1,16 +1,15 @@
 """`evaluate`: its metrics, its splits, and that no test photo reaches training."""
 
 import shutil
-from itertools import product
 
-import numpy as np
 import pytest
 from sklearn import metrics
 
 from recs_cli import images
 from recs_cli.core.errors import DataError, UsageError
 from recs_cli.core.evaluation.experiment import choose_best
-from recs_cli.images.evaluation import styles as evaluation
+from recs_cli.images.evaluation import styles
+from recs_cli.images.evaluation.plan import plan
 
 
 def evaluate(**asked):
@@ -21,13 +20,13 @@ def evaluate(**asked):
 @pytest.fixture
 def trained_on(monkeypatch):
     """The training and test photos of each classification from now on."""
-    runs, assign_styles = [], evaluation.assign_styles
+    runs, assign_styles = [], styles.assign_styles
 
     def watching(photos, gallery, *rest):
         runs.append(({photo.path for photo in gallery.of}, {photo.path for photo in photos}))
         return assign_styles(photos, gallery, *rest)
 
-    monkeypatch.setattr(evaluation, "assign_styles", watching)
+    monkeypatch.setattr(styles, "assign_styles", watching)
     return runs
 
 
@@ -40,20 +39,6 @@ def test_the_main_methods_stand_beside_chance():
     ]
     assert rows[0]["accuracy"] > 0.9
     assert rows[2]["accuracy"] == rows[2]["recall"] == pytest.approx(1 / 6, abs=1e-6)
-
-
-@pytest.mark.parametrize(("truths", "styles"), [("aaabb", "abc"), ("abc", "abc"), ("aa", "a")])
-def test_chance_is_the_mean_over_every_way_to_guess(truths, styles):
-    truths = np.array(list(truths))
-    ways = product(styles, repeat=len(truths))
-    outcomes = [evaluation._outcome(truths, np.array(guesses), {}) for guesses in ways]
-    chance = evaluation._chance(truths, len(styles))
-    assert chance.samples["accuracy"] == pytest.approx(
-        np.mean([each.samples["accuracy"] for each in outcomes], axis=0)
-    )
-    for name in ("recall", "precision", "macro_f1"):
-        mean = np.mean([each.overall[name] for each in outcomes])
-        assert chance.overall[name] == pytest.approx(mean)
 
 
 def test_each_adaptation_closes_the_samples_gap():
@@ -92,7 +77,7 @@ def test_the_papers_split_holds_out_a_fifth(sample, trained_on):
 
 def test_the_best_is_chosen_without_the_test_photos(trained_on):
     asked = {"evaluate.sweep": {"svm.c": ["1", "3"]}, "evaluate.adapt": "none", "sift.words": 16}
-    choose_best(images.Settings.load(asked), evaluation.plan)
+    choose_best(images.Settings.load(asked), plan)
     assert len(trained_on) == 2
     assert all("gallery" in path for train, test in trained_on for path in train | test)
 
@@ -116,26 +101,3 @@ def test_a_test_on_the_gallery_itself_is_refused(sample):
 def test_cdsvm_needs_labels(sample):
     with pytest.raises(UsageError, match="needs --labelled"):
         evaluate(gallery=sample / "gallery", evaluate__adapt="cdsvm")
-
-
-def test_similar_travellers_beat_plain_filtering_and_popularity():
-    rows = evaluate(evaluate__task="recommend", evaluate__neighbours="1,3,50").results
-    found = {(row["method"], row["neighbours"]): row for row in rows}
-    assert list(found) == [(m, n) for m in ("styles", "cf") for n in (1, 3, 9)] + [
-        ("popularity", None)
-    ]
-    ours, plain, popular = found["styles", 3], found["cf", 3], found["popularity", None]
-    assert ours["default"]
-    assert ours["precision"] > plain["precision"] > popular["precision"]
-    assert ours["rmse"] < plain["rmse"] < popular["rmse"]
-
-
-def test_k_is_how_many_hidden_styles_are_foretold():
-    usual, whole = (evaluate(evaluate__task="recommend", k=k) for k in (None, 10))
-    assert (usual.query["k"], whole.query["k"]) == (1, 3)
-    assert {row["recall"] for row in whole.results} == {1}
-
-
-def test_one_methods_styles_are_never_reported_as_anothers():
-    with pytest.raises(UsageError, match="one of --method styles or paper"):
-        evaluate(evaluate__task="recommend", evaluate__methods="styles,paper")

@@ -2,6 +2,8 @@
 
 import io
 import struct
+import subprocess
+import sys
 import zlib
 from pathlib import Path
 
@@ -141,3 +143,48 @@ def test_a_thumbnail_carries_no_metadata(beach, tmp_path):
     assert b"secret" not in small
     assert b"Exif" not in small
     assert difference(Image.open(io.BytesIO(small)), beach) < 6
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("ending", ["jpg", "png", "tiff", "bmp", "avif"])
+def test_our_limit_decides_while_pillows_guard_stays_on(beach, tmp_path, monkeypatch, ending):
+    path = tmp_path / f"a.{ending}"
+    beach.save(path, quality=95)
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 100)
+    photo = read(path)
+    with pytest.raises(UnusablePhotoError, match="max_megapixels"):
+        read_photo(find_photos(path).photos[0], 64, 0.001)
+    with pytest.raises(Image.DecompressionBombError):
+        Image.open(path)
+    assert difference(photo.image, beach) < 4
+
+
+def test_a_gif_past_pillows_guard_is_refused_by_name(tmp_path, monkeypatch):
+    frames = [Image.new("RGB", (96, 64), colour) for colour in ("red", "blue")]
+    frames[0].save(tmp_path / "a.gif", append_images=frames[1:], disposal=2)
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 100)
+    with pytest.raises(UnusablePhotoError, match="Pillow's limit"):
+        read(tmp_path / "a.gif")
+
+
+HOST = """
+import sys, warnings
+import numpy, pi_heif
+from PIL import Image
+
+def state():
+    about_pillow = [each for each in warnings.filters if "PIL" in str(each)]
+    return Image.MAX_IMAGE_PIXELS, "HEIF" in Image.OPEN, pi_heif.options.THUMBNAILS, about_pillow
+
+before = state()
+from recs_cli import images
+settings = images.Settings.load(gallery=sys.argv[1], features="sift")
+report = images.classify(settings, [sys.argv[2]])
+assert len(report.thumbnails(settings)) == 1
+assert state() == before, state()
+"""
+
+
+def test_a_program_that_uses_images_keeps_its_own_pillow_settings(sample):
+    heic = Path(__file__).with_name("beach_turned.heic")
+    subprocess.run([sys.executable, "-c", HOST, sample / "gallery", heic], check=True)
