@@ -4,9 +4,8 @@ settings = Settings.load({"filters.month": "dec"}, k=3)
 recommend(settings, ["Maldives"]).results
 """
 
-from recs_cli.destinations.api import places_for, recommend, recommend_all, search
+from recs_cli.destinations.api import evaluate, places_for, recommend, recommend_all, search
 from recs_cli.destinations.data.themes import CATEGORIES
-from recs_cli.destinations.evaluation.plan import evaluate
 from recs_cli.destinations.settings import Settings
 
 __all__ = [

@@ -20,6 +20,8 @@ Scale = Annotated[float, Meta(ge=1e-3, le=1e6)]
 
 
 class Filters(Block, frozen=True):
+    """What a place must satisfy to be listed."""
+
     month: list[str]
     min_budget: NonNegative | None
     max_budget: NonNegative | None
@@ -39,6 +41,8 @@ class Filters(Block, frozen=True):
 
 
 class Weights(Block, frozen=True):
+    """Each feature's share of the similarity."""
+
     categories: Weight
     budget: Weight
     climate: Weight
@@ -47,6 +51,8 @@ class Weights(Block, frozen=True):
 
 
 class VisaEase(Block, frozen=True):
+    """How easy each kind of entry is, from 0 to 1."""
+
     visa_free: Share
     on_arrival: Share
     eta: Share
@@ -57,6 +63,8 @@ class VisaEase(Block, frozen=True):
 
 
 class Cosine(Block, frozen=True):
+    """The parameters of the default method."""
+
     weights: Weights
     category_power: Annotated[float, Meta(ge=1, le=10)]
     budget_ratio: Annotated[float, Meta(ge=1.001)]
@@ -66,11 +74,15 @@ class Cosine(Block, frozen=True):
 
 
 class Decay(Block, frozen=True):
+    """A weight that fades with distance, to 37% of itself at `km`."""
+
     weight: Share
     km: Scale
 
 
 class Levels(Block, frozen=True):
+    """The dollars a day that budget words stand for."""
+
     free: Positive
     very_low: Positive
     low: Positive
@@ -80,6 +92,8 @@ class Levels(Block, frozen=True):
 
 
 class Reading(Block, frozen=True):
+    """How a table of places is interpreted."""
+
     listed: Annotated[float, Meta(gt=0, le=1)]
     comfort: Annotated[list[float], Meta(min_length=2, max_length=2)]
     levels: Levels
@@ -87,6 +101,8 @@ class Reading(Block, frozen=True):
 
 
 class Evaluate(Evaluation, frozen=True):
+    """What `evaluate` measures against."""
+
     pairs: str | None
     recommendations: str | None
     part: Literal["all", "validation", "test"]
@@ -94,6 +110,8 @@ class Evaluate(Evaluation, frozen=True):
 
 
 class Settings(settings.Settings, frozen=True):
+    """All the parameters. `Settings.load` makes one."""
+
     system: ClassVar[str] = "destinations"
 
     method: str

@@ -4,8 +4,8 @@ import pytest
 
 from recs_cli.destinations import Settings
 from recs_cli.destinations.data.loading import load_catalogue
-from recs_cli.destinations.data.visas import load_visas
 from recs_cli.destinations.queries.rows import place_row
+from recs_cli.destinations.readers.visas import load_visas
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 from recs_cli.core.geo.geography import distance_km
 from recs_cli.core.report import Row
 from recs_cli.core.text import natural_key
+from recs_cli.destinations.data.terms import TermMatrix
 from recs_cli.destinations.data.themes import labels_for
-from recs_cli.destinations.sparse import Terms
 from recs_cli.storage.texts import Texts
 
 
 @dataclass(frozen=True)
 class Coded:
-    """A column with few distinct values: each once, and every place's position among them."""
+    """A dictionary-encoded column: the distinct values, and each place's position among them."""
 
     values: Sequence[str]
     codes: NDArray
@@ -27,11 +27,15 @@ class Coded:
     def __getitem__(self, place: int | np.integer) -> str:
         return self.values[self.codes[place]]
 
+    def compact(self) -> "Coded":
+        """The same column with its values as `Texts`, which the cache maps without parsing."""
+        return Coded(Texts.of(self.values), self.codes)
+
     def texts(self) -> Texts:
         """Every place's value."""
         return Texts.of(np.array(self.values, object)[self.codes].tolist())
 
-    def each(self, read: Callable[[str], Any], dtype: type) -> NDArray:
+    def map(self, read: Callable[[str], Any], dtype: type) -> NDArray:
         """`read` of every place's value, called once for each distinct one."""
         distinct: NDArray = np.array([read(value) for value in self.values], dtype)
         result: NDArray = distinct[self.codes]
@@ -40,7 +44,7 @@ class Coded:
 
 @dataclass(frozen=True, eq=False)
 class Catalogue:
-    """What is not known of a place is empty text, NaN, no months or -1."""
+    """A table of places, a field a column. An unknown value is empty text, NaN, 0 months or -1."""
 
     key: str  # names the file and the way it was read, for whatever is cached from it
     data: Row
@@ -51,8 +55,8 @@ class Catalogue:
     names: Texts
     descriptions: Texts
     spellings: Texts  # folded names and other names, sorted
-    spelling_owners: NDArray
-    twin: NDArray  # the first of the rows that are the same place
+    spelling_owners: NDArray  # the place that each spelling names
+    canonical: NDArray  # each place's first row, which differs from its own only for a duplicate
     country: Coded  # as the table writes it, like the next three
     state: Coded
     region: Coded
@@ -62,31 +66,19 @@ class Catalogue:
     visa: NDArray  # the table's own, as `Visa` numbers
     latitude: NDArray
     longitude: NDArray
-    southern: NDArray
-    budget: NDArray
-    budget_word: Coded
-    months: NDArray
+    southern: NDArray  # whether it has the southern hemisphere's seasons
+    budget: NDArray  # the least that a day costs, in `currency`
+    budget_word: Coded  # such as "Luxury", where the table gives no amount
+    months: NDArray  # the best months as 12 bits, January lowest
     celsius: NDArray  # twelve rows of monthly means, or no rows
     labels: Texts  # the table's own categories
-    listed: Terms  # each place's strength in the labels that it counts as having
-    concepts: Texts  # the labels, and the themes that they speak of
-    category_vectors: Terms  # over concepts, of unit length
-    word_vectors: Terms  # TF-IDF of the descriptions, of unit length
+    listed: TermMatrix  # each place's strength in the labels that it counts as having
+    concepts: Texts  # the labels, and the themes that they belong to
+    category_vectors: TermMatrix  # over concepts, of unit length
+    word_vectors: TermMatrix  # TF-IDF of the descriptions, of unit length
 
     def __len__(self) -> int:
         return len(self.ids)
-
-    @classmethod
-    def unpack(cls, entry: dict[str, Any]) -> "Catalogue":
-        """The catalogue in a cache entry that `pack` made."""
-        values = {}
-        for field in fields(cls):
-            if field.type in (Coded, Terms):
-                parts = (entry[f"{field.name}.{part.name}"] for part in fields(field.type))
-                values[field.name] = field.type(*parts)
-            else:
-                values[field.name] = entry[field.name]
-        return cls(**values)
 
     def position(self, place_id: str) -> int:
         """The row that has this id, or -1."""
@@ -95,22 +87,24 @@ class Catalogue:
 
     def categories(self, place: int) -> list[str]:
         """The labels of a place: the strongest first, and of those the rarest."""
-        terms, strengths = self.listed.row(place)
-        holders = self.listed.term_starts[terms + 1] - self.listed.term_starts[terms]
-        return [self.labels[term] for term in terms[np.lexsort((holders, -strengths))].tolist()]
+        terms, strengths = self.listed.by_place.row(place)
+        frequencies = self.listed.by_term.lengths[terms]
+        return [self.labels[term] for term in terms[np.lexsort((frequencies, -strengths))].tolist()]
 
     def strengths(self, category: str) -> NDArray:
         """Each place's strength in a category: 0 where it does not count as having it."""
         strengths = np.zeros(len(self), np.float32)
         for label in labels_for(category, self.labels):
-            places, values = self.listed.column(label)
+            places, values = self.listed.by_term.row(label)
             strengths[places] = np.maximum(strengths[places], values)
         return strengths
 
     def label(self, place: int) -> str:
+        """The name with its country, such as "Granada, Spain"."""
         return ", ".join(dict.fromkeys(filter(None, (self.names[place], self.country[place]))))
 
     def km_from(self, latitude: float, longitude: float, places: Any = slice(None)) -> NDArray:
+        """The distance from a position to each of these places; NaN without coordinates."""
         return distance_km(latitude, longitude, self.latitude[places], self.longitude[places])
 
     @cached_property
@@ -120,16 +114,3 @@ class Catalogue:
         floor = budget.min(where=budget > 0, initial=np.finfo(np.float32).max) / 2
         logs: NDArray[np.float32] = np.log(np.maximum(budget, floor))
         return logs
-
-
-def pack(values: dict[str, Any]) -> dict[str, Any]:
-    """A catalogue's fields as a flat cache entry."""
-    entry: dict[str, Any] = {}
-    for name, value in values.items():
-        if isinstance(value, Coded):
-            value = Coded(Texts.of(value.values), value.codes)
-        if isinstance(value, Coded | Terms):
-            entry |= {f"{name}.{part}": array for part, array in vars(value).items()}
-        else:
-            entry[name] = value
-    return entry

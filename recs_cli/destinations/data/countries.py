@@ -33,6 +33,8 @@ PARTS_OF_COUNTRIES = {
 
 
 class Country(NamedTuple):
+    """A row of the bundled table of countries."""
+
     code: str
     code3: str
     name: str
@@ -44,6 +46,7 @@ class Country(NamedTuple):
 
 @cache
 def countries() -> list[Country]:
+    """The bundled table. A catalogue refers to a country by its position in it."""
     path = bundled("sample_data", "destinations", "countries.csv")
     with path.open(encoding="utf-8", newline="") as file:
         return [Country(**row) for row in csv.DictReader(file)]
@@ -54,9 +57,10 @@ def find_country(text: str) -> int:
     parts = [text, *reversed(re.split(r"[,/()]", text))]
     known = _spellings()
     # A code counts only as the whole cell: in "Denver, CO" it is a state, not Colombia.
-    fitting = [_plain(part) for part in parts if part is text or len(part.strip()) > 2]
-    fitting += ["uk"] * ("uk" in map(_plain, parts))
-    return next((known[part] for part in fitting if part in known), -1)
+    names = [_normalised(part) for part in parts if part is text or len(part.strip()) > 2]
+    if "uk" in map(_normalised, parts):
+        names.append("uk")
+    return next((known[part] for part in names if part in known), -1)
 
 
 def resolve_country(typed: str) -> int:
@@ -81,12 +85,12 @@ def continent_of(text: str) -> str:
 @cache
 def _spellings() -> dict[str, int]:
     return {
-        _plain(name): position
+        _normalised(name): position
         for position, country in enumerate(countries())
         for name in (country.code, country.code3, country.name, *country.other_names.split(";"))
         if name
     }
 
 
-def _plain(name: str) -> str:
+def _normalised(name: str) -> str:
     return re.sub(r"^st ", "saint ", fold(name.replace(".", "")).removeprefix("the "))

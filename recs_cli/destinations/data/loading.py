@@ -1,23 +1,19 @@
 """Finds the catalogue that the settings name, and reads it once."""
 
-from typing import Any
-
 from recs_cli.core.errors import DataError
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.text import first_few
-from recs_cli.destinations.data.catalogue import Catalogue, pack
+from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.settings import Settings
-from recs_cli.storage.cache import cached, digest
+from recs_cli.storage.cache import cached_record, digest
 from recs_cli.storage.datasets.registry import locate
-from recs_cli.storage.sources import Source, files_in, fingerprint
+from recs_cli.storage.memo import latest
+from recs_cli.storage.sources import Source, files_in, fingerprint, is_table
 
 ESTIMATED = "2027-01"
 _SAMPLE_NOTE = (
     f"Real places; budgets, months and categories are model-labelled estimates ({ESTIMATED})."
 )
-_TABLES = (".csv", ".tsv", ".txt", ".gz", ".xlsx", ".xls", ".ods", ".parquet")
-
-_latest: dict[str, Catalogue] = {}  # the runs of a sweep share it, with or without a cache
 
 
 def load_catalogue(settings: Settings, progress: Progress = silent) -> Catalogue:
@@ -26,28 +22,21 @@ def load_catalogue(settings: Settings, progress: Progress = silent) -> Catalogue
     path = located.path / "destinations.csv" if located.sample else located.path
     key = digest([located.name, fingerprint(path), settings.reading(), settings.catalogue])
 
-    def build() -> dict[str, Any]:
+    def build() -> Catalogue:
         from recs_cli.destinations.readers.places import read_places
-        from recs_cli.destinations.readers.roles import SCHEMA
-        from recs_cli.storage.tables.reader import read_table
 
-        table = read_table(_one_table(files_in(path), located.name), SCHEMA, settings, progress)
-        progress("Building features", 0, None)
-        fields = read_places(table, settings)
-        progress("Building features", 1, 1)
+        fields = read_places(_one_table(files_in(path), located.name), settings, progress)
         data = {"name": located.name, "simulated": False, "places": len(fields["ids"])}
         if located.sample:
             data["estimated"], fields["notes"][0] = ESTIMATED, _SAMPLE_NOTE
-        return pack(fields | {"key": key, "data": data | {"columns": fields["columns"]}})
+        return Catalogue(key=key, data=data | {"columns": fields["columns"]}, **fields)
 
-    if (catalogue := _latest.get(key)) is None:
-        _latest.clear()
-        catalogue = _latest[key] = Catalogue.unpack(cached("destinations/catalogue", key, build))
-    return catalogue
+    kind = "destinations/catalogue"
+    return latest(kind, key, lambda: cached_record(kind, key, Catalogue, build))
 
 
 def _one_table(files: list[Source], name: str) -> Source:
-    tables = files if len(files) == 1 else [f for f in files if f.name.lower().endswith(_TABLES)]
+    tables = files if len(files) == 1 else [f for f in files if is_table(f.name)]
     if len(tables) != 1:
         held = (
             f"several tables: {first_few([file.name for file in tables])}" if tables else "no table"

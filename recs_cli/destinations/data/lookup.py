@@ -1,4 +1,4 @@
-"""From what a user types to a place of the catalogue."""
+"""Finds the place that a user means by an id, a name, or a name and its country."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -7,38 +7,38 @@ import numpy as np
 
 from recs_cli.core.errors import UsageError
 from recs_cli.core.geo.positions import parse_position
-from recs_cli.core.names import Names
+from recs_cli.core.names import Names, ambiguous_name
 from recs_cli.core.text import fold
 from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.data.countries import PARTS_OF_COUNTRIES, countries, find_country
 
 
-def names_of(catalogue: Catalogue) -> Names:
+def name_index(catalogue: Catalogue) -> Names:
+    """The catalogue's names, for searching."""
     return Names(catalogue.spellings, catalogue.spelling_owners.data)
 
 
-def exactly(catalogue: Catalogue, typed: str) -> list[int]:
+def exact_matches(catalogue: Catalogue, typed: str) -> list[int]:
     """The distinct places that have this id, this name, or this name and country."""
     if (place := catalogue.position(typed.strip())) >= 0:
         return [place]
     name, _, where = typed.rpartition(",")
-    found = _called(catalogue, typed) or _within(catalogue, _called(catalogue, name), where)
-    return _distinct(catalogue, found, typed)
+    found = _with_name(catalogue, typed) or _within(catalogue, _with_name(catalogue, name), where)
+    return _without_duplicates(catalogue, found, typed)
 
 
 def resolve(catalogue: Catalogue, typed: str) -> int:
     """The one place that is meant, or a UsageError that names the closest."""
-    found = exactly(catalogue, typed) or _loosely(catalogue, typed)
+    found = exact_matches(catalogue, typed) or _close_matches(catalogue, typed)
     if len(found) == 1:
         return found[0]
     if found:
-        listed = "; ".join(f'"{label}"' for label in _told_apart(catalogue, found[:6]))
-        more = f" and {len(found) - 6:,} more" if len(found) > 6 else ""
-        raise UsageError(f"'{typed}' fits more than one place. Name one of: {listed}{more}.")
+        labels = dict(zip(found, _distinct_labels(catalogue, found), strict=True))
+        raise ambiguous_name(typed, "place", found, lambda at: f'"{labels[at]}"', "Name one.")
     if _is_country(catalogue, typed):
         code = countries()[find_country(typed)].code
         raise UsageError(f"'{typed}' is a country, not one place. For its places: --country {code}")
-    close = names_of(catalogue).search(typed.partition(",")[0], 3)
+    close = name_index(catalogue).search(typed.partition(",")[0], 3)
     closest = f" Closest: {'; '.join(map(catalogue.label, close))}." if close else ""
     raise UsageError(f"No place is called '{typed}'.{closest} Try: recs destinations search WORDS")
 
@@ -54,23 +54,25 @@ def typed_position(typed: str) -> tuple[float, float] | None:
     return latitude, longitude
 
 
-def _loosely(catalogue: Catalogue, typed: str) -> list[int]:
+def _close_matches(catalogue: Catalogue, typed: str) -> list[int]:
+    """Places whose name holds the typed words, or is a near miss of them."""
     if (place := catalogue.position(fold(typed).replace(" ", "-"))) >= 0:
         return [place]  # "Granada Spain" is the id granada-spain
     if _is_country(catalogue, typed):
         return []  # "Mexico" is more than Mexico City
-    names = names_of(catalogue)
+    names = name_index(catalogue)
     name, comma, where = typed.rpartition(",")
     found = _within(catalogue, names.candidates(name), where) if comma else []
-    return _distinct(catalogue, found or names.candidates(typed), typed)
+    return _without_duplicates(catalogue, found or names.candidates(typed), typed)
 
 
 def _is_country(catalogue: Catalogue, typed: str) -> bool:
+    """Whether the text names a whole country in which the catalogue has places."""
     whole = not re.search(r"[,/(]", typed) and fold(typed) not in PARTS_OF_COUNTRIES
     return whole and (country := find_country(typed)) >= 0 and country in catalogue.country_at
 
 
-def _told_apart(catalogue: Catalogue, places: list[int]) -> list[str]:
+def _distinct_labels(catalogue: Catalogue, places: list[int]) -> list[str]:
     """What to type for each place: its name with its country, or else its state, or else its id."""
     for area in (catalogue.country, catalogue.state):
         labels = [f"{catalogue.names[place]}, {area[place]}".rstrip(", ") for place in places]
@@ -79,8 +81,8 @@ def _told_apart(catalogue: Catalogue, places: list[int]) -> list[str]:
     return [catalogue.ids[place] for place in places]
 
 
-def _called(catalogue: Catalogue, name: str) -> list[int]:
-    """Places with this very name. One that has it only as another name gives way."""
+def _with_name(catalogue: Catalogue, name: str) -> list[int]:
+    """Places with exactly this name or, if there are none, with it among their other names."""
     wanted = fold(name)
     span = slice(
         bisect_left(catalogue.spellings, wanted), bisect_right(catalogue.spellings, wanted)
@@ -98,8 +100,8 @@ def _within(catalogue: Catalogue, places: list[int], where: str) -> list[int]:
     return Names(areas, places * 2).candidates(where)
 
 
-def _distinct(catalogue: Catalogue, places: list[int], typed: str) -> list[int]:
+def _without_duplicates(catalogue: Catalogue, places: list[int], typed: str) -> list[int]:
     """One row for each place: of duplicates, the one spelled as typed."""
     places = sorted(places, key=lambda place: catalogue.names[place].casefold() != typed.casefold())
-    _, firsts = np.unique(catalogue.twin[places], return_index=True)
+    _, firsts = np.unique(catalogue.canonical[places], return_index=True)
     return [places[first] for first in sorted(firsts)]

@@ -1,9 +1,8 @@
 """The categories that every catalogue understands, and the words that tables use for them."""
 
-import re
 from collections.abc import Iterable
 
-from recs_cli.core.text import fold
+from recs_cli.core.text import singular
 
 # The first nine are the ones that photos are sorted into.
 _WORDS = {
@@ -80,14 +79,6 @@ THEMES = tuple(_WORDS)
 CATEGORIES = THEMES[:9]
 
 
-def singular(label: str) -> str:
-    """A label in lower case without plurals, so that "Ancient_Ruins" is "ancient ruin"."""
-    return " ".join(
-        re.sub(r"(?<=ch|sh|no|ss)es$|(?<=\w[^siu])s$", "", re.sub(r"(?<=\w\w)ies$", "y", word))
-        for word in fold(label).split()
-    )
-
-
 def _themes_by_word() -> dict[str, list[str]]:
     table = {phrase: [theme] for phrase, theme in _PHRASES.items()}
     for theme, words in _WORDS.items():
@@ -100,7 +91,7 @@ _THEMES_OF = _themes_by_word()
 
 
 def themes_of(label: str) -> list[str]:
-    """The themes that a table's own label speaks of: "Coastal City" is beach and city."""
+    """The themes that a table's own label belongs to: "Coastal City" is beach and city."""
     words = singular(label).split()
     terms = words + [" ".join(words[at : at + 2]) for at in range(len(words) - 1)]
     return sorted({theme for term in terms for theme in _THEMES_OF.get(term, ())})

@@ -1,43 +1,44 @@
-"""How well a list agrees with the places that it was made for, by the catalogue's own columns."""
-
-from collections.abc import Sequence
+"""Measures of lists: accuracy against known pairs, and consistency with the catalogue."""
 
 import numpy as np
 from numpy.typing import NDArray
 
+from recs_cli.core.evaluation.metrics import list_metrics
 from recs_cli.destinations.data.catalogue import Catalogue
-
-FAR_OFF = 2  # a budget more than this many times another is far off
-
-
-def agreement(catalogue: Catalogue, queries: NDArray, picks: NDArray) -> dict[str, NDArray]:
-    """Measures of each (query, pick) pair, NaN where a column is missing.
-
-    `budget_error` is the log of the dearer budget over the cheaper: 0.1 is about 10% apart.
-    """
-    apart = np.abs(catalogue.log_budget[queries] - catalogue.log_budget[picks]).astype(float)
-    months, other = catalogue.months[queries], catalogue.months[picks]
-    either = np.where((months > 0) & (other > 0), np.bitwise_count(months | other), np.nan)
-    return {
-        "category_agreement": _shared_labels(catalogue, queries.tolist(), picks.tolist()),
-        "budget_error": apart,
-        "far_off": np.where(np.isnan(apart), np.nan, apart > np.log(FAR_OFF) + 1e-5),
-        "season_overlap": np.bitwise_count(months & other) / either,
-    }
+from recs_cli.destinations.queries.agreement import agreement, list_means
 
 
-def list_means(values: NDArray, lists: NDArray, count: int) -> NDArray:
-    """The mean of the known values in each of `count` lists; NaN for a list with none."""
-    known = ~np.isnan(values)
-    sizes = np.bincount(lists[known], minlength=count)
-    means: NDArray = np.bincount(lists[known], values[known], count) / np.where(
-        sizes, sizes, np.nan
-    )
-    return means
+def accuracy(
+    catalogue: Catalogue, lists: NDArray, truths: list[list[int]], k: int
+) -> dict[str, NDArray]:
+    """Each list's ranking metrics against its relevant places. A duplicate of one is a hit too."""
+    found = np.where(lists >= 0, catalogue.canonical[lists], -1).tolist()
+    hits = [[place in truth for place in row] for row, truth in zip(found, truths, strict=True)]
+    return list_metrics(np.array(hits), np.array([len(truth) for truth in truths]), k)
 
 
-def _shared_labels(catalogue: Catalogue, queries: Sequence[int], picks: Sequence[int]) -> NDArray:
-    """The Jaccard index of each pair's categories."""
-    labels = {place: set(catalogue.listed.row(place)[0].tolist()) for place in {*queries, *picks}}
-    pairs = ((labels[query], labels[pick]) for query, pick in zip(queries, picks, strict=True))
-    return np.array([len(a & b) / len(a | b) if a else np.nan for a, b in pairs], float)
+def chance_accuracy(
+    catalogue: Catalogue, _lists: NDArray, truths: list[list[int]], k: int
+) -> dict[str, NDArray]:
+    """The exact means over all random lists. One draw would be mostly noise."""
+    relevant = np.array([len(truth) for truth in truths])
+    candidates = len(np.unique(catalogue.canonical)) - 1
+    length = min(k, candidates)
+    perfect = list_metrics(np.ones((len(relevant), length), bool), relevant, k)
+    expected = {name: values * relevant / candidates for name, values in perfect.items()}
+    misses = np.maximum(1 - relevant[:, None] / (candidates - np.arange(length)), 0)
+    return expected | {"hit_rate": 1 - misses.prod(axis=1)}
+
+
+def consistency(catalogue: Catalogue, queries: NDArray, lists: NDArray) -> dict[str, NDArray]:
+    """Each list's mean agreement with its query, and its diversity of countries."""
+    rows, ranks = np.nonzero(lists >= 0)
+    picks = lists[rows, ranks]
+    measures = agreement(catalogue, queries[rows], picks)
+    # Diversity is the share of a list's places that are the first of their country in it.
+    first = np.zeros(len(picks))
+    first[
+        np.unique(rows * len(catalogue) + catalogue.country.codes[picks], return_index=True)[1]
+    ] = 1
+    measures["diversity"] = np.where(catalogue.country.map(bool, bool)[picks], first, np.nan)
+    return {name: list_means(values, rows, len(queries)) for name, values in measures.items()}

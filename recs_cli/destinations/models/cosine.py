@@ -8,95 +8,134 @@ Budget and climate use kernels (Gaussian on the log of the budget, exponential o
 between climates), which are such cosines in closed form. So is the square of a cosine.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import UsageError
-from recs_cli.destinations.data.catalogue import Catalogue
+from recs_cli.core.maths.vectors import unit
+from recs_cli.destinations.data.terms import TermMatrix
 from recs_cli.destinations.data.themes import concepts_of
-from recs_cli.destinations.data.visas import Visa, Visas
+from recs_cli.destinations.data.visas import Visa
+from recs_cli.destinations.models.inputs import Query, TrainingData, score_queries
 from recs_cli.destinations.parsing.months import ALL_YEAR
 from recs_cli.destinations.settings import Settings
+from recs_cli.storage.texts import Texts
 
 _MONTH_SETS = np.arange(ALL_YEAR + 1)
 _SEASON_LENGTHS = np.sqrt(np.maximum(np.bitwise_count(_MONTH_SETS), 1), dtype=np.float32)
 
 
-class TypedCosine:
-    def __init__(self, catalogue: Catalogue, settings: Settings, visas: Visas) -> None:
-        self.catalogue, self.parameters = catalogue, settings.cosine
-        weights = settings.cosine.weights
-        climates = np.isfinite(catalogue.celsius[:1]).any(axis=0)
-        features: list[tuple[float, NDArray, Callable[[int], NDArray]]] = [
-            (weights.categories, catalogue.category_vectors.filled(), self._categories),
-            (weights.budget, np.isfinite(catalogue.budget), self._budget),
-            (weights.climate, climates, self._climate),
-            (weights.season, catalogue.months > 0, self._season),
-            (weights.description, catalogue.word_vectors.filled(), self._description),
-        ]
-        self.features = [feature for feature in features if feature[0] and feature[1].any()]
-        if not self.features:
-            raise UsageError("cosine.weights is 0 for every feature that this catalogue has.")
-        self.ease = None
-        if settings.passport:
-            ease = settings.cosine.visa_ease
-            of_rule = [getattr(ease, visa.name.lower(), ease.visa_free) for visa in Visa]
-            self.ease = np.array(of_rule, np.float32)[visas.rules]
+@dataclass(frozen=True, eq=False)
+class CosineModel:
+    """The places' features, and how much each counts."""
 
-    def like(self, place: int) -> NDArray:
-        """Every place's similarity to this one."""
-        total, weights = np.zeros(len(self.catalogue), np.float32), 0.0
-        for weight, known, cosines in self.features:
+    weights: dict[str, float]  # by name, of the features in use
+    known: NDArray  # a row for each of those features: the places that have a value
+    concepts: Texts  # the names of the columns of `category_vectors`
+    category_vectors: TermMatrix  # of unit length
+    word_vectors: TermMatrix  # TF-IDF of the descriptions, of unit length
+    log_budget: NDArray  # NaN where unknown
+    celsius: NDArray  # twelve rows of monthly means, or no rows
+    months: NDArray  # the best months as 12 bits
+    visa_ease: NDArray | None  # from 0 to 1 for each place; None unless a passport is named
+    category_power: float  # these four are the settings of the same names
+    budget_ratio: float
+    climate_degrees: float
+    visa_weight: float
+
+    def score(self, queries: Sequence[Query], /) -> NDArray:
+        """Every place's similarity to each query, from 0 to 1."""
+        return score_queries(queries, self._like_place, self._like_categories)
+
+    def _like_place(self, place: int) -> NDArray:
+        cosines = {
+            "categories": self._categories,
+            "budget": self._budget,
+            "climate": self._climate,
+            "season": self._season,
+            "description": self.word_vectors.dot_place,
+        }
+        total, total_weight = np.zeros(len(self.months), np.float32), 0.0
+        for (feature, weight), known in zip(self.weights.items(), self.known, strict=True):
             if known[place]:
-                total += np.fmax(cosines(place), 0) * weight  # fmax makes 0 of the unknown
-                weights += weight
-        return self._with_visas(total / (weights or 1))
+                total += np.fmax(cosines[feature](place), 0) * weight  # fmax turns NaN into 0
+                total_weight += weight
+        return self._with_visas(total / (total_weight or 1))
 
-    def wish(self, categories: Mapping[str, float]) -> NDArray:
+    def _like_categories(self, categories: Mapping[str, float]) -> NDArray:
         """Every place's similarity to an imagined one that has just these categories."""
         wanted: dict[int, float] = {}
         for category, strength in categories.items():
             for concept, share in concepts_of(category).items():
-                if (term := self.catalogue.concepts.find(concept)) >= 0:
+                if (term := self.concepts.find(concept)) >= 0:
                     wanted[term] = wanted.get(term, 0) + strength * share
-        weights = np.array(list(wanted.values()))
-        unit = weights / (np.linalg.norm(weights) or 1)
-        return self._with_visas(self.catalogue.category_vectors.dot(np.array(list(wanted)), unit))
+        weights = unit(np.array(list(wanted.values())))
+        return self._with_visas(self.category_vectors.dot(np.array(list(wanted)), weights))
 
     def _with_visas(self, similarity: NDArray) -> NDArray:
-        if self.ease is None:
+        if self.visa_ease is None:
             return similarity
-        share = self.parameters.visa_weight
-        blended: NDArray = (1 - share) * similarity + share * self.ease
+        blended: NDArray = (1 - self.visa_weight) * similarity + self.visa_weight * self.visa_ease
         return blended
 
     def _categories(self, place: int) -> NDArray:
-        vectors = self.catalogue.category_vectors
-        cosines: NDArray = vectors.dot(*vectors.row(place)) ** self.parameters.category_power
+        cosines: NDArray = self.category_vectors.dot_place(place) ** self.category_power
         return cosines
 
-    def _description(self, place: int) -> NDArray:
-        vectors = self.catalogue.word_vectors
-        return vectors.dot(*vectors.row(place))
-
     def _budget(self, place: int) -> NDArray:
-        logs = self.catalogue.log_budget
-        deviations = (logs - logs[place]) / float(np.log(self.parameters.budget_ratio))
+        deviations = (self.log_budget - self.log_budget[place]) / float(np.log(self.budget_ratio))
         closeness: NDArray = np.exp(-0.5 * deviations**2)
         return closeness
 
     def _climate(self, place: int) -> NDArray:
-        apart = degrees_apart(self.catalogue.celsius, self.catalogue.celsius[:, place])
-        closeness: NDArray = np.exp(apart / -self.parameters.climate_degrees)
+        apart = degrees_apart(self.celsius, self.celsius[:, place])
+        closeness: NDArray = np.exp(apart / -self.climate_degrees)
         return closeness
 
     def _season(self, place: int) -> NDArray:
-        own = self.catalogue.months[place]
+        own = self.months[place]
         of_set = np.bitwise_count(_MONTH_SETS & own) / (_SEASON_LENGTHS * _SEASON_LENGTHS[own])
-        cosines: NDArray = of_set[self.catalogue.months]
+        cosines: NDArray = of_set[self.months]
         return cosines
+
+
+def fit_cosine(data: TrainingData, settings: Settings) -> CosineModel:
+    """Gathers the features that the catalogue has and the settings give a weight."""
+    catalogue, parameters = data.catalogue, settings.cosine
+    known = {
+        "categories": catalogue.category_vectors.has_terms(),
+        "budget": np.isfinite(catalogue.budget),
+        "climate": np.isfinite(catalogue.celsius[:1]).any(axis=0),
+        "season": catalogue.months > 0,
+        "description": catalogue.word_vectors.has_terms(),
+    }
+    weights = {name: getattr(parameters.weights, name) for name in known if known[name].any()}
+    weights = {name: weight for name, weight in weights.items() if weight}
+    if not weights:
+        raise UsageError("cosine.weights is 0 for every feature that this catalogue has.")
+    visa_ease = None
+    if settings.passport:
+        ease = parameters.visa_ease
+        of_rule = [getattr(ease, visa.name.lower(), ease.visa_free) for visa in Visa]
+        visa_ease = np.array(of_rule, np.float32)[data.visas.rules]
+    return CosineModel(
+        weights=weights,
+        known=np.array([known[name] for name in weights]),
+        concepts=catalogue.concepts,
+        category_vectors=catalogue.category_vectors,
+        word_vectors=catalogue.word_vectors,
+        log_budget=catalogue.log_budget,
+        celsius=catalogue.celsius,
+        months=catalogue.months,
+        visa_ease=visa_ease,
+        category_power=parameters.category_power,
+        budget_ratio=parameters.budget_ratio,
+        climate_degrees=parameters.climate_degrees,
+        visa_weight=parameters.visa_weight,
+    )
 
 
 def degrees_apart(climates: NDArray, climate: NDArray) -> NDArray:

@@ -1,1 +1,1 @@
-"""Parsers of single cells: budgets, months and climates."""
+"""Parsers of single cells: budgets, months, climates and visa rules."""

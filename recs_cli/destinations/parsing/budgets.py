@@ -53,6 +53,8 @@ _BESIDE = re.compile(
 
 
 class Budget(NamedTuple):
+    """What one cell gives as a budget: an amount, or else a level."""
+
     amount: float | None  # a day; the low end of a range, since a budget here is a minimum
     level: float | None  # a position in LEVELS, or halfway between two, when it is not an amount
     currency: str = ""

@@ -46,7 +46,7 @@ def _mean(value: Any) -> float:
 
 
 def year_from(january: NDArray, july: NDArray) -> NDArray:
-    """Twelve months on the cosine wave through these two."""
+    """Estimates twelve monthly means from January's and July's, along a cosine wave."""
     wave = (1 - np.cos(np.arange(12) * np.pi / 6)) / 2
     year: NDArray = january[:, None] + (july - january)[:, None] * wave
     return year

@@ -73,7 +73,7 @@ def parse_months(text: str, southern: bool = False) -> int | None:
     text = _MAY_THE_VERB.sub(" ", re.sub(r"(?<=\d)\.0\b", "", text))
     if _NUMBERS.fullmatch(text):
         return _numbered(text)
-    if says_any_time(text):
+    if is_any_time(text):
         return ALL_YEAR
     excepted = _union(_named(part, southern) for part in _EXCEPT.findall(text))
     text = _EXCEPT.sub(" ", text)
@@ -83,7 +83,7 @@ def parse_months(text: str, southern: bool = False) -> int | None:
     return named or None
 
 
-def says_any_time(text: str) -> bool:
+def is_any_time(text: str) -> bool:
     """Whether a cell is "All" or "Anytime", which a column of times of day holds as well."""
     return _ANY_TIME.fullmatch(text.casefold()) is not None
 
@@ -114,7 +114,7 @@ def _span(first: int, last: int) -> int:
 
 
 def _joined(terms: list[tuple[int, int]], dashes: list[bool]) -> int:
-    """Terms (first month, last month), with the months between each pair that a dash joins."""
+    """TermMatrix (first month, last month), with the months between each pair that a dash joins."""
     months = _union(_span(*term) for term in terms)
     padded = [False, *dashes, False]
     for at, (left, right) in enumerate(pairwise(terms)):
@@ -143,8 +143,8 @@ def _named(text: str, southern: bool) -> int:
         ]
         if any(term["month"] for term in found):
             # A season stays only as one end of a range: "March to early summer".
-            is_gloss = len(found) > 2 or not any(dashes)
-            kept = [at for at, term in enumerate(found) if term["month"] or not is_gloss]
+            seasons_are_labels = len(found) > 2 or not any(dashes)
+            kept = [at for at, term in enumerate(found) if term["month"] or not seasons_are_labels]
             joins = [b == a + 1 and dashes[a] for a, b in pairwise(kept)]
             months |= _joined([_bounds(found[at], southern) for at in kept], joins)
         elif found:
@@ -155,7 +155,7 @@ def _named(text: str, southern: bool) -> int:
 def _bounds(term: re.Match[str], southern: bool) -> tuple[int, int]:
     if term["month"]:
         return MONTH_OF[term["month"]], MONTH_OF[term["month"]]
-    start = _NORTHERN_START[term["season"]] + 6 * southern
+    start = _NORTHERN_START[term["season"]] + (6 if southern else 0)
     if term["part"]:
         start += _PART_OF_SEASON[term["part"]]
         return start % 12, start % 12

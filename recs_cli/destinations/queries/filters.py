@@ -1,11 +1,11 @@
-"""Which places a query may return, and what to loosen when too few may."""
+"""The filters of a query, each as a mask of the places that pass it."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import UsageError, unknown_choice
 from recs_cli.core.names import Names
-from recs_cli.core.text import counted, first_few, fold
+from recs_cli.core.text import fold, singular
 from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.data.countries import (
     CONTINENTS,
@@ -15,47 +15,49 @@ from recs_cli.destinations.data.countries import (
     resolve_country,
 )
 from recs_cli.destinations.data.themes import THEMES, themes_of
-from recs_cli.destinations.data.visas import Visa, Visas, parse_visa
+from recs_cli.destinations.data.visas import Visa, Visas
 from recs_cli.destinations.parsing.months import MONTH_OF, NAMES, parse_months
+from recs_cli.destinations.parsing.visas import parse_visa
 from recs_cli.destinations.settings import Filters
 
 _MOST_CHOICES = 40  # a message lists the themes rather than more labels than this
 
-Passing = dict[str, NDArray]  # for each filter, as it is typed, the places that pass it
+FilterMasks = dict[str, NDArray]  # for each filter, as it is typed, the places that pass it
 
 
-def passing(catalogue: Catalogue, filters: Filters, visas: Visas) -> Passing:
-    """Each filter that is set. A place whose value is not known does not pass."""
-    found: Passing = {}
+def filter_masks(catalogue: Catalogue, filters: Filters, visas: Visas) -> FilterMasks:
+    """A mask for each filter that is set. A place whose value is unknown does not pass."""
+    found: FilterMasks = {}
     for category in filters.category:
-        require(catalogue, "--category", "categories")
-        found[f"--category {category}"] = _having(catalogue, category)
+        require_column(catalogue, "--category", "categories")
+        found[f"--category {category}"] = _has_category(catalogue, category)
     if filters.month:
-        require(catalogue, "--month", "months", "temperatures")
+        require_column(catalogue, "--month", "months", "temperatures")
         found["--month"] = _in_season(catalogue, filters.month)
     if filters.min_budget is not None:
-        require(catalogue, "--min-budget", "budget")
+        require_column(catalogue, "--min-budget", "budget")
         found["--min-budget"] = catalogue.budget >= filters.min_budget
     if filters.max_budget is not None:
-        require(catalogue, "--max-budget", "budget")
+        require_column(catalogue, "--max-budget", "budget")
         found["--max-budget"] = catalogue.budget <= filters.max_budget
     for role, typed, test in (
         ("continent", filters.continent, _on_continent),
         ("country", filters.country, _in_country),
-        ("language", filters.language, _speaking),
+        ("language", filters.language, _speaks),
     ):
         if typed:
             fallbacks = () if role == "language" else ("country", "country_code")
-            require(catalogue, f"--{role}", role, *fallbacks)
+            require_column(catalogue, f"--{role}", role, *fallbacks)
             found[f"--{role}"] = np.any([test(catalogue, each) for each in typed], axis=0)
-    kinds = [_visa_kind(kind) for kind in filters.visa] + [Visa.VISA_FREE] * filters.visa_free
+    kinds = [_visa_kind(kind) for kind in filters.visa]
+    if filters.visa_free or Visa.VISA_FREE in kinds:
+        kinds += [Visa.VISA_FREE, Visa.OWN_COUNTRY]
     if kinds:
-        kinds += [Visa.OWN_COUNTRY] * (Visa.VISA_FREE in kinds)
         found["--visa" if filters.visa else "--visa-free"] = np.isin(visas.rules, kinds)
     return found
 
 
-def require(catalogue: Catalogue, option: str, *roles: str) -> None:
+def require_column(catalogue: Catalogue, option: str, *roles: str) -> None:
     """Refuse an option when the catalogue has a column for none of these roles."""
     if not any(role in catalogue.columns for role in roles):
         raise UsageError(
@@ -64,31 +66,7 @@ def require(catalogue: Catalogue, option: str, *roles: str) -> None:
         )
 
 
-def advice(catalogue: Catalogue, filters: Passing, candidates: NDArray, found: int) -> str:
-    """Why a list is short or empty, and the filters whose loosening would lengthen it."""
-    if not filters and not found:
-        return "The catalogue has no other place to offer."
-    if not filters:
-        return f"The catalogue has only {counted(found, 'place')} to offer."
-    start = f"Only {counted(found, 'place passes', 'places pass')}" if found else "No place passes"
-    gains = []
-    for option in filters:
-        others = [candidates, *(mask for name, mask in filters.items() if name != option)]
-        more = np.all(others, axis=0) & ~filters[option]
-        costs = catalogue.budget[more & np.isfinite(catalogue.budget)]
-        cheapest = (
-            f", from {costs.min():g} a day" if option == "--max-budget" and len(costs) else ""
-        )
-        if count := np.count_nonzero(more):
-            gains.append((count, f"{option} ({count:,} more{cheapest})"))
-    if gains:
-        options = " or ".join(text for _, text in sorted(gains, reverse=True))
-        return f"{start} every filter. Loosen {options}."
-    strictest = sorted(filters, key=lambda option: np.count_nonzero(filters[option]))
-    return f"{start} every filter. Loosen more than one, starting with {first_few(strictest, 3)}."
-
-
-def _having(catalogue: Catalogue, category: str) -> NDArray:
+def _has_category(catalogue: Catalogue, category: str) -> NDArray:
     passes: NDArray = catalogue.strengths(category) > 0
     if not passes.any() and not themes_of(category):
         known = catalogue.labels if len(catalogue.labels) <= _MOST_CHOICES else THEMES
@@ -115,11 +93,11 @@ def _on_continent(catalogue: Catalogue, typed: str) -> NDArray:
     named = [
         at
         for at, name in enumerate(CONTINENTS)
-        if wanted.rstrip("s") in (fold(name), fold(name).split()[-1])
+        if singular(wanted) in (fold(name), fold(name).split()[-1])
     ]
     if named:
         return np.isin(catalogue.continent_at, named)
-    own = catalogue.region.each(lambda region: fold(region) == wanted, bool)
+    own = catalogue.region.map(lambda region: fold(region) == wanted, bool)
     if own.any():
         return own
     if wanted in ("australia", "australasia", "pacific"):
@@ -135,8 +113,8 @@ def _on_continent(catalogue: Catalogue, typed: str) -> NDArray:
 def _in_country(catalogue: Catalogue, typed: str) -> NDArray:
     """The table's own word wins where it is narrower: Scotland is not all of the UK."""
     wanted = fold(typed)
-    written = catalogue.country.each(lambda name: fold(name) == wanted, bool)
-    states = catalogue.state.each(lambda name: fold(name) == wanted, bool)
+    written = catalogue.country.map(lambda name: fold(name) == wanted, bool)
+    states = catalogue.state.map(lambda name: fold(name) == wanted, bool)
     own: NDArray = written | states
     if wanted in PARTS_OF_COUNTRIES or (own.any() and find_country(typed) < 0):
         return own
@@ -144,8 +122,8 @@ def _in_country(catalogue: Catalogue, typed: str) -> NDArray:
     return passes
 
 
-def _speaking(catalogue: Catalogue, typed: str) -> NDArray:
-    passes = catalogue.language.each(lambda cell: f" {fold(typed)} " in f" {fold(cell)} ", bool)
+def _speaks(catalogue: Catalogue, typed: str) -> NDArray:
+    passes = catalogue.language.map(lambda cell: f" {fold(typed)} " in f" {fold(cell)} ", bool)
     if not passes.any():
         spoken = sorted({word for cell in catalogue.language.values for word in fold(cell).split()})
         if close := Names(spoken, range(len(spoken))).candidates(typed):

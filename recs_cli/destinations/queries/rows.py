@@ -1,25 +1,19 @@
-"""Places as the rows, columns, reasons and map layers of a report."""
+"""Places as the rows, columns and map layers of a report."""
 
 import math
 from collections.abc import Sequence
-
-import numpy as np
 
 from recs_cli.core.report import Column, Layer, Marker, Row
 from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.data.countries import CONTINENTS, countries
 from recs_cli.destinations.data.visas import Visa, Visas
-from recs_cli.destinations.models.cosine import degrees_apart
 from recs_cli.destinations.parsing.months import format_months
 
 _SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "INR": "₹", "JPY": "¥", "": ""}
-_SAME_BUDGET = math.log(1.3)
-_SAME_CLIMATE = 3  # degrees Celsius
-_MOST_SHARED = 4
 
 
 def place_row(catalogue: Catalogue, visas: Visas, place: int) -> Row:
-    """All that the catalogue says of a place. What it does not say is None."""
+    """Everything that the catalogue holds on a place, with None for what is unknown."""
     country, continent = catalogue.country_at[place], catalogue.continent_at[place]
     budget = _number(catalogue.budget[place], 2)
     sign = _SIGNS.get(catalogue.currency, f"{catalogue.currency} ")
@@ -44,7 +38,7 @@ def place_row(catalogue: Catalogue, visas: Visas, place: int) -> Row:
     }
 
 
-def columns(catalogue: Catalogue, visas: Visas, ranked: bool, *extra: Column) -> list[Column]:
+def table_columns(catalogue: Catalogue, visas: Visas, ranked: bool, *extra: Column) -> list[Column]:
     """The columns of a table of places, without those that the catalogue can't fill."""
     has = catalogue.columns.keys()
     shown = [
@@ -60,31 +54,9 @@ def columns(catalogue: Catalogue, visas: Visas, ranked: bool, *extra: Column) ->
     return [*(column for wanted, column in shown if wanted), *extra]
 
 
-def why(catalogue: Catalogue, place: int, liked: Sequence[int]) -> str:
-    """What a place shares with the liked ones, or with none, what it is known for."""
-    own = catalogue.categories(place)
-    if not liked:
-        return ", ".join(own[:_MOST_SHARED])
-    theirs = {label for other in liked for label in catalogue.categories(other)}
-    shared = [label for label in own if label in theirs][:_MOST_SHARED]
-    others = list(liked)
-    budgets = np.abs(catalogue.log_budget[others] - catalogue.log_budget[place])
-    climates = degrees_apart(catalogue.celsius[:, others], catalogue.celsius[:, place])
-    common = np.bitwise_count(catalogue.months[others] & catalogue.months[place])
-    either = np.bitwise_count(catalogue.months[others] | catalogue.months[place])
-    alike = {
-        "budget": (budgets <= _SAME_BUDGET).any(),
-        "climate": len(catalogue.celsius) and (climates <= _SAME_CLIMATE).any(),
-        "season": (2 * common > either).any(),
-    }
-    traits = ", ".join(trait for trait, holds in alike.items() if holds)
-    reasons = filter(None, (", ".join(shared), traits and f"similar {traits}"))
-    return "; ".join(reasons) or "the closest left, with little in common"
-
-
-def layer(name: str, rows: Sequence[Row]) -> Layer:
+def map_layer(name: str, rows: Sequence[Row]) -> Layer:
     """The rows that have coordinates, as markers that carry their ranks."""
-    told = ("country", "budget_text", "best_months", "description")
+    details = ("country", "budget_text", "best_months", "description")
     return Layer(
         name,
         [
@@ -93,7 +65,7 @@ def layer(name: str, rows: Sequence[Row]) -> Layer:
                 row["longitude"],
                 row["name"],
                 str(row.get("rank", "")),
-                " · ".join(row[key] for key in told if row[key]),
+                " · ".join(row[key] for key in details if row[key]),
             )
             for row in rows
             if row["latitude"] is not None

@@ -19,11 +19,15 @@ _TICK = re.compile(r"(?i)x+|y|yes|ja|oui|s[ií]|true|t|1(\.0)?|[✓✔☑✅•*
 _NO_TICK = re.compile(r"(?i)n|no|nein|non|false|f|0(\.0)?|[✗✘❌☐]|")
 _LONGEST_MISSING = 8
 _SAMPLE = 2000
-MOSTLY = 0.9
+MOSTLY = 0.9  # the share of cells that must fit for a column to count as of one kind
+
+CatalogueFields = dict[str, Any]  # some of the arguments of `Catalogue`, by name
 
 
 @dataclass(frozen=True, eq=False)
 class Cells:
+    """A column of a table, with its rows in the catalogue's order."""
+
     table: Table
     position: int
     order: NDArray  # the rows of the table that are wanted, in the order wanted
@@ -34,6 +38,7 @@ class Cells:
 
     @cached_property
     def words(self) -> str:
+        """The header as plain English words."""
         return header_words(self.header)
 
     @cached_property
@@ -52,6 +57,7 @@ class Cells:
         return Coded(values, self.raw.codes)
 
     def is_grades(self, top: int) -> bool:
+        """Whether the column holds numbers from 0 to `top`."""
         return self.is_numbers() and not ((self.numbers() < 0) | (self.numbers() > top)).any()
 
     def countries(self) -> Coded:
@@ -71,18 +77,19 @@ class Cells:
         return sum(n for v, n in zip(values, counts, strict=True) if test(v)) / (sum(counts) or 1)
 
     def is_ticks(self) -> bool:
+        """Whether the column holds marks for yes and no."""
         return self.share(lambda cell: _TICK.fullmatch(cell) or _NO_TICK.fullmatch(cell)) >= MOSTLY
 
     def is_numbers(self) -> bool:
         return self.share(re.compile(r"[-−]?\d+([.,]\d+)?").fullmatch) >= MOSTLY
 
     def ticks(self) -> NDArray:
-        """1 for every mark that does not say no."""
-        return self.text.each(lambda cell: not _NO_TICK.fullmatch(cell), float)
+        """1 for each cell that is filled and is not a mark for no; else 0."""
+        return self.text.map(lambda cell: not _NO_TICK.fullmatch(cell), float)
 
-    def unread(self, read: NDArray, role: str) -> list[str]:
+    def unread_notes(self, read: NDArray, role: str) -> list[str]:
         """A note on the filled cells that were not read, if there are any."""
-        lost = self.text.codes[self.text.each(bool, bool) & ~read]
+        lost = self.text.codes[self.text.map(bool, bool) & ~read]
         if not len(lost):
             return []
         spellings = sorted({self.text.values[code] for code in np.unique(lost)})
@@ -93,7 +100,7 @@ class Cells:
     @cached_property
     def _sample(self) -> tuple[list[str], list[int]]:
         """Distinct cells, and how many sampled rows each fills."""
-        rows = self.text.codes[self.text.each(bool, bool)]
+        rows = self.text.codes[self.text.map(bool, bool)]
         codes, counts = np.unique(rows[:: len(rows) // _SAMPLE + 1], return_counts=True)
         return [self.text.values[code] for code in codes], counts.tolist()
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,58 +10,65 @@ from recs_cli.core.geo.geography import distance_km
 from recs_cli.core.names import Names
 from recs_cli.core.text import fold
 from recs_cli.destinations.data.catalogue import Coded
+from recs_cli.destinations.readers.column import CatalogueFields
 
 _GENERIC = re.compile(r"(?m)^the | (?:city|town|dc|d c|islands?|national park)$")
 _SAME_NAME_KM = 100  # namesakes further apart than this are different places
 _SAME_SPOT_KM = 2
-_TELLING_LENGTH = 30  # a shorter description, such as "A lovely town", may fit two places
+_DISTINCTIVE_LENGTH = 30  # a shorter description, such as "A lovely town", may fit two places
 _BAND_DEGREES = 0.25
 _NEIGHBOURS = 3
-_ALIKE = 0.7  # the least cosine of categories for two rows with different names to be one place
+_LEAST_COSINE = (
+    0.7  # the least cosine of categories for two rows with different names to be one place
+)
 _TABLE_OF_SIGHTS = 0.05  # with this share of close pairs, sharing a spot is ordinary
 
 
-def find_twins(fields: dict[str, Any], descriptions: Coded) -> NDArray[np.int32]:
+def canonical_rows(fields: CatalogueFields, descriptions: Coded) -> NDArray[np.int32]:
     """For each row, the first of the rows that are the same place. `fields` are a catalogue's."""
     country = np.where(
         fields["country_at"] >= 0, fields["country_at"], -1 - fields["country"].codes
     )
     pairs = np.hstack(
-        [_namesakes(fields, country), _copies(fields, country, descriptions), _neighbours(fields)]
+        [
+            _namesakes(fields, country),
+            _same_description(fields, country, descriptions),
+            _neighbours(fields),
+        ]
     )
-    twin = np.arange(len(country), dtype=np.int32)
-    while (twin[pairs[0]] != twin[pairs[1]]).any():
+    canonical = np.arange(len(country), dtype=np.int32)
+    while (canonical[pairs[0]] != canonical[pairs[1]]).any():
         for side in pairs:
-            np.minimum.at(twin, side, twin[pairs].min(axis=0))
-        twin = twin[twin]
-    return twin
+            np.minimum.at(canonical, side, canonical[pairs].min(axis=0))
+        canonical = canonical[canonical]
+    return canonical
 
 
-def _namesakes(fields: dict[str, Any], country: NDArray) -> NDArray:
+def _namesakes(fields: CatalogueFields, country: NDArray) -> NDArray:
     """Rows of one name in one country, unless their states or positions tell them apart."""
     owners = fields["spelling_owners"]
     bare = _GENERIC.sub("", "\n".join(fields["spellings"])).split("\n")
     position = dict(zip(bare, range(len(bare)), strict=True))
     codes = np.fromiter(map(position.__getitem__, bare), np.intp, len(bare))
-    pairs = owners[_equal(codes, country[owners])]
-    states = fields["state"].each(fold, object)[pairs]
+    pairs = owners[_matching_pairs(codes, country[owners])]
+    states = fields["state"].map(fold, object)[pairs]
     km = _km(fields, pairs)
     same_state = (states[0] == states[1]) | (states == "").any(axis=0)
     kept: NDArray = pairs[:, np.where(np.isnan(km), same_state, km <= _SAME_NAME_KM)]
     return kept
 
 
-def _copies(fields: dict[str, Any], country: NDArray, descriptions: Coded) -> NDArray:
+def _same_description(fields: CatalogueFields, country: NDArray, descriptions: Coded) -> NDArray:
     """Rows of one country with a description that no third row has."""
     codes = descriptions.codes
-    pairs = _equal(codes, country)
+    pairs = _matching_pairs(codes, country)
     rare = np.bincount(codes)[codes[pairs[0]]] == 2
-    worded = descriptions.each(len, int)[pairs[0]] > _TELLING_LENGTH
-    kept: NDArray = pairs[:, rare & worded & ~(_km(fields, pairs) > _SAME_NAME_KM)]
+    distinctive = descriptions.map(len, int)[pairs[0]] > _DISTINCTIVE_LENGTH
+    kept: NDArray = pairs[:, rare & distinctive & ~(_km(fields, pairs) > _SAME_NAME_KM)]
     return kept
 
 
-def _neighbours(fields: dict[str, Any]) -> NDArray:
+def _neighbours(fields: CatalogueFields) -> NDArray:
     """Rows on one spot with like categories; in a table of sights, with like names as well."""
     latitude, longitude = fields["latitude"], fields["longitude"]
     placed = np.flatnonzero(~np.isnan(latitude))
@@ -80,21 +86,21 @@ def _neighbours(fields: dict[str, Any]) -> NDArray:
     pairs = np.array(np.divmod(keys, len(latitude)))
     of_sights = len(keys) > max(_NEIGHBOURS, _TABLE_OF_SIGHTS * len(latitude))
     terms = fields["category_vectors"]
-    vectors = terms.matrix()
+    vectors = terms.by_place.sparse()
     cosines = (vectors[pairs[0]] * vectors[pairs[1]]).sum(axis=1)
-    pairs = pairs[:, (cosines >= _ALIKE) | ~terms.filled()[pairs].all(axis=0)]
+    pairs = pairs[:, (cosines >= _LEAST_COSINE) | ~terms.has_terms()[pairs].all(axis=0)]
     if of_sights:
-        pairs = pairs[:, [_related(fields["names"], *pair) for pair in pairs.T.tolist()]]
+        pairs = pairs[:, [_similar_names(fields["names"], *pair) for pair in pairs.T.tolist()]]
     return pairs
 
 
-def _related(names: Sequence[str], first: int, second: int) -> bool:
+def _similar_names(names: Sequence[str], first: int, second: int) -> bool:
     """Whether one name holds the other, or is a misspelling of it."""
     shorter, longer = sorted((fold(names[first]), fold(names[second])), key=len)
     return shorter[:2] in longer and bool(Names([longer], [0]).candidates(shorter))
 
 
-def _equal(codes: NDArray, country: NDArray) -> NDArray:
+def _matching_pairs(codes: NDArray, country: NDArray) -> NDArray:
     """Pairs of rows that chain together those with the same code and country."""
     repeated = np.flatnonzero(np.bincount(codes)[codes] > 1)
     order = repeated[np.lexsort((country[repeated], codes[repeated]))]
@@ -103,6 +109,6 @@ def _equal(codes: NDArray, country: NDArray) -> NDArray:
     return kept
 
 
-def _km(fields: dict[str, Any], pairs: NDArray) -> NDArray:
+def _km(fields: CatalogueFields, pairs: NDArray) -> NDArray:
     (north1, north2), (east1, east2) = fields["latitude"][pairs], fields["longitude"][pairs]
     return distance_km(north1, east1, north2, east2)

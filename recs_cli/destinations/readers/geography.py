@@ -1,28 +1,26 @@
 """Where a table's places lie: country, state, continent, position and hemisphere."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
 from recs_cli.core.geo.positions import angles, parse_position
 from recs_cli.destinations.data.catalogue import Coded
 from recs_cli.destinations.data.countries import CONTINENTS, continent_of, countries, find_country
-from recs_cli.destinations.readers.column import Cells, text_of
+from recs_cli.destinations.readers.column import CatalogueFields, Cells, text_of
 from recs_cli.destinations.readers.roles import Roles
 
 
-def read_whereabouts(roles: Roles, name: Cells, count: int) -> dict[str, Any]:
+def read_geography(roles: Roles, name: Cells, count: int) -> CatalogueFields:
     """A catalogue's fields of geography. What the table lacks is filled in from the country."""
     written, country_at = _countries(roles, name, count)
     region, state = roles.regions()
     regions = text_of(region, count)
-    stated = regions.each(lambda cell: _continent_at(continent_of(cell)), np.int8)
+    stated = regions.map(lambda cell: _continent_at(continent_of(cell)), np.int8)
     # Position -1, an unknown country, finds the last entry of these.
     usual = np.array([*(_continent_at(each.continent) for each in countries()), -1], np.int8)
     southern = np.array([*(each.hemisphere == "south" for each in countries()), False])
     # The Middle East spans two continents, so there the country decides.
-    middle_east = regions.each(lambda cell: "middle" in cell.lower(), bool) & (country_at >= 0)
+    middle_east = regions.map(lambda cell: "middle" in cell.lower(), bool) & (country_at >= 0)
     latitude, longitude = _positions(roles, count)
     return {
         "country": written,
@@ -38,17 +36,17 @@ def read_whereabouts(roles: Roles, name: Cells, count: int) -> dict[str, Any]:
 
 def _countries(roles: Roles, name: Cells, count: int) -> tuple[Coded, NDArray]:
     """Each place's country as it is shown, and as a position in `countries()`."""
-    country, code = roles.plain("country"), roles.plain("country_code")
+    country, code = roles.by_header("country"), roles.by_header("country_code")
     country_at: NDArray = np.full(count, -1, np.int16)
     for cells in filter(None, (country, code)):
-        found = cells.countries().each(find_country, np.int16)
+        found = cells.countries().map(find_country, np.int16)
         country_at = np.where(found >= 0, found, country_at)
     if country:
-        roles.notes += country.unread(country_at >= 0, "a country")
+        roles.notes += country.unread_notes(country_at >= 0, "a country")
         return country.countries(), country_at
     if not code and name.share(lambda cell: "," in cell and find_country(cell) >= 0) > 0.5:
-        country_at = name.raw.each(find_country, np.int16)  # as in "Lisbon, Portugal"
-        roles.served["country"] = name.header
+        country_at = name.raw.map(find_country, np.int16)  # as in "Lisbon, Portugal"
+        roles.assigned["country"] = name.header
     names = [*(each.name for each in countries()), ""]
     return Coded(names, country_at % len(names)), country_at
 
@@ -58,18 +56,18 @@ def _continent_at(name: str) -> int:
 
 
 def _positions(roles: Roles, count: int) -> tuple[NDArray, NDArray]:
-    north, east = roles.plain("latitude"), roles.plain("longitude")
+    north, east = roles.by_header("latitude"), roles.by_header("longitude")
     if not north:
         return np.full(count, np.nan), np.full(count, np.nan)
     if east:
         latitude, longitude = _column_of_angles(north), _column_of_angles(east)
     else:
-        latitude, longitude = north.text.each(
+        latitude, longitude = north.text.map(
             lambda cell: parse_position(cell) or (np.nan, np.nan), float
         ).T
     placed = (np.abs(latitude) <= 90) & (np.abs(longitude) <= 180)
     placed &= (latitude != 0) | (longitude != 0)  # 0, 0 is what geocoders write for "not found"
-    roles.notes += north.unread(placed, "part of a position")
+    roles.notes += north.unread_notes(placed, "part of a position")
     return np.where(placed, latitude, np.nan), np.where(placed, longitude, np.nan)
 
 

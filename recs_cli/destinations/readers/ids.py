@@ -1,4 +1,4 @@
-"""Each place's id, and the order of the ids, which frees results from the order of the rows."""
+"""Gives each place an id and sorts by it, so that the order of the rows changes no result."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -16,7 +16,9 @@ from recs_cli.storage.tables.table import Table
 from recs_cli.storage.texts import Texts
 
 
-class Identities(NamedTuple):
+class PlaceIds(NamedTuple):
+    """The places of a table, in the order that the catalogue keeps."""
+
     order: NDArray  # the table's rows that are kept, in the natural order of their ids
     ids: Texts
     names: Texts
@@ -24,36 +26,38 @@ class Identities(NamedTuple):
     notes: list[str]
 
 
-def identify(table: Table, settings: Settings) -> Identities:
+def read_ids(table: Table, settings: Settings) -> PlaceIds:
     """The file's own ids, or else ones made from name and country. Repeated rows become one."""
     roles = Roles(table, settings, np.arange(len(table)))
-    own, name = roles.plain("id"), roles.plain("name")
-    country = roles.plain("country") or roles.plain("country_code")
+    own, name = roles.by_header("id"), roles.by_header("name")
+    country = roles.by_header("country") or roles.by_header("country_code")
     assert name
-    folded = name.raw.each(fold, object)
-    summary = np.array([bool(TOTALS.fullmatch(each)) for each in folded])
-    rows = np.flatnonzero(name.raw.each(bool, bool) & ~summary)
+    folded = name.raw.map(fold, object)
+    is_total = np.array([bool(TOTALS.fullmatch(each)) for each in folded])
+    rows = np.flatnonzero(name.raw.map(bool, bool) & ~is_total)
     if not len(rows):
         raise DataError(f"{table.name} has no names in its column '{name.header}'.")
     ids = np.full(len(table), "", object)
     if own:
         labels, codes = table.codes("id")
         ids = np.array([*labels, ""], object)[codes]
-    made = np.flatnonzero(ids == "")
-    lands = country.countries().each(fold, object)[made] if country else [""] * len(made)
-    ids[made] = [_slug(*parts) for parts in zip(folded[made], lands, strict=True)]
+    generated = np.flatnonzero(ids == "")
+    country_names = (
+        country.countries().map(fold, object)[generated] if country else [""] * len(generated)
+    )
+    ids[generated] = [_slug(*parts) for parts in zip(folded[generated], country_names, strict=True)]
     notes = []
     if nameless := len(table) - len(rows):
         notes.append(f"Dropped {counted(nameless, 'row')} of {table.name} for naming no place.")
     row_of = dict(zip(ids[rows].tolist(), rows.tolist(), strict=True))
     if len(row_of) < len(rows):
-        row_of = _told_apart(table, ids, rows, set(made.tolist()))
+        row_of = _unique_ids(table, ids, rows, set(generated.tolist()))
     if repeats := len(rows) - len(row_of):
         notes.append(f"Merged {counted(repeats, 'repeated row')} of {table.name}.")
     kept = natural_sorted(row_of)
     order = np.array([row_of[each] for each in kept])
     names = Coded(name.raw.values, name.raw.codes[order]).texts()
-    return Identities(order, Texts.of(kept), names, folded[order].tolist(), notes)
+    return PlaceIds(order, Texts.of(kept), names, folded[order].tolist(), notes)
 
 
 def _slug(name: str, country: str) -> str:
@@ -61,8 +65,8 @@ def _slug(name: str, country: str) -> str:
     return words.strip().replace(" ", "-") or "place"
 
 
-def _told_apart(table: Table, ids: NDArray, rows: NDArray, made: set[int]) -> dict[str, int]:
-    """The row of each id, after rows that share a made id get a suffix from their content."""
+def _unique_ids(table: Table, ids: NDArray, rows: NDArray, generated: set[int]) -> dict[str, int]:
+    """The row of each id, after rows that share a generated id get a suffix from their content."""
     counts = Counter(ids[rows].tolist())
     columns: list[Coded] = [cells.raw for cells in content_columns(table)]
     row_of: dict[str, int] = {}
@@ -75,7 +79,7 @@ def _told_apart(table: Table, ids: NDArray, rows: NDArray, made: set[int]) -> di
             variants.setdefault(ids[row], {}).setdefault(content, row)
     for shared, different in variants.items():
         first, *others = different.values()
-        if others and not made.issuperset(different.values()):
+        if others and not generated.issuperset(different.values()):
             raise table.error(
                 others[0],
                 "id",

@@ -7,7 +7,8 @@ from recs_cli.destinations import CATEGORIES, Settings, evaluate, recommend
 from recs_cli.destinations.data.countries import CONTINENTS, countries, find_country
 from recs_cli.destinations.data.loading import load_catalogue
 from recs_cli.destinations.data.themes import THEMES
-from recs_cli.destinations.data.visas import Visa, parse_visa
+from recs_cli.destinations.data.visas import Visa
+from recs_cli.destinations.parsing.visas import parse_visa
 
 
 def test_every_bundled_entry_is_whole_and_its_own(places):
@@ -69,12 +70,12 @@ def test_public_tables_need_no_options(real_data, places, file, count, name, exp
 def test_real_duplicates_do_not_come_back(real_data, method):
     path = real_data("catalogues") / "worldwide_travel_cities.csv"
     settings = Settings.load(data=str(path), method=method, k=600)
-    for name, twin in [
+    for name, duplicate in [
         ("Uluru", "Ayers Rock"),
         ("New York", "New York City"),
         ("Krakow", "Kraków"),
     ]:
-        assert not {name, twin} & {row["name"] for row in recommend(settings, [name]).results}
+        assert not {name, duplicate} & {row["name"] for row in recommend(settings, [name]).results}
 
 
 def test_the_default_finds_covisited_cities_without_coordinates(real_data):

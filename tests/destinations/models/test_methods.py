@@ -12,15 +12,18 @@ from recs_cli.core.paths import bundled
 from recs_cli.core.progress import silent
 from recs_cli.destinations import Settings, evaluate, recommend, recommend_all
 from recs_cli.destinations.data.loading import load_catalogue
+from recs_cli.destinations.models.inputs import Query
 from recs_cli.destinations.models.methods import METHODS
 from recs_cli.destinations.queries.finder import Finder
+from recs_cli.storage.cache import cached_record
+from recs_cli.storage.packing import pack, unpack
 
 SAMPLE = bundled("sample_data", "destinations", "destinations.csv")
 
 
 def similarities(settings):
     finder = Finder(load_catalogue(settings), settings, silent)
-    return np.array([finder.method.like(place) for place in range(len(finder.catalogue))])
+    return finder.model.score([Query([place]) for place in range(len(finder.catalogue))])
 
 
 def test_paper_is_scikit_learns_cosine_of_the_combined_text():
@@ -46,11 +49,11 @@ def test_default_is_the_cosine_of_weighted_features_laid_end_to_end():
     apart = np.sqrt(((climates[:, None] - climates) ** 2).mean(axis=2))
     values, vectors = np.linalg.eigh(np.exp(-apart / cosine.climate_degrees))
     features = {
-        "categories": catalogue.category_vectors.matrix().toarray(),
+        "categories": catalogue.category_vectors.by_place.sparse().toarray(),
         "budget": budget,
         "climate": vectors * np.sqrt(values.clip(0)),
         "season": catalogue.months[:, None] >> np.arange(12) & 1,
-        "description": catalogue.word_vectors.matrix().toarray(),
+        "description": catalogue.word_vectors.by_place.sparse().toarray(),
     }
     joined = np.hstack(
         [
@@ -100,3 +103,30 @@ def test_visas_and_positions_do_not_count_unless_asked_for(table):
 def test_ties_break_by_id_in_natural_order(table):
     settings = table("id,name,type\n10,A,beach\n2,B,beach\n1,C,beach\n9,D,beach\n")
     assert [row["id"] for row in recommend(settings, ["C"]).results] == ["2", "9", "10"]
+
+
+QUERIES = [Query([3]), Query([3, 40]), Query(categories={"beach": 1, "food": 0.5})]
+
+
+def fitted(**values):
+    settings = Settings.load(**values)
+    return Finder(load_catalogue(settings), settings, silent).model
+
+
+@pytest.mark.parametrize("passport", [None, "IN"])
+@pytest.mark.parametrize("method", METHODS)
+def test_a_model_scores_the_same_after_packing_and_after_the_cache(method, passport):
+    model = fitted(method=method, passport=passport)
+    values = pack(model)
+    assert not {"ids", "names"} & {name.rpartition(".")[2] for name in values}  # no catalogue
+    stored = cached_record("destinations/test", [method, passport], type(model), lambda: model)
+    for copy in (unpack(type(model), values), stored):
+        np.testing.assert_array_equal(copy.score(QUERIES), model.score(QUERIES))
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_batch_scores_as_its_queries_do_alone(method):
+    model = fitted(method=method)
+    alone = [model.score([query])[0] for query in QUERIES]
+    np.testing.assert_array_equal(model.score(QUERIES), alone)
+    np.testing.assert_allclose(alone[1], model.score([Query([3]), Query([40])]).mean(axis=0))

@@ -1,0 +1,77 @@
+"""Where the evaluated lists come from: a method, chance, or another tool's file."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recs_cli.core.progress import silent
+from recs_cli.destinations.data.catalogue import Catalogue
+from recs_cli.destinations.evaluation.measures import accuracy, chance_accuracy
+from recs_cli.destinations.models.methods import METHODS
+from recs_cli.destinations.queries.finder import Finder, Taste
+from recs_cli.destinations.queries.selection import select, top_distinct
+from recs_cli.destinations.readers.pairs import load_lists
+from recs_cli.destinations.settings import Settings
+
+CHANCE, FILE = "chance", "file"
+_TIE = 1e-7  # scores closer than this are tied
+
+
+class Lists(NamedTuple):
+    """A list of places for each query."""
+
+    places: NDArray  # a row for each query, padded with -1
+    ties: NDArray  # 1 where the last place ties with the first one left out; NaN without scores
+
+
+class ListSource(NamedTuple):
+    """How a row of the evaluation makes its lists, and how their accuracy is measured."""
+
+    make: Callable[[Catalogue, Settings, NDArray], Lists]
+    accuracy: Callable[[Catalogue, NDArray, list[list[int]], int], dict[str, NDArray]]
+
+
+def _empty_lists(catalogue: Catalogue, settings: Settings, queries: NDArray) -> Lists:
+    k = min(settings.k, len(catalogue) - 1)
+    return Lists(np.full((len(queries), k), -1), np.full(len(queries), np.nan))
+
+
+def _random_lists(catalogue: Catalogue, settings: Settings, queries: NDArray) -> Lists:
+    lists = _empty_lists(catalogue, settings, queries)
+    random = np.random.default_rng(settings.seed)
+    for row, query in enumerate(queries):
+        others = random.choice(len(catalogue) - 1, lists.places.shape[1], replace=False)
+        lists.places[row] = others + (others >= query)
+    return lists
+
+
+def _file_lists(catalogue: Catalogue, settings: Settings, queries: NDArray) -> Lists:
+    lists = _empty_lists(catalogue, settings, queries)
+    given = load_lists(catalogue, settings).places
+    for row, query in enumerate(catalogue.canonical[queries].tolist()):
+        listed = given.get(query, [])[: lists.places.shape[1]]
+        lists.places[row, : len(listed)] = listed
+    return lists
+
+
+def _method_lists(method: str, catalogue: Catalogue, settings: Settings, queries: NDArray) -> Lists:
+    lists = _empty_lists(catalogue, settings, queries)
+    k = lists.places.shape[1]
+    finder = Finder(catalogue, settings.change({"method": method}), silent)
+    for row, query in enumerate(queries.tolist()):
+        scores = finder.scores(Taste([query]))
+        best = top_distinct(catalogue, scores, k + 1)
+        places = select(catalogue, settings, scores, k) if settings.diverse else best[:k]
+        lists.places[row, : len(places)] = places
+        lists.ties[row] = len(best) > k and scores[best[k - 1]] - scores[best[k]] < _TIE
+    return lists
+
+
+LIST_SOURCES = {
+    CHANCE: ListSource(_random_lists, chance_accuracy),
+    **{name: ListSource(partial(_method_lists, name), accuracy) for name in METHODS},
+    FILE: ListSource(_file_lists, accuracy),
+}

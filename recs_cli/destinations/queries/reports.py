@@ -1,0 +1,71 @@
+"""The parts that the reports of all queries share: rows, scores and notes."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recs_cli.core.report import Column, Report, Row
+from recs_cli.destinations.data.catalogue import Catalogue
+from recs_cli.destinations.data.visas import Visas
+from recs_cli.destinations.queries.agreement import agreement, list_means
+from recs_cli.destinations.queries.finder import Finder, Taste
+from recs_cli.destinations.queries.reasons import reason
+from recs_cli.destinations.queries.rows import map_layer, place_row, table_columns
+from recs_cli.destinations.settings import Settings
+
+_WHY = Column("why", below=True)
+
+
+def empty_report(catalogue: Catalogue, visas: Visas, settings: Settings, title: str) -> Report:
+    """A report with the catalogue's and the passport's details, and no results yet."""
+    return Report(
+        command="destinations",
+        data=catalogue.data,
+        params=settings.params(),
+        query={"passport": visas.passport, "visa_date": visas.date},
+        notes=catalogue.notes + visas.notes,
+        title=title,
+        caption=visas.caption,
+    )
+
+
+def list_report(finder: Finder, taste: Taste, scores: NDArray, picks: NDArray) -> Report:
+    """The report of one list, without a title. `scores` are those of all the places."""
+    catalogue, settings = finder.catalogue, finder.settings
+    report = empty_report(catalogue, finder.visas, settings, "")
+    report.results = rows = ranked_rows(finder, taste, scores, picks)
+    distance = [Column("distance_km", "km", "{:,.0f}")] if rows and "distance_km" in rows[0] else []
+    report.columns = table_columns(catalogue, finder.visas, True, *distance, _WHY)
+    report.layers = [map_layer("Recommended", rows)]
+    report.scores = _list_scores(catalogue, taste, scores, picks)
+    if len(picks) and not scores[picks].any():
+        report.notes.append("These have nothing in common with the query, and are in id order.")
+    if len(picks) < settings.k:
+        report.notes.append(finder.explain_short_list(taste, len(picks)))
+    return report
+
+
+def ranked_rows(finder: Finder, taste: Taste, scores: NDArray, picks: NDArray) -> list[Row]:
+    """A row for each listed place, with its rank, similarity and reason."""
+    rows, km = [], finder.distances(taste)
+    for rank, place in enumerate(picks.tolist(), 1):
+        row = {"rank": rank, **place_row(finder.catalogue, finder.visas, place)}
+        row["similarity"] = round(float(scores[place]), 6)
+        if km is not None:
+            row["distance_km"] = None if np.isnan(km[place]) else round(float(km[place]), 1)
+        rows.append(row | {"why": reason(finder.catalogue, place, taste.liked)})
+    return rows
+
+
+def _list_scores(catalogue: Catalogue, taste: Taste, scores: NDArray, picks: NDArray) -> Row:
+    """The list's mean agreement with the liked places, or else with the wanted categories."""
+    liked = np.array(taste.liked, np.intp)
+    measures = agreement(catalogue, liked.repeat(len(picks)), np.tile(picks, len(liked)))
+    if not taste.liked:
+        held = [catalogue.strengths(category)[picks] > 0 for category in taste.categories]
+        measures["category_agreement"] = np.ravel(held).astype(float)
+    measures["mean_similarity"] = scores[picks].astype(float)
+    means = {
+        name: list_means(measures[name], np.zeros(len(measures[name]), np.intp), 1)[0]
+        for name in ("mean_similarity", "category_agreement", "budget_error")
+    }
+    return {name: None if np.isnan(mean) else round(float(mean), 6) for name, mean in means.items()}

@@ -1,0 +1,75 @@
+"""Chooses a list from the places' scores: the best ones, or a varied set of good ones."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recs_cli.core.errors import UsageError
+from recs_cli.core.maths.ranking import top_k
+from recs_cli.destinations.data.catalogue import Catalogue
+from recs_cli.destinations.settings import Decay, Settings
+
+LONGEST_VARIED_LIST = 1000  # such a list is chosen one place at a time
+_POOL_FOR_EACH = 40  # a varied list is chosen among this many times its length of the best
+_LEAST_POOL = 2000  # so that lists of the usual lengths are chosen among the same places
+
+Gain = Callable[[NDArray, NDArray], NDArray]  # each candidate's worth, given the places chosen
+
+
+def select(catalogue: Catalogue, settings: Settings, scores: NDArray, k: int) -> NDArray:
+    """The k places to list, best first."""
+    if not settings.diverse:
+        return top_distinct(catalogue, scores, k)
+    return select_greedily(catalogue, settings, scores, k, lambda pool, _: scores[pool])
+
+
+def select_greedily(
+    catalogue: Catalogue, settings: Settings, scores: NDArray, k: int, gain: Gain
+) -> NDArray:
+    """The best place, then each time the best by `gain` given those chosen before it.
+
+    A shorter list is therefore the start of a longer one.
+    """
+    if min(k, len(scores)) > LONGEST_VARIED_LIST:
+        limit = f"{LONGEST_VARIED_LIST:,}"
+        raise UsageError(f"A varied list holds up to {limit} places. Lower --k.")
+    pool = top_distinct(catalogue, scores, max(k * _POOL_FOR_EACH, _LEAST_POOL))
+    penalty: NDArray = np.zeros(len(pool))
+    picks: list[int] = []
+    for _ in range(min(k, len(pool))):
+        at = int(np.argmax(gain(pool, pool[picks]) - penalty)) if picks else 0
+        picks.append(at)
+        if settings.diverse:
+            latest = _diversity_penalty(catalogue, settings.diversity, pool, pool[at])
+            penalty = np.maximum(penalty, latest)
+        penalty[at] = np.inf
+    chosen: NDArray = pool[picks]
+    return chosen
+
+
+def top_distinct(catalogue: Catalogue, scores: NDArray, k: int) -> NDArray:
+    """The k highest, each place once even if the table has it twice."""
+    asked = k
+    while True:
+        top = top_k(scores, asked)
+        firsts = np.sort(np.unique(catalogue.canonical[top], return_index=True)[1])
+        if len(firsts) >= k or len(top) < asked:
+            return top[firsts[:k]]
+        asked *= 4
+
+
+def _diversity_penalty(
+    catalogue: Catalogue, diversity: Decay, places: NDArray, listed: int
+) -> NDArray:
+    """What each place loses once another is listed: most in its country, or right beside it."""
+    km = catalogue.km_from(catalogue.latitude[listed], catalogue.longitude[listed], places)
+    country = catalogue.country_at[listed]
+    same_country = (catalogue.country_at[places] == country) & (country >= 0)
+    penalty: NDArray = diversity.weight * np.maximum(distance_decay(km, diversity.km), same_country)
+    return penalty
+
+
+def distance_decay(km: NDArray, scale: float) -> NDArray:
+    """1 at no distance, falling exponentially toward 0. An unknown distance gives 0."""
+    return np.nan_to_num(np.exp(-km / scale))
