@@ -2,11 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from recs_cli.core.evaluation.experiment import run_experiment
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Report
 from recs_cli.destinations.data.loading import load_catalogue
-from recs_cli.destinations.evaluation.plan import plan
 from recs_cli.destinations.queries.mix import places_for_mix
 from recs_cli.destinations.queries.search import search_places
 from recs_cli.destinations.queries.similar import similar_places, similar_to_each
@@ -113,5 +111,9 @@ def evaluate(settings: Settings, progress: Progress = silent) -> Report:
         UsageError: A method or a swept parameter is unknown.
         DataError: A file is missing or unreadable, or there are too few places or queries.
     """
-    load_catalogue(settings, progress)  # here, so that a first reading shows its progress
+    # Imported here, so that a query starts without them.
+    from recs_cli.core.evaluation.experiment import run_experiment
+    from recs_cli.destinations.evaluation.plan import plan
+
+    load_catalogue(settings, progress)  # now, so that a first reading shows its progress
     return run_experiment(settings, plan, progress)
