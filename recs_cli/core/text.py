@@ -34,7 +34,7 @@ _PLURALS = [
     for pattern, ending in (
         ("(series|species|christmas|news)", ""),
         ("(movie|cookie|brasserie|patisserie|prairie|zombie|selfie|foodie|hippie)s", ""),
-        ("(ski|safari|taxi|deli|niche|avalanche)s", ""),
+        ("(dj|tv|ski|safari|taxi|deli|niche|avalanche)s", ""),
         (r"(\w\w+)ies", "y"),
         (r"(\w*(?:ch|sh|ss|x)|bus|campus|circus|volcano|casino|hero|grotto|fresco|mango)es", ""),
         (r"(\w\w+[^siu])s", ""),

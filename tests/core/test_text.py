@@ -7,7 +7,7 @@ from recs_cli.core.text import singular
 PLURALS = (
     "boxes box, volcanoes volcano, beaches beach, churches church, galleries gallery, movies movie,"
     " safaris safari, canoes canoe, glasses glass, buses bus, spas spa, zoos zoo, caves cave,"
-    " houses house, christmas christmas, oasis oasis, campus campus"
+    " houses house, djs dj, christmas christmas, oasis oasis, campus campus"
 )
 
 
