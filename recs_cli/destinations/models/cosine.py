@@ -16,11 +16,11 @@ from numpy.typing import NDArray
 
 from recs_cli.core.errors import UsageError
 from recs_cli.core.maths.vectors import unit
+from recs_cli.destinations.data.months import ALL_YEAR
 from recs_cli.destinations.data.terms import TermMatrix
 from recs_cli.destinations.data.themes import concepts_of
 from recs_cli.destinations.data.visas import Visa
 from recs_cli.destinations.models.inputs import Query, TrainingData, score_queries
-from recs_cli.destinations.parsing.months import ALL_YEAR
 from recs_cli.destinations.settings import Settings
 from recs_cli.storage.texts import Texts
 

@@ -1,11 +1,10 @@
-"""Best months as people write them, and back. A set of months is 12 bits, January lowest."""
+"""Best months as people write them, read as the sets of `data.months`."""
 
 import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-ALL_YEAR = 0xFFF
-NAMES = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+from recs_cli.destinations.data.months import ALL_YEAR
 
 # English, German, French, Spanish, Italian and Portuguese: these share "April" and "November",
 # so knowing English alone would read half of "April bis Juni".
@@ -86,20 +85,6 @@ def parse_months(text: str, southern: bool = False) -> int | None:
 def is_any_time(text: str) -> bool:
     """Whether a cell is "All" or "Anytime", which a column of times of day holds as well."""
     return _ANY_TIME.fullmatch(text.casefold()) is not None
-
-
-def format_months(months: int) -> str:
-    """Runs of months, such as "Apr-May, Nov-Jan"; empty when there are none."""
-    if months == ALL_YEAR:
-        return "Year-round"
-    runs = []
-    for first in range(12):
-        if months >> first & 1 and not months >> (first - 1) % 12 & 1:
-            last = first
-            while months >> (last + 1) % 12 & 1:
-                last += 1
-            runs.append(NAMES[first] if last == first else f"{NAMES[first]}-{NAMES[last % 12]}")
-    return ", ".join(runs)
 
 
 def _union(sets: Iterable[int]) -> int:

@@ -14,9 +14,9 @@ from recs_cli.destinations.data.countries import (
     find_country,
     resolve_country,
 )
+from recs_cli.destinations.data.months import NAMES
 from recs_cli.destinations.data.themes import THEMES, themes_of
 from recs_cli.destinations.data.visas import Visa, Visas
-from recs_cli.destinations.parsing.months import MONTH_OF, NAMES, parse_months
 from recs_cli.destinations.parsing.visas import parse_visa
 from recs_cli.destinations.settings import Filters
 
@@ -75,6 +75,9 @@ def _has_category(catalogue: Catalogue, category: str) -> NDArray:
 
 
 def _in_season(catalogue: Catalogue, typed: list[str]) -> NDArray:
+    # Imported here, since its patterns are slow to compile and most queries name no month.
+    from recs_cli.destinations.parsing.months import MONTH_OF, parse_months
+
     north = south = 0
     for text in typed:
         months = parse_months(text)

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recs_cli.destinations.parsing.months import ALL_YEAR, format_months, parse_months
+from recs_cli.destinations.data.months import ALL_YEAR, format_months
+from recs_cli.destinations.parsing.months import parse_months
 
 months = st.integers(1, 12)
 

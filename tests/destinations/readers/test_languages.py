@@ -3,8 +3,9 @@ import pytest
 from recs_cli import destinations
 from recs_cli.core.errors import UsageError
 from recs_cli.destinations import Settings
+from recs_cli.destinations.data.months import format_months
 from recs_cli.destinations.parsing.budgets import parse_budget
-from recs_cli.destinations.parsing.months import format_months, parse_months
+from recs_cli.destinations.parsing.months import parse_months
 
 GERMAN = """Reiseziel;Land;Kategorie;Flug Preis;Kosten pro Tag;Beste Reisezeit;Visum;Sprache
 A;Spanien;Strand und Essen;300;80 €;Mai bis Ende September;nein;x

@@ -11,7 +11,7 @@ import pytest
 from recs_cli.core.errors import DataError, UsageError
 from recs_cli.destinations import Settings, recommend
 from recs_cli.destinations.data.loading import load_catalogue
-from recs_cli.destinations.parsing.months import NAMES
+from recs_cli.destinations.data.months import NAMES
 
 CLEAN = """name,country,categories,budget,best months,lat,lon
 Málaga,Spain,"beach, art",62.5,Apr-Jun,36.72,-4.42
