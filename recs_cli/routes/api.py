@@ -1,20 +1,21 @@
 """The commands of `recs routes`, each as a function from settings to a report."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-import numpy as np
 from msgspec.structs import replace
 
 from recs_cli.core.errors import UsageError
-from recs_cli.core.maths.ranking import top_k
 from recs_cli.core.progress import Progress, silent
-from recs_cli.core.report import Column, Layer, Marker, Report, Row
-from recs_cli.core.text import first_few
-from recs_cli.routes.data.loading import as_city, load_city, read_city, visit_rows
-from recs_cli.routes.queries.appeal import Guide, Wishes
-from recs_cli.routes.queries.itinerary import fill_itinerary, make_request
+from recs_cli.core.report import Column, Report, Row
+from recs_cli.routes.data.files import CityFiles
+from recs_cli.routes.data.loading import load_city
+from recs_cli.routes.queries.guide import Guide
+from recs_cli.routes.queries.itinerary import fill_itinerary
+from recs_cli.routes.queries.places import fill_places, fill_places_batch
 from recs_cli.routes.queries.profile import fill_profile
-from recs_cli.routes.readers.discovery import CityFiles, select
+from recs_cli.routes.queries.request import make_request
+from recs_cli.routes.queries.visits import visit_rows
+from recs_cli.routes.readers.discovery import select
 from recs_cli.routes.settings import Settings
 
 
@@ -28,12 +29,30 @@ def recommend(
     avoid: Sequence[str] = (),
     progress: Progress = silent,
 ) -> Report:
-    """Plan a route. Places are ids or names; `start` and `end` may also be `lat,lon`."""
+    """Plan a route of one day or several.
+
+    Args:
+        settings: The city, its data and every parameter.
+        start: Where each day begins: a place's id or name, or `lat,lon`. None for anywhere.
+        end: Where each day ends, likewise.
+        user: The id of a user of the data. Places that they have visited are left out.
+        interests: Categories or words to favour, such as `museum` or `art`.
+        must: Ids or names of places to include.
+        avoid: Places or categories to leave out.
+        progress: Called as long steps advance.
+
+    Returns:
+        A report with a row for each stop of each route, and the best route's totals as scores.
+
+    Raises:
+        UsageError: A name is unknown or ambiguous, or no route fits. The message says what would.
+        DataError: A file is missing or can't be used.
+    """
     plan = settings.plan
     if not plan.hours and not plan.stops:
         plan = replace(plan, hours=plan.default_hours)
     settings = replace(settings, plan=plan, k=settings.length("routes"))
-    report, guide = _begin("routes", settings, progress)
+    report, guide = _report_and_guide("routes", settings, progress)
     wishes = guide.wishes(user, interests)
     request = make_request(guide, wishes, start, end, must, avoid)
     report.query |= {
@@ -54,41 +73,28 @@ def places(
     interests: Sequence[str] = (),
     progress: Progress = silent,
 ) -> Report:
-    """Rank the places that a user has not visited. A list of users is a batch."""
+    """Rank the places that a user has not visited.
+
+    Args:
+        settings: The city, its data and every parameter.
+        user: A user's id, a list of ids for a batch, or None for a newcomer.
+        interests: Categories or words to favour, such as `museum` or `art`.
+        progress: Called as long steps advance.
+
+    Returns:
+        A report with a row for each place, best first. A batch's rows are made as they are
+        read, and its unknown users are listed in `failures`.
+
+    Raises:
+        UsageError: The city, the method, an interest or a single user is unknown.
+        DataError: A file is missing or can't be used.
+    """
     settings = replace(settings, k=settings.length("places"))
-    report, guide = _begin("routes places", settings, progress)
-    report.columns = [
-        Column("rank", "#"),
-        Column("id"),
-        Column("name"),
-        Column("category"),
-        Column("score"),
-        Column("why", below=True),
-    ]
-    report.title = f"Places in {guide.city.name}"
-    if user is not None and not isinstance(user, str):
-        report.query |= {
-            "users": len(user),
-            "interests": list(guide.wishes(None, interests).interests),
-        }
-        report.columns = [Column("query", "user"), *report.columns]
-        report.results = _batch(report, guide, user, interests, progress)
-        return report
-    wishes = guide.wishes(user, interests)
-    report.query |= {"user": user, "interests": list(wishes.interests)}
-    report.title += f" for {user}" if user else ""
-    report.results = rows = _ranked(guide, wishes)
-    report.scores = {
-        "visited": int(np.count_nonzero(wishes.traveller.visits)),
-        "candidates": int(guide.open_to(wishes).sum()),
-        "mean_score": round(sum(row["score"] for row in rows) / len(rows), 4) if rows else None,
-    }
-    markers = [
-        Marker(row["lat"], row["lon"], row["name"], str(row["rank"]), row["why"]) for row in rows
-    ]
-    report.layers = [Layer("Places", markers)]
-    if not rows:
-        report.notes.append(f"{user} has been to every place. Leave out --user to rank them all.")
+    report, guide = _report_and_guide("routes places", settings, progress)
+    if user is None or isinstance(user, str):
+        fill_places(report, guide, user, interests)
+    else:
+        fill_places_batch(report, guide, user, interests, progress)
     return report
 
 
@@ -98,9 +104,24 @@ def profile(
     interests: Sequence[str] = (),
     progress: Progress = silent,
 ) -> Report:
-    """A user's interests, activity centres, terms and most similar users, as the paper has them."""
+    """Describe a traveller as the paper's user model does.
+
+    Args:
+        settings: The city, its data and every parameter.
+        user: A user's id, or None for a newcomer.
+        interests: Categories or words to favour, such as `museum` or `art`.
+        progress: Called as long steps advance.
+
+    Returns:
+        A report with a row for each category of interest. Its details are the activity
+        centres, the terms and the most similar users.
+
+    Raises:
+        UsageError: The city, the user or an interest is unknown.
+        DataError: A file is missing or can't be used.
+    """
     settings = replace(settings, method="paper", k=settings.length("places"))
-    report, guide = _begin("routes profile", settings, progress)
+    report, guide = _report_and_guide("routes profile", settings, progress)
     wishes = guide.wishes(user, interests)
     report.query |= {"user": user, "interests": list(wishes.interests)}
     fill_profile(report, guide, wishes)
@@ -108,18 +129,71 @@ def profile(
 
 
 def match(settings: Settings, progress: Progress = silent) -> Report:
-    """Match check-ins to places. The rows are visits, and the scores count every step."""
+    """Match raw check-ins to places, and group them into visits and trips.
+
+    Args:
+        settings: The city, its data and every parameter.
+        progress: Called as long steps advance.
+
+    Returns:
+        A report with a row for each visit. Its scores count what each step kept and dropped.
+
+    Raises:
+        UsageError: The city is unknown or has no raw check-ins.
+        DataError: A file is missing or can't be used.
+    """
+    from recs_cli.routes.readers.city import read_city
+
     report, files = _one_city("routes match", settings, progress)
     if "checkins" not in files.files:
         raise UsageError(f"{files.name} has no raw check-ins to match. Give --checkins FILE.")
     needed = {kind: files.files[kind] for kind in ("pois", "checkins")}
-    entry = read_city(files._replace(files=needed), settings, progress)
-    city = as_city(files.name, "", entry)
+    city, counts = read_city(files._replace(files=needed), settings, progress)
     report.title = f"Visits in {city.name}"
-    report.results, report.scores = visit_rows(city), entry["counts"]
+    report.results, report.scores = visit_rows(city), counts
     report.notes += city.notes
     report.columns = [Column(key) for key in ("user", "trip", "name", "arrival", "check_ins")]
     return report
+
+
+def evaluate(settings: Settings, progress: Progress = silent) -> Report:
+    """Measure methods on hidden trips or hidden places, as `settings.evaluate` says.
+
+    Args:
+        settings: The city, its data and every parameter.
+        progress: Called as long steps advance.
+
+    Returns:
+        A report with a row of metrics for each method and city.
+
+    Raises:
+        UsageError: A city or a method is unknown.
+        DataError: A file is missing or can't be used.
+    """
+    from recs_cli.core.evaluation.experiment import run_experiment
+    from recs_cli.routes.evaluation.plan import plan
+
+    return run_experiment(settings, lambda point: plan(point, progress), progress)
+
+
+def splits(settings: Settings, progress: Progress = silent) -> Iterator[tuple[str, Iterable[Row]]]:
+    """The training and test parts that `evaluate` uses, for another tool to work on.
+
+    Args:
+        settings: The city, its data and every parameter.
+        progress: Called as long steps advance.
+
+    Returns:
+        For each part, a file name and the rows of a visits file. Test rows begin with the
+        `city`, `fold` and `query` that a list for them must carry.
+
+    Raises:
+        UsageError: A city is unknown.
+        DataError: A file is missing or can't be used.
+    """
+    from recs_cli.routes.evaluation.external import split_files
+
+    return split_files(settings, progress)
 
 
 def _one_city(command: str, settings: Settings, progress: Progress) -> tuple[Report, CityFiles]:
@@ -130,48 +204,8 @@ def _one_city(command: str, settings: Settings, progress: Progress) -> tuple[Rep
     return Report(command, data, settings.params(), query, notes=list(notes)), cities[0]
 
 
-def _begin(command: str, settings: Settings, progress: Progress) -> tuple[Report, Guide]:
+def _report_and_guide(command: str, settings: Settings, progress: Progress) -> tuple[Report, Guide]:
     report, files = _one_city(command, settings, progress)
     guide = Guide(load_city(files, settings, progress), settings)
-    report.notes += guide.city.notes
-    if settings.users and settings.method.lower() != "paper":
-        report.notes.append("Only --method paper takes demographics into account.")
-    if strays := guide.places.names[guide.strays()].tolist():
-        report.notes.append(
-            f"Far outside the city, so left out unless you go there: {first_few(strays)}."
-        )
-    if copies := guide.places.names[guide.original != np.arange(guide.city.size)].tolist():
-        report.notes.append(f"Listed more than once, and taken as one place: {first_few(copies)}.")
+    report.notes += guide.notes()
     return report, guide
-
-
-def _ranked(guide: Guide, wishes: Wishes) -> list[Row]:
-    allowed, why = guide.open_to(wishes), guide.reasons(wishes)
-    appeal = guide.appeal(wishes, allowed)
-    best = top_k(np.where(allowed, appeal, -np.inf), guide.settings.length("places"))
-    return [
-        {
-            "rank": rank,
-            **guide.row(place),
-            "score": round(float(appeal[place]), 6),
-            "visitors": int(guide.visitors[place]),
-            "stay_min": float(guide.stay[place]),
-            "description": str(guide.places.descriptions[place]),
-            "why": why(place),
-        }
-        for rank, place in enumerate(best.tolist(), 1)
-    ]
-
-
-def _batch(
-    report: Report, guide: Guide, users: Sequence[str], interests: Sequence[str], progress: Progress
-) -> Iterator[Row]:
-    for done, user in enumerate(users, 1):
-        try:
-            wishes = guide.wishes(user, interests)
-        except UsageError as error:
-            report.failures.append(str(error))
-        else:
-            yield from ({"query": user, **row} for row in _ranked(guide, wishes))
-        progress("Ranking places", done, len(users))
-    report.scores = {"answered": len(users) - len(report.failures), "failed": len(report.failures)}

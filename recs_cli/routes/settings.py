@@ -13,7 +13,7 @@ from recs_cli.core.settings import (
     PositiveInt,
     Share,
 )
-from recs_cli.routes.planning.opening_hours import parse_time, parse_weekday
+from recs_cli.routes.clock import parse_time, parse_weekday
 
 MOST_DAYS = 14
 

@@ -36,6 +36,7 @@ class Evidence(NamedTuple):
 
 
 def gather(parts: list[Choices]) -> Evidence | None:
+    """Join batches of choices and centre their features. None if there are no batches."""
     if not parts:
         return None
     choices = Choices(*map(np.concatenate, zip(*parts, strict=True)))

@@ -1,5 +1,6 @@
 """A city as plain arrays: its places, its travellers and their visits."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -9,7 +10,31 @@ import numpy as np
 from recs_cli.core.geo.geography import distance_km
 from recs_cli.storage.texts import Texts
 
-Model = dict[str, np.ndarray]
+
+class Point(NamedTuple):
+    """Somewhere on a route: a place, or a bare position such as a hotel's."""
+
+    name: str
+    lat: float
+    lon: float
+    place: int | None = None
+
+
+class Sites(NamedTuple):
+    """What a model keeps of the places: where each lies and what kind it is."""
+
+    lat: np.ndarray
+    lon: np.ndarray
+    categories: np.ndarray  # equal numbers for places of one category
+
+    @property
+    def size(self) -> int:
+        return len(self.lat)
+
+    def km(self, origins: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """Straight-line distances, origins x targets."""
+        lat, lon = self.lat, self.lon
+        return distance_km(lat[origins, None], lon[origins, None], lat[targets], lon[targets])
 
 
 class Places(NamedTuple):
@@ -24,10 +49,13 @@ class Places(NamedTuple):
     lon: np.ndarray
     stay: np.ndarray  # minutes, as the file lists them; NaN if it does not
 
-    def km(self, origins: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        """Straight-line distances, origins x targets."""
-        lat, lon = self.lat, self.lon
-        return distance_km(lat[origins, None], lon[origins, None], lat[targets], lon[targets])
+    def point(self, place: int) -> Point:
+        return Point(str(self.names[place]), float(self.lat[place]), float(self.lon[place]), place)
+
+    def texts(self) -> list[str]:
+        """Each place's name, category and description, as one text."""
+        columns = self.names.tolist(), self.categories.tolist(), self.descriptions.tolist()
+        return [" ".join(parts) for parts in zip(*columns, strict=True)]
 
 
 class Visits(NamedTuple):
@@ -53,7 +81,7 @@ class Trip(NamedTuple):
 
 
 class Travellers(NamedTuple):
-    """Those whom places are scored for. Each matrix has a row a traveller and a column a place."""
+    """A batch of people to score places for. Each matrix is travellers x places."""
 
     users: np.ndarray  # -1 for a newcomer
     visits: np.ndarray  # trips that included the place
@@ -63,6 +91,8 @@ class Travellers(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class City:
+    """One city's data. Places and users are referred to by their position in its arrays."""
+
     name: str
     key: str  # stands for its files and how they were read, in the keys of cached models
     places: Places
@@ -70,7 +100,7 @@ class City:
     users: Texts  # ids, in natural order
     traits: np.ndarray  # users x attributes, as positions in `trait_names`; -1 if unknown
     trait_names: Texts  # such as "age: 30-44"
-    notes: tuple[str, ...] = ()  # what reading its files dropped or assumed
+    notes: Sequence[str] = ()  # what reading its files dropped or assumed
 
     @property
     def size(self) -> int:
@@ -86,9 +116,14 @@ class City:
         """False if the visits came without times, so that a trip's order is unknown."""
         return bool(self.visits.arrival.any())
 
-    def keeping(self, visits: np.ndarray) -> "City":
+    def with_visits(self, visits: np.ndarray) -> "City":
         """The same city with only some visits, such as a training part."""
         return replace(self, visits=self.visits.where(visits))
+
+    @cached_property
+    def sites(self) -> Sites:
+        places = self.places
+        return Sites(places.lat, places.lon, np.unique(places.categories, return_inverse=True)[1])
 
     @cached_property
     def first_visits(self) -> np.ndarray:
@@ -114,7 +149,7 @@ class City:
         return np.bincount(self.visits.trip)[self.visits.trip]
 
     def trips(self, least: int = 1, most: int | None = None) -> list[slice]:
-        """Where in `visits` the trips with `least` places or more are: all, or `most`, evenly."""
+        """The rows of `visits` of each trip with `least` places or more; `most` takes a sample."""
         lengths = np.bincount(self.visits.trip)
         ends, trips = np.cumsum(lengths), np.flatnonzero(lengths >= least)
         trips = trips[:: -(-len(trips) // most) or 1] if most else trips

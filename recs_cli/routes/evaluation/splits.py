@@ -1,6 +1,5 @@
-"""What evaluation hides from training, and how answers are measured against it."""
+"""What evaluation hides from training: whole trips, or some of each user's places."""
 
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from recs_cli.routes.settings import Settings
 from recs_cli.storage.memo import memoised
 
 LEAST_PLACES = 3  # of a tested trip, and of a tested user
+BATCH_CELLS = 50_000  # travellers x places (or x users) scored at once
 
 
 class Split(NamedTuple):
@@ -38,13 +38,17 @@ def part_count(city: City, settings: Settings) -> int:
 
 
 def sampling_notes(city: City, settings: Settings) -> list[str]:
+    """A note if each part tests only a sample of the cases."""
     block = settings.evaluate
     if block.task == "places":
         cases = _testable_users(city)
     else:
         cases = -(-len(_testable_trips(city)) // part_count(city, settings))
-    note = f"{city.name}: a part tests {block.max_cases:,} of {cases:,} cases (evaluate.max_cases)."
-    return [note] * (cases > block.max_cases)
+    if cases <= block.max_cases:
+        return []
+    return [
+        f"{city.name}: a part tests {block.max_cases:,} of {cases:,} cases (evaluate.max_cases)."
+    ]
 
 
 def split(city: City, settings: Settings, part: int, validation: bool) -> Split:
@@ -72,7 +76,7 @@ def _hide_trips(city: City, folds: int, fold: int, most: int, seed: int) -> Spli
     trips = _testable_trips(city)
     trips = trips[fold_numbers(len(trips), folds, seed) == fold]
     hidden = np.isin(city.visits.trip, np.random.default_rng(seed).permutation(trips)[:most])
-    return Split(city.keeping(~hidden), city.keeping(hidden))
+    return Split(city.with_visits(~hidden), city.with_visits(hidden))
 
 
 @memoised
@@ -84,29 +88,10 @@ def _hide_places(city: City, share: float, most: int, seed: int) -> Split:
         users, np.random.default_rng(seed).permutation(np.unique(users[chosen]))[:most]
     )
     hidden = np.isin(city.pairs, (users * city.size + places)[chosen])
-    return Split(city.keeping(~hidden), city.keeping(hidden))
+    return Split(city.with_visits(~hidden), city.with_visits(hidden))
 
 
-def trip_measures(truth: list[int], answer: list[int]) -> dict[str, float]:
-    """F1 on places, with and without the two ends, and F1 on pairs in the right order."""
-    ends = {truth[0], truth[-1]}
-    return {
-        "f1": _f1(set(truth), set(answer)),
-        "pairs_f1": _f1(set(combinations(truth, 2)), set(combinations(answer, 2))),
-        "inner_f1": _f1(set(truth) - ends, set(answer) - ends),
-    }
-
-
-def ranking_scores(scores: np.ndarray, hidden: np.ndarray) -> np.ndarray:
-    """Each row's mean position of its hidden places, over its number of candidates.
-
-    Minus infinity marks what is no candidate. Places that tie share their positions' mean.
-    """
-    rows, places = np.nonzero(hidden)
-    own = scores[rows, places, None]
-    position = (scores[rows] > own).sum(axis=1) + ((scores[rows] == own).sum(axis=1) + 1) / 2
-    return np.bincount(rows, position) / hidden.sum(axis=1) / (scores > -np.inf).sum(axis=1)
-
-
-def _f1(truth: set, answer: set) -> float:
-    return 2 * len(truth & answer) / (len(truth) + len(answer))
+def batches(count: int, city: City) -> list[slice]:
+    """Slices of `count` test cases, each small enough to score at once."""
+    step = max(1, BATCH_CELLS // max(city.size, len(city.users) // 20))
+    return [slice(first, first + step) for first in range(0, count, step)]

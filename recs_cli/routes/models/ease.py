@@ -1,15 +1,39 @@
 """EASE over users and places (Steck, 2019): the strongest of the usual item-to-item baselines."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from recs_cli.core.maths.ease import ease_weights
-from recs_cli.routes.data.city import City, Model, Travellers
+from recs_cli.routes.data.city import City, Travellers
 from recs_cli.routes.models.ranker.counts import PAIRED_PLACES
-from recs_cli.routes.models.ranker.places import link_reasons
+from recs_cli.routes.models.reasons import link_reasons
 from recs_cli.routes.settings import Settings
 
 
-def fit(city: City, settings: Settings) -> Model:
+@dataclass(frozen=True, eq=False)
+class EaseModel:
+    """Weights between the most visited places."""
+
+    head: np.ndarray  # the places that have weights
+    weights: np.ndarray  # head x head: what a visit to one adds to the score of another
+    fallback: np.ndarray  # for each place, a trace of popularity that ranks what has no weight
+
+    def score(self, travellers: Travellers) -> np.ndarray:
+        """Travellers x places: the sum of the weights from the places that they visited."""
+        scores = np.tile(self.fallback, (len(travellers.users), 1))
+        scores[:, self.head] += (travellers.visits[:, self.head] > 0) @ self.weights
+        return scores
+
+    def explain(self, traveller: Travellers, names: np.ndarray) -> list[str]:
+        """For each place, the visited one that adds most to its score."""
+        rows = np.flatnonzero(traveller.visits[0, self.head])
+        links = np.zeros((len(rows), len(names)))
+        links[:, self.head] = self.weights[rows]
+        return link_reasons(names, self.head[rows], links)
+
+
+def fit(city: City, settings: Settings) -> EaseModel:
     from scipy.sparse import csc_array
 
     users, places, _ = city.cells
@@ -18,18 +42,5 @@ def fit(city: City, settings: Settings) -> Model:
         :, head
     ]
     gram = (visited.T @ visited).toarray()
-    return {"head": head, "weights": ease_weights(gram, settings.ease.regularisation)}
-
-
-def score(model: Model, city: City, travellers: Travellers, _: Settings) -> np.ndarray:
-    # A trace of popularity ranks the places, and serves the travellers, that the model lacks.
-    scores = np.tile(1e-6 * city.visitors / (len(city.users) + 1), (len(travellers.users), 1))
-    scores[:, model["head"]] += (travellers.visits[:, model["head"]] > 0) @ model["weights"]
-    return scores
-
-
-def explain(model: Model, city: City, traveller: Travellers, _: Settings) -> list[str]:
-    rows = np.flatnonzero(traveller.visits[0, model["head"]])
-    links = np.zeros((len(rows), city.size))
-    links[:, model["head"]] = model["weights"][rows]
-    return link_reasons(city, model["head"][rows], links)
+    weights = ease_weights(gram, settings.ease.regularisation)
+    return EaseModel(head, weights, 1e-6 * city.visitors / (len(city.users) + 1))

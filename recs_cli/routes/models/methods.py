@@ -1,65 +1,79 @@
-"""The table of methods, and one way to ask any of them about places or trips."""
+"""The table of methods. All that differs between them is stated here."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from recs_cli.core.errors import unknown_choice
-from recs_cli.routes.data.city import City, Model, Travellers, Trip
-from recs_cli.routes.models import ease
-from recs_cli.routes.models.paper import fuzzy
-from recs_cli.routes.models.paper import signals as paper
-from recs_cli.routes.models.ranker import places as place_ranker
-from recs_cli.routes.models.ranker import trips as trip_ranker
+from recs_cli.core.method import Method, Model, Queries
+from recs_cli.routes.data.city import City, Travellers, Trip
+from recs_cli.routes.models import ease, popular
+from recs_cli.routes.models.paper import fuzzy, signals
+from recs_cli.routes.models.ranker import places, trips
+from recs_cli.routes.models.visit_scores import predict_from_biases
 from recs_cli.routes.settings import Settings
 
-Fit = Callable[[City, Settings], Model]
+
+@dataclass(frozen=True)
+class StoredMethod(Method[City, Settings, Queries]):
+    """A method whose model can be read back from the cache."""
+
+    record: type  # the class of its model
 
 
-class Method(NamedTuple):
-    blocks: tuple[str, ...]  # the settings that it reads
-    fit: Fit
-    score: Callable[[Model, City, Travellers, Settings], np.ndarray]
-    # A reason for each place, for one traveller; empty where popularity is the reason.
-    explain: Callable[[Model, City, Travellers, Settings], list[str]] | None = None
-    models_trips: bool = False  # whether the trip ranker answers for it when a length is given
+@dataclass(frozen=True)
+class PlaceMethod(StoredMethod[Travellers]):
+    """A method that scores places for travellers."""
 
-
-def _count_visitors(city: City, _: Settings) -> Model:
-    return {"visitors": city.visitors}
-
-
-def _visitors(model: Model, _city: City, travellers: Travellers, _settings: Settings) -> np.ndarray:
-    return np.tile(model["visitors"].astype(float), (len(travellers.users), 1))
+    # From the model, one known user and the places' names to a reason for each place, or "".
+    explain: Callable[[Any, Travellers, np.ndarray], list[str]] | None = None
+    # Scores the stops between a trip's two ends, as probabilities and with no regard to who asks.
+    trip_method: StoredMethod[Sequence[Trip]] | None = None
+    # From the training city, the settings, users and places to the scores behind MAE and RMSE.
+    predict: Callable[[City, Settings, np.ndarray, np.ndarray], np.ndarray] = predict_from_biases
+    uses_demographics: bool = False
+    drops_unvisited: bool = False  # never recommends a place that nobody has visited
+    shortens_trips: bool = True  # a tested trip takes the shortest order, not that of the scores
+    compared_on_trips: bool = True  # by an `evaluate` that names no method
 
 
 METHODS = {
-    "ranker": Method(("ranker",), place_ranker.fit, place_ranker.score, place_ranker.explain, True),
-    "paper": Method(("paper", "fuzzy"), paper.fit, paper.score, paper.explain),
-    "fuzzy": Method(("fuzzy",), fuzzy.fit, fuzzy.score),
-    "ease": Method(("ease",), ease.fit, ease.score, ease.explain),
-    "popular": Method((), _count_visitors, _visitors),
+    "ranker": PlaceMethod(
+        places.fit,
+        ("ranker",),
+        places.PlaceRanker,
+        explain=places.PlaceRanker.explain,
+        trip_method=StoredMethod(trips.fit, ("ranker",), trips.TripRanker),
+    ),
+    "paper": PlaceMethod(
+        signals.fit,
+        ("paper", "fuzzy"),
+        signals.PaperModel,
+        explain=signals.PaperModel.explain,
+        predict=signals.predict_from_factors,
+        uses_demographics=True,
+        drops_unvisited=True,
+    ),
+    "fuzzy": PlaceMethod(fuzzy.fit, ("fuzzy",), fuzzy.FuzzyModel, compared_on_trips=False),
+    "ease": PlaceMethod(
+        ease.fit, ("ease",), ease.EaseModel, explain=ease.EaseModel.explain, compared_on_trips=False
+    ),
+    # The literature's baseline keeps a trip's places in falling order of popularity.
+    "popular": PlaceMethod(popular.fit, (), popular.Popularity, shortens_trips=False),
 }
-
-
-def method_named(name: str) -> Method:
-    if name.lower() not in METHODS:
-        raise unknown_choice("method", name, METHODS)
-    return METHODS[name.lower()]
+BASELINE = "popular"
 
 
 def trip_scores(
-    method: Method,
-    fitted: Callable[[Fit], Model],
-    city: City,
+    method: PlaceMethod,
+    fitted: Callable[[StoredMethod[Any]], Model[Any]],
     travellers: Travellers,
-    trips: list[Trip],
-    settings: Settings,
+    asked: Sequence[Trip],
 ) -> np.ndarray:
     """Trips x places. A method with no model of trips takes both ends as places just visited."""
-    if method.models_trips:
-        return trip_ranker.score(fitted(trip_ranker.fit), city, trips, settings)
+    if method.trip_method:
+        return fitted(method.trip_method).score(asked)
     visits = travellers.visits.copy()
-    visits[np.arange(len(trips))[:, None], [trip[:2] for trip in trips]] += 1
-    return method.score(fitted(method.fit), city, travellers._replace(visits=visits), settings)
+    visits[np.arange(len(asked))[:, None], [trip[:2] for trip in asked]] += 1
+    return fitted(method).score(travellers._replace(visits=visits))

@@ -32,7 +32,7 @@ class Day(NamedTuple):
 class Problem:
     """Nodes with a positive score may be stops; those that share a `place` exclude each other."""
 
-    travel: np.ndarray  # symmetric, nodes x nodes
+    travel: np.ndarray  # minutes from each node to each node; the way back may differ
     stay: np.ndarray
     score: np.ndarray
     place: np.ndarray
@@ -77,8 +77,14 @@ def _shorter_orders(distance: np.ndarray, nodes: list[int], count: int) -> list[
         return []
     among = distance.take(nodes, 0).take(nodes, 1)
     legs = among.diagonal(1)
-    change = _move_masks(edges) + (among[:-1, :-1] - legs[:, None] - legs)
+    # change[0, i, j] is for reversing nodes i + 1 to j; change[1, i, j] for moving node i after j.
+    tails = among[:-1, :-1]
+    change = _move_masks(edges) + (np.array([tails, tails.T]) - legs[:, None] - legs)
     change[0] += among[1:, 1:]
+    backwards = among.diagonal(-1) - legs  # what each leg costs more in reverse
+    if backwards.any():
+        total = backwards.cumsum()
+        change[0] += (total - backwards) - total[:, None]
     change[1] += among[:-1, 1:]
     change[1, 1:] += (among.diagonal(2) - legs[:-1])[:, None]
     change = change.ravel()
@@ -103,6 +109,7 @@ class _Search:
         self.last_begin = problem.closes - problem.stay + SLACK
         # A required stop outweighs all the others together.
         self.value = problem.score + problem.required * (problem.score.sum() + 1)
+        self.inbound = problem.travel.T.copy()  # a row holds the times to one node
         # A schedule reads single cells, which lists serve faster than arrays.
         self.travel, self.stay = problem.travel.tolist(), problem.stay.tolist()
         self.windows = list(zip(problem.opens.tolist(), self.last_begin.tolist(), strict=True))
@@ -113,22 +120,22 @@ class _Search:
         tours = [tour for tour in bare if tour]
         if len(tours) < len(bare):
             return None
-        greedy = (self.fill(tours, self.value, thrift) for thrift in (1.0, 0.0))
-        best = current = max(greedy, key=self.worth)
-        best_worth = worth = self.worth(best)
+        greedy = (self.fill(tours, self.value, time_weight) for time_weight in (1.0, 0.0))
+        best = current = max(greedy, key=self.quality)
+        best_quality = quality = self.quality(best)
         for turn in range(rounds):
             priority = self.value * self.rng.lognormal(0, NOISE, len(self.value))
             trial = self.fill(self.shake(current, priority), priority, self.random.random())
-            trial_worth = self.worth(trial)
+            trial_quality = self.quality(trial)
             allowance = TOLERANCE * (1 - turn / rounds) * problem.score[inner_nodes(best)].sum()
-            if trial_worth[0] >= worth[0] - allowance * self.random.random():
-                current, worth = trial, trial_worth
-            if trial_worth > best_worth:
-                best, best_worth = trial, trial_worth
+            if trial_quality[0] >= quality[0] - allowance * self.random.random():
+                current, quality = trial, trial_quality
+            if trial_quality > best_quality:
+                best, best_quality = trial, trial_quality
         missing = np.setdiff1d(problem.place[problem.required], problem.place[inner_nodes(best)])
         return None if len(missing) else best
 
-    def worth(self, tours: list[Tour]) -> tuple[float, int, float]:
+    def quality(self, tours: list[Tour]) -> tuple[float, int, float]:
         """More score is better; then no empty day; then less time, squared to even days out."""
         score = round(float(self.value[inner_nodes(tours)].sum()), 9)
         spans = (tour.begin[-1] - tour.begin[0] for tour in tours)
@@ -157,14 +164,17 @@ class _Search:
             latest.append(limit)
         return Tour(nodes, begin, latest[::-1])
 
-    def fill(self, tours: list[Tour], priority: np.ndarray, thrift: float) -> list[Tour]:
-        """Insert stops by priority / minutes ** thrift, shortening the days when none fits."""
+    def fill(self, tours: list[Tour], priority: np.ndarray, time_weight: float) -> list[Tour]:
+        """Insert stops by priority / minutes ** time_weight; shorten the days when none fits."""
         problem = self.problem
         tours = list(tours)
         taken = np.isin(problem.place, problem.place[inner_nodes(tours)], kind="table")
         free = ((self.value > 0) & ~taken).nonzero()[0]
         priority = priority[free]
-        offers = [self.offer(d, tour, free, priority, thrift) for d, tour in enumerate(tours)]
+        offers = [
+            self.best_insertion(d, tour, free, priority, time_weight)
+            for d, tour in enumerate(tours)
+        ]
         while True:
             day = max(range(len(tours)), key=lambda d: offers[d][0])
             merit, position, node = offers[day]
@@ -182,22 +192,23 @@ class _Search:
                 if not stale:
                     return tours
             for d in stale:
-                offers[d] = self.offer(d, tours[d], free, priority, thrift)
+                offers[d] = self.best_insertion(d, tours[d], free, priority, time_weight)
 
-    def offer(
-        self, day: int, tour: Tour, free: np.ndarray, priority: np.ndarray, thrift: float
+    def best_insertion(
+        self, day: int, tour: Tour, free: np.ndarray, priority: np.ndarray, time_weight: float
     ) -> tuple[float, int, int]:
         """The day's best insertion as (merit, position, node); the merit is 0 if none fits."""
         problem = self.problem
         if len(tour.nodes) - 2 >= problem.days[day].max_stops or not len(free):
             return 0.0, 0, tour.nodes[0]
-        legs = problem.travel.take(tour.nodes, 0).take(free, 1)
+        outward = problem.travel.take(tour.nodes[:-1], 0).take(free, 1)
+        inward = self.inbound.take(tour.nodes[1:], 0).take(free, 1)
         times = np.array([tour.begin, tour.latest])[:, :, None]
         leave = times[0, :-1] + problem.stay.take(tour.nodes[:-1])[:, None]
-        begin = np.maximum(leave + legs[:-1], problem.opens[day].take(free))
-        onward = begin + legs[1:] + problem.stay.take(free)
+        begin = np.maximum(leave + outward, problem.opens[day].take(free))
+        onward = begin + inward + problem.stay.take(free)
         fits = (onward <= times[1, 1:]) & (begin <= self.last_begin[day].take(free))
-        merit = fits * priority * (np.maximum(onward - times[0, 1:], 0) + 1) ** -thrift
+        merit = fits * priority * (np.maximum(onward - times[0, 1:], 0) + 1) ** -time_weight
         edge, column = divmod(int(merit.argmax()), len(free))
         return float(merit[edge, column]), edge + 1, int(free[column])
 

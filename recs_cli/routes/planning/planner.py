@@ -1,54 +1,22 @@
 """From a traveller's request to orienteering problems, and from their solutions to routes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
 from recs_cli.core.errors import UsageError
-from recs_cli.core.geo.geography import distance_km
-from recs_cli.core.maths.ranking import top_k
-from recs_cli.routes.planning.opening_hours import (
-    DAY_MINUTES,
-    HALF_DAY,
-    WEEKDAYS,
-    clock,
-    parse_time,
-    parse_week,
-    parse_weekday,
-    windows_on,
-)
+from recs_cli.routes.clock import DAY_MINUTES, HALF_DAY, WEEKDAYS, clock, parse_time, parse_weekday
+from recs_cli.routes.data.city import Point
+from recs_cli.routes.parsing.opening_hours import parse_week, windows_on
+from recs_cli.routes.planning.candidates import shortlist
 from recs_cli.routes.planning.orienteering import Day, Problem, Tour, inner_nodes, solve
-from recs_cli.routes.queries.appeal import Guide, Point
-from recs_cli.routes.settings import Settings, Travel
+from recs_cli.routes.planning.request import Request, Stop
+from recs_cli.routes.planning.travel import NO_LEG, Router, positions
+from recs_cli.routes.settings import Settings
 
 REPEAT_DISCOUNTS = (0.25, 0.03, 0.0)  # tried in turn on the places of earlier routes
-
-
-@dataclass(frozen=True)
-class Request:
-    start: Point | None
-    end: Point | None
-    must: list[int]
-    allowed: np.ndarray  # marks the places that may be chosen
-    appeal: np.ndarray
-
-    @property
-    def ends(self) -> list[Point]:
-        return [point for point in (self.start, self.end) if point]
-
-
-class Stop(NamedTuple):
-    day: int  # from 0
-    kind: str  # start, visit or end
-    point: Point
-    visited: bool  # false where the day only leaves from or returns to the point
-    arrival: float
-    wait: float
-    stay: float
-    leg_km: float
-    leg_min: float
 
 
 class _Node(NamedTuple):
@@ -61,27 +29,21 @@ _SHUT = (0.0, -1.0)
 _ANY_TIME = (0.0, np.inf)
 
 
-def leg_minutes(km: np.ndarray, travel: Travel, mode: str) -> np.ndarray:
-    """The time that straight-line distances take by `mode`, or on foot if that is quicker."""
-    ways = (travel.walk, getattr(travel, mode))
-    minutes = np.minimum(*(60 * km * travel.detour / way.kmh + way.overhead_min for way in ways))
-    return np.where(km > 0, minutes, 0)
-
-
 class Planner:
     """Plans one request. What it had to assume on the way is in `notes`."""
 
-    def __init__(self, guide: Guide, request: Request, settings: Settings) -> None:
-        self.guide, self.request = guide, request
-        self.plan, self.travel, self.seed = settings.plan, settings.travel, settings.seed
+    def __init__(self, request: Request, settings: Settings) -> None:
+        self.request, self.places, self.stay = request, request.places, request.stay
+        self.plan, self.router, self.seed = settings.plan, Router(settings.travel), settings.seed
         self.notes: list[str] = []
         self.begins = [float(parse_time(self.plan.start_time))] * self.plan.days
         self.minutes = 60 * (self.plan.hours or self.plan.longest_hours)
         self.nodes = self._day_ends()
         self.ends = len(self.nodes)
-        for place in [*request.must, *self._candidates()]:
-            self.nodes += self._visits(place)
-        self.km, self.problem = self._problem()
+        optional = shortlist(request, self.router, self.minutes, self.plan.candidates)
+        for place in [*request.must, *optional]:
+            self.nodes += self._visit_nodes(place)
+        self.problem = self._problem()
 
     def routes(self, count: int) -> list[list[Stop]]:
         """The best route, then up to `count - 1` that share few of their stops with any other.
@@ -101,11 +63,11 @@ class Planner:
     def required_stops(self) -> int:
         return len(self.request.must) + sum(node.visited for node in self.nodes[: self.ends])
 
-    def _usable(self, place: int, day: int) -> list[tuple[float, float]]:
+    def _usable_windows(self, place: int, day: int) -> list[tuple[float, float]]:
         """The day's windows that still leave room for the stay after the day begins."""
-        week = parse_week(str(self.guide.places.hours[place]))
+        week = parse_week(str(self.places.hours[place]))
         weekday = parse_weekday(self.plan.day) + day if self.plan.day else None
-        stay, begins = self.guide.stay[place], self.begins[day]
+        stay, begins = self.stay[place], self.begins[day]
         return [(a, b) for a, b in windows_on(week, weekday) if max(a, begins) + stay <= b]
 
     def _day_ends(self) -> list[_Node]:
@@ -115,7 +77,7 @@ class Planner:
         for position, point in ((0, start), (-1, None if end == start else end)):
             if point is None or point.place is None:
                 continue
-            window = self._last_call(point.place) if position else self._first_call(point.place)
+            window = self._end_window(point.place) if position else self._start_window(point.place)
             if window:
                 nodes[position] = _Node(point, True, [window] * days)
             else:
@@ -124,60 +86,48 @@ class Planner:
                 )
         return nodes
 
-    def _first_call(self, place: int) -> tuple[float, float] | None:
+    def _start_window(self, place: int) -> tuple[float, float] | None:
         """The start's first window. The day waits for it to open, but not until another day."""
         latest = max(DAY_MINUTES, self.begins[0] + HALF_DAY)
-        window = next((each for each in self._usable(place, 0) if each[0] < latest), None)
+        window = next((each for each in self._usable_windows(place, 0) if each[0] < latest), None)
         if window and window[0] > self.begins[0]:
             self.begins[0] = window[0]
-            name = self.guide.places.names[place]
+            name = self.places.names[place]
             self.notes.append(f"The route starts at {clock(window[0])}, when {name} opens.")
         return window
 
-    def _last_call(self, place: int) -> tuple[float, float] | None:
+    def _end_window(self, place: int) -> tuple[float, float] | None:
         """The end's latest window in which the stay can be over by the end of the last day."""
         deadline = self.begins[-1] + self.minutes
-        opened = [each for each in self._usable(place, self.plan.days - 1) if each[0] < deadline]
-        in_time = [each for each in opened if each[0] + self.guide.stay[place] <= deadline]
+        opened = [
+            each for each in self._usable_windows(place, self.plan.days - 1) if each[0] < deadline
+        ]
+        in_time = [each for each in opened if each[0] + self.stay[place] <= deadline]
         return in_time[-1] if in_time else next(iter(opened), None)
 
-    def _candidates(self) -> list[int]:
-        """The places worth a look: the best ones, and the best for the time they take."""
-        request, places = self.request, self.guide.places
-        allowed = request.allowed.copy()
-        allowed[request.must + [end.place for end in request.ends if end.place is not None]] = False
-        if not allowed.any():
-            return []
-        best = int(np.argmax(request.appeal * allowed))
-        anchors = request.ends or [self.guide.at(request.must[0] if request.must else best)]
-        km = np.array([distance_km(end.lat, end.lon, places.lat, places.lon) for end in anchors])
-        cost = self.guide.stay + leg_minutes(km, self.travel, self.travel.mode).sum(axis=0)
-        if request.ends:
-            allowed &= cost <= self.minutes
-        thrifty = np.where(allowed, request.appeal / (cost + 1), -np.inf)
-        chosen = top_k(thrifty, (self.plan.candidates + 1) // 2)
-        allowed[chosen] = False
-        # Equal scores are told apart by the time that they cost.
-        finest = np.where(allowed, request.appeal + 1e-6 * thrifty, -np.inf)
-        return sorted([*chosen.tolist(), *top_k(finest, self.plan.candidates // 2).tolist()])
-
-    def _visits(self, place: int) -> list[_Node]:
+    def _visit_nodes(self, place: int) -> list[_Node]:
         """A node for each stretch in which the place opens, as one that shuts for lunch has two."""
-        days = [self._usable(place, day) for day in range(self.plan.days)]
-        point = self.guide.at(place)
+        days = [self._usable_windows(place, day) for day in range(self.plan.days)]
+        point = self.places.point(place)
         if place in self.request.must and not any(days):
             when = f"on {WEEKDAYS[parse_weekday(self.plan.day)].title()} " if self.plan.day else ""
             raise UsageError(
-                f"{point.name} ({self.guide.places.hours[place]}) is not open for a stay of "
-                f"{self.guide.stay[place]:g} minutes {when}after {clock(self.begins[-1])}. "
+                f"{point.name} ({self.places.hours[place]}) is not open for a stay of "
+                f"{self.stay[place]:g} minutes {when}after {clock(self.begins[-1])}. "
                 "Change --day or --start-time."
             )
         return [_Node(point, True, list(nth)) for nth in zip_longest(*days, fillvalue=_SHUT)]
 
-    def _problem(self) -> tuple[np.ndarray, Problem]:
-        nodes, plan, travel = self.nodes, self.plan, self.travel
-        lat, lon = np.array([node.point[1:3] if node.point else (np.nan,) * 2 for node in nodes]).T
-        km = np.nan_to_num(distance_km(lat[:, None], lon[:, None], lat, lon))
+    def _travel_minutes(self) -> np.ndarray:
+        """From each node to each node. A free start or end is no distance from any."""
+        located = [index for index, node in enumerate(self.nodes) if node.point]
+        points = positions([node.point for node in self.nodes if node.point])
+        minutes = np.zeros((len(self.nodes), len(self.nodes)))
+        minutes[np.ix_(located, located)] = self.router.legs(points, points).minutes
+        return minutes
+
+    def _problem(self) -> Problem:
+        nodes, plan = self.nodes, self.plan
         place = np.array(
             [node.point.place if node.point and node.visited else -1 for node in nodes]
         )
@@ -188,9 +138,9 @@ class Planner:
             visited = nodes[2 * day].visited + nodes[2 * day + 1].visited
             room = (plan.stops or len(nodes)) - visited
             days.append(Day(2 * day, 2 * day + 1, begins, begins + self.minutes, room))
-        return km, Problem(
-            travel=leg_minutes(km, travel, travel.mode),
-            stay=np.where(place >= 0, self.guide.stay[place], 0),
+        return Problem(
+            travel=self._travel_minutes(),
+            stay=np.where(place >= 0, self.stay[place], 0),
             score=self.request.appeal[place] * optional,
             place=place,
             opens=windows[..., 0].T.copy(),
@@ -214,6 +164,7 @@ class Planner:
         return tours
 
     def _alternative(self, found: list[list[Tour]]) -> list[Tour] | None:
+        """A route that shares few stops with those found, by lowering their scores."""
         problem = self.problem
 
         def chosen(tours: list[Tour]) -> set[int]:
@@ -236,18 +187,17 @@ class Planner:
         for day, tour in enumerate(tours):
             nodes, begin = tour.nodes, list(tour.begin)
             if not self.nodes[nodes[0]].visited:
-                # Nobody waits at a closed door who could have set out later.
+                # Set out later rather than wait for the first place to open.
                 begin[0] = begin[1] - self.problem.travel[nodes[0], nodes[1]]
             leaves = begin[0]
             for position, (before, node) in enumerate(zip([nodes[0], *nodes], nodes, strict=False)):
-                point, visited, _ = self.nodes[node]
-                minutes, stay = (
-                    float(self.problem.travel[before, node]),
-                    float(self.problem.stay[node]),
-                )
-                arrival, leaves = leaves + minutes, begin[position] + stay
+                origin, (point, visited, _) = self.nodes[before].point, self.nodes[node]
+                stay = float(self.problem.stay[node])
+                arrival = leaves + float(self.problem.travel[before, node])
+                leaves = begin[position] + stay
                 if point:
                     kind = "visit" if node >= self.ends else ("start", "end")[node % 2]
-                    wait, km = max(begin[position] - arrival, 0), float(self.km[before, node])
-                    stops.append(Stop(day, kind, point, visited, arrival, wait, stay, km, minutes))
+                    leg = self.router.leg(origin, point) if origin and position else NO_LEG
+                    wait = max(begin[position] - arrival, 0)
+                    stops.append(Stop(day, kind, point, visited, arrival, wait, stay, leg))
         return stops

@@ -9,31 +9,33 @@ import numpy as np
 from msgspec import structs
 
 from recs_cli.core.errors import UsageError
-from recs_cli.core.geo.geography import distance_km
 from recs_cli.core.text import first_few
-from recs_cli.routes.planning.opening_hours import clock, parse_time, parse_week
-from recs_cli.routes.planning.planner import Planner, Request
-from recs_cli.routes.queries.appeal import Guide
-from recs_cli.routes.settings import MOST_DAYS
+from recs_cli.routes.clock import clock, parse_time
+from recs_cli.routes.parsing.opening_hours import parse_week
+from recs_cli.routes.planning.planner import Planner
+from recs_cli.routes.planning.request import Request
+from recs_cli.routes.planning.travel import positions
+from recs_cli.routes.settings import MOST_DAYS, Settings
 
 QUICK_ROUNDS = 60  # enough to tell whether the required stops alone fit
 FASTER = {"walk": ("transit", "drive"), "cycle": ("drive",), "transit": ("drive",), "drive": ()}
 
 
-def remedy(guide: Guide, request: Request) -> str:
-    plan, travel = guide.settings.plan, guide.settings.travel
+def remedy(request: Request, settings: Settings) -> str:
+    """The message for a request that no route fits, with the options that would make one fit."""
+    plan, travel = settings.plan, settings.travel
     bare = replace(request, allowed=np.zeros_like(request.allowed))
-    asked = list(dict.fromkeys([*request.ends, *map(guide.at, request.must)]))
+    asked = list(dict.fromkeys([*request.ends, *map(request.places.point, request.must)]))
     what, hours = first_few([point.name for point in asked]), plan.hours or plan.longest_hours
 
     def fits(mode: str = travel.mode, **changes: Any) -> bool:
-        settings = structs.replace(
-            guide.settings,
+        changed = structs.replace(
+            settings,
             plan=structs.replace(plan, rounds=QUICK_ROUNDS, **changes),
             travel=structs.replace(travel, mode=mode),
         )
         try:
-            return bool(Planner(guide, bare, settings).routes(1))
+            return bool(Planner(bare, changed).routes(1))
         except UsageError:  # a required place is shut on that day, or by that time
             return False
 
@@ -42,14 +44,19 @@ def remedy(guide: Guide, request: Request) -> str:
         least = bisect_left(longer, True, key=lambda length: fits(mode, hours=length))
         return [f"--hours {length:g} or more" for length in longer[least : least + 1]]
 
-    needed = Planner(guide, bare, guide.settings).required_stops
+    planner = Planner(bare, settings)
+    needed = planner.required_stops
     if plan.stops and needed > plan.stops * plan.days:
         stops = math.ceil(needed / plan.days)
         return f"{what} are {needed} stops already. Give --stops {stops} or more."
 
     days = range(plan.days + 1, min(len(asked) + 1, MOST_DAYS) + 1)
     trials = (
-        (f"--start-time {at}" for at in _start_times(guide, request) if fits(start_time=at)),
+        (
+            f"--start-time {at}"
+            for at in _start_times(request, plan.start_time)
+            if fits(start_time=at)
+        ),
         (f"--mode {mode}" for mode in FASTER[travel.mode] if fits(mode)),
         (f"--days {count}" for count in days if fits(days=count)),
     )
@@ -60,18 +67,17 @@ def remedy(guide: Guide, request: Request) -> str:
     for mode in FASTER[travel.mode]:
         if longer := least_hours(mode):
             return f"No day can hold {what} at this pace. Give --mode {mode} with {longer[0]}."
-    lat, lon = np.array([(point.lat, point.lon) for point in asked]).T
-    km = distance_km(lat[:, None], lon[:, None], lat, lon).max()
+    km = planner.router.legs(positions(asked), positions(asked)).km.max()
     return (
         f"No day can hold {what}: they lie up to {km:,.0f} km apart, or close too early. "
         "Leave one out, or give more --days with an earlier --start-time."
     )
 
 
-def _start_times(guide: Guide, request: Request) -> list[str]:
+def _start_times(request: Request, start_time: str) -> list[str]:
     """Times worth a try, nearest first: when a required place opens, and the hours before."""
-    weeks = [parse_week(str(guide.places.hours[place])) for place in request.must]
+    weeks = [parse_week(str(request.places.hours[place])) for place in request.must]
     opens = {first for week in weeks for day in week for first, _ in day if first}
     times = {time - 60 * early for time in opens for early in range(3) if time >= 60 * early}
-    usual = parse_time(guide.settings.plan.start_time)
+    usual = parse_time(start_time)
     return [clock(time) for time in sorted(times, key=lambda time: (abs(time - usual), time))[:12]]

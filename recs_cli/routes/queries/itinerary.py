@@ -1,25 +1,23 @@
-"""`recs routes`: turns what a traveller typed into a request, and its routes into a report."""
+"""`recs routes`: the planner's routes as a report, with a timetable, totals and notes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import groupby
-from operator import attrgetter, itemgetter
-
-import numpy as np
+from operator import attrgetter
 
 from recs_cli.core.errors import UsageError
-from recs_cli.core.geo.geography import distance_km
-from recs_cli.core.maths.ranking import top_k
-from recs_cli.core.report import Column, Layer, Marker, Report, Row, Section
+from recs_cli.core.report import Column, Report, Row, Section
 from recs_cli.core.text import counted, first_few
-from recs_cli.routes.data.city import Trip
-from recs_cli.routes.models.paper.terms import in_category
-from recs_cli.routes.planning.opening_hours import WEEKDAYS, clock, parse_week, parse_weekday
-from recs_cli.routes.planning.planner import Planner, Request, Stop, leg_minutes
+from recs_cli.routes.clock import WEEKDAYS, clock, parse_weekday
+from recs_cli.routes.parsing.opening_hours import parse_week
+from recs_cli.routes.planning.planner import Planner
 from recs_cli.routes.planning.remedies import remedy
-from recs_cli.routes.queries.appeal import Guide, Point, Wishes
+from recs_cli.routes.planning.request import Request, Stop
+from recs_cli.routes.queries.guide import Guide
+from recs_cli.routes.queries.interests import Wishes
+from recs_cli.routes.queries.map_layers import backdrop_layer, route_layers
+from recs_cli.routes.queries.reasons import reasons
 
 LONG_WALK_MIN = 40
-BACKDROP_PLACES = 100
 _BY = {
     "walk": "on foot",
     "cycle": "by bicycle",
@@ -28,49 +26,13 @@ _BY = {
 }
 
 
-def make_request(
-    guide: Guide,
-    wishes: Wishes,
-    start: str | None,
-    end: str | None,
-    must: Sequence[str],
-    avoid: Sequence[str],
-) -> Request:
-    first, last = (None if typed is None else guide.point(typed) for typed in (start, end))
-    ends = [point for point in (first, last) if point]
-    required = sorted({guide.place(typed) for typed in must} - {point.place for point in ends})
-    allowed = guide.open_to(wishes, ends + [guide.at(place) for place in required])
-    for typed in avoid:
-        # A category gives way to a --must inside it. A place that is named both ways is a mistake.
-        categories = [in_category(guide.places, part) for part in guide.listed(typed)]
-        if all(category.any() for category in categories):
-            allowed &= ~np.any(categories, axis=0)
-        elif (place := guide.place(typed)) in required + [point.place for point in ends]:
-            raise UsageError(
-                f"{guide.places.names[place]} is both asked for and in --avoid. Drop one."
-            )
-        else:
-            allowed[place] = False
-    appeal = guide.appeal(wishes, allowed)
-    plan = guide.settings.plan
-    if plan.stops and not plan.hours:
-        # No time limit holds the stops together, so they are scored as stops of this very trip.
-        anchors = [_nearest(guide, point) for point in ends]
-        anchors = anchors or required[:1] or [int(np.argmax(appeal * allowed))]
-        between = max(plan.stops * plan.days - len(set(anchors)), 1)
-        inner = allowed & ~np.isin(np.arange(len(allowed)), anchors)
-        appeal, alone = guide.appeal(wishes, inner, Trip(anchors[0], anchors[-1], between)), appeal
-        appeal[anchors] = alone[anchors]
-    return Request(first, last, required, allowed, appeal)
-
-
 def fill_itinerary(report: Report, guide: Guide, wishes: Wishes, request: Request) -> None:
     """Plan the request, and put the routes in the report."""
     settings = guide.settings
-    planner = Planner(guide, request, settings)
+    planner = Planner(request, settings)
     if not (routes := planner.routes(settings.length("routes"))):
-        raise UsageError(remedy(guide, request))
-    why = guide.reasons(wishes, for_trip=not settings.plan.hours)
+        raise UsageError(remedy(request, settings))
+    why = reasons(guide, wishes, for_trip=not settings.plan.hours)
     tables = [
         [
             {"route": number, "rank": rank, **_row(guide, request, why, stop)}
@@ -81,43 +43,41 @@ def fill_itinerary(report: Report, guide: Guide, wishes: Wishes, request: Reques
     report.results = [row for table in tables for row in table]
     report.scores = _totals(routes[0], request)
     report.notes += planner.notes + _notes(guide, routes)
-    report.layers = [*_layers(guide, tables), _backdrop(guide, request, routes)]
+    report.layers = [*route_layers(tables, settings.plan.days), backdrop_layer(request, routes[0])]
     report.title = _title(guide)
-    report.notes.append(
-        "Legs are estimated from straight lines; their times allow "
-        f"{settings.travel.detour - 1:.0%} more for streets."
-    )
-    report.columns = [
-        *[Column("route")] * (len(routes) > 1),
-        *[Column("day")] * (settings.plan.days > 1),
-        Column("arrival", "arrive"),
-        Column("name"),
-        Column("stay_min", "stay", "{:.0f} min"),
-        Column("leg_km", "leg", "{:.1f} km"),
-        *[Column("leg_by", "by")] * (settings.travel.mode != "walk"),
-        Column("why", below=True),
-    ]
+    report.notes.append(planner.router.note)
+    report.columns = _columns(len(routes), settings.plan.days, settings.travel.mode)
     if len(routes) > 1:
         totals = [{"route": n, **_totals(route, request)} for n, route in enumerate(routes, 1)]
         columns = [Column(key, format="{:.1f}" if "_" in key else "") for key in totals[0]]
         report.details.append(Section("routes", "Routes compared", totals, columns))
 
 
-def _nearest(guide: Guide, point: Point) -> int:
-    if point.place is not None:
-        return point.place
-    return int(distance_km(point.lat, point.lon, guide.places.lat, guide.places.lon).argmin())
+def _columns(routes: int, days: int, mode: str) -> list[Column]:
+    columns = []
+    if routes > 1:
+        columns.append(Column("route"))
+    if days > 1:
+        columns.append(Column("day"))
+    columns += [
+        Column("arrival", "arrive"),
+        Column("name"),
+        Column("stay_min", "stay", "{:.0f} min"),
+        Column("leg_km", "leg", "{:.1f} km"),
+    ]
+    if mode != "walk":
+        columns.append(Column("leg_by", "by"))
+    return [*columns, Column("why", below=True)]
 
 
 def _row(guide: Guide, request: Request, why: Callable[[int], str], stop: Stop) -> Row:
-    place, travel = stop.point.place, guide.settings.travel
+    place = stop.point.place
     if stop.kind != "visit":
         returning = stop.kind == "end" and request.start == request.end
         reason = "back at your start" if returning else f"your {stop.kind}"
     else:
         assert place is not None
         reason = "you asked for it" if place in request.must else why(place)
-    walked = stop.leg_min >= leg_minutes(np.array(stop.leg_km), travel, "walk") - 1e-6
     if stop.wait >= 1:
         reason = f"opens {clock(stop.arrival + stop.wait)}; {reason}"
     return {
@@ -130,9 +90,9 @@ def _row(guide: Guide, request: Request, why: Callable[[int], str], stop: Stop) 
         "wait_min": round(stop.wait, 1),
         "stay_min": round(stop.stay, 1),
         "departure": clock(stop.arrival + stop.wait + stop.stay),
-        "leg_km": round(stop.leg_km, 3),
-        "leg_min": round(stop.leg_min, 1),
-        "leg_by": "walk" if walked else travel.mode,
+        "leg_km": round(stop.leg.km, 3),
+        "leg_min": round(stop.leg.minutes, 1),
+        "leg_by": stop.leg.mode,
         "score": round(_score(request, stop), 6),
         "lat": stop.point.lat,
         "lon": stop.point.lon,
@@ -149,13 +109,13 @@ def _days(route: list[Stop]) -> list[list[Stop]]:
 
 
 def _totals(route: list[Stop], request: Request) -> Row:
-    days = [sum(stop.leg_min + stop.wait + stop.stay for stop in day) for day in _days(route)]
+    days = [sum(stop.leg.minutes + stop.wait + stop.stay for stop in day) for day in _days(route)]
     return {
         "stops": sum(stop.visited for stop in route),
         "total_min": round(sum(days), 1),
         **({"longest_day_min": round(max(days), 1)} if len(days) > 1 else {}),
-        "travel_min": round(sum(stop.leg_min for stop in route), 1),
-        "distance_km": round(sum(stop.leg_km for stop in route), 2),
+        "travel_min": round(sum(stop.leg.minutes for stop in route), 1),
+        "distance_km": round(sum(stop.leg.km for stop in route), 2),
         "score": round(sum(_score(request, stop) for stop in route), 6),
     }
 
@@ -186,7 +146,7 @@ def _notes(guide: Guide, routes: list[list[Stop]]) -> list[str]:
         notes.append(f"No further place is open, new and within reach{when}. {loosen}.")
     if len(routes) < settings.length("routes"):
         notes.append(f"Only {counted(len(routes), 'route')} with really different stops came up.")
-    longest = max((stop.leg_min for stop in best), default=0)
+    longest = max((stop.leg.minutes for stop in best), default=0)
     if settings.travel.mode == "walk" and longest > LONG_WALK_MIN:
         notes.append(f"One leg is a {longest:.0f}-minute walk. --mode transit rides the long ones.")
     places = [stop.point.place for stop in visited if stop.point.place is not None]
@@ -200,32 +160,3 @@ def _closure(guide: Guide, place: int) -> str:
     week = parse_week(str(guide.places.hours[place]))
     shut = [day[:3].title() for day, windows in zip(WEEKDAYS, week, strict=True) if not windows]
     return f"{guide.places.names[place]} ({', '.join(shut)})" if shut else ""
-
-
-def _layers(guide: Guide, tables: list[list[Row]]) -> list[Layer]:
-    """A line for each day of each route. Alternatives wait until the reader ticks them."""
-    layers = []
-    for number, table in enumerate(tables, 1):
-        route = f"Route {number}" if len(tables) > 1 else "Route"
-        for day, rows in groupby(table, itemgetter("day")):
-            name = f"{route}, day {day}" if guide.settings.plan.days > 1 else route
-            markers = [_marker(order, row) for order, row in enumerate(rows, 1)]
-            layers.append(Layer(name, markers, joined=True, hidden=number > 1))
-    return layers
-
-
-def _marker(order: int, row: Row) -> Marker:
-    text = f"{row['arrival']} to {row['departure']}: {row['why']}"
-    return Marker(row["lat"], row["lon"], row["name"], str(order), text)
-
-
-def _backdrop(guide: Guide, request: Request, routes: list[list[Stop]]) -> Layer:
-    """The best of the other places, which give a map its bearings even without its tiles."""
-    others = request.allowed.copy()
-    others[[stop.point.place for stop in routes[0] if stop.point.place is not None]] = False
-    best = top_k(np.where(others, request.appeal, -np.inf), BACKDROP_PLACES).tolist()
-    points = {guide.at(place): str(guide.places.descriptions[place]) for place in best}
-    markers = [
-        Marker(point.lat, point.lon, point.name, text=text) for point, text in points.items()
-    ]
-    return Layer("Other places", markers, faint=True)

@@ -6,17 +6,19 @@ from recs_cli.core.maths.ranking import top_k
 from recs_cli.core.report import Column, Report, Row, Section
 from recs_cli.routes.data.city import City, Travellers
 from recs_cli.routes.models.paper import fuzzy
-from recs_cli.routes.models.paper import signals as paper
-from recs_cli.routes.queries.appeal import Guide, Wishes
+from recs_cli.routes.models.paper.signals import PaperModel, activity_centres
+from recs_cli.routes.queries.guide import Guide
+from recs_cli.routes.queries.interests import Wishes
 
 
 def fill_profile(report: Report, guide: Guide, wishes: Wishes) -> None:
-    """The interests are the results; centres, terms and similar users are details."""
+    """Report interests, centres, terms and similar users. The guide's method must be `paper`."""
     city, traveller, k = guide.city, wishes.traveller, guide.settings.length("places")
-    model, user, visits = guide.fitted(paper.fit), int(traveller.users[0]), traveller.visits[0]
-    preferences = fuzzy.complementary(visits + traveller.interests[0] + model["share"])
+    model: PaperModel = guide.fitted(guide.method)
+    user, visits = int(traveller.users[0]), traveller.visits[0]
+    preferences = fuzzy.complementary(visits + traveller.interests[0] + model.fuzzy.share)
     weights = fuzzy.weights(fuzzy.consistent(preferences), max(city.size - 1, 1) / 2)
-    report.results = _interests(city, visits, weights, model["mean"])
+    report.results = _interests(city, visits, weights, model.fuzzy.mean)
     report.columns = [
         Column("rank", "#"),
         Column("category", "interest"),
@@ -27,18 +29,18 @@ def fill_profile(report: Report, guide: Guide, wishes: Wishes) -> None:
     ]
     centres = [
         {"rank": rank, **guide.row(place), "visits": int(visits[place])}
-        for rank, place in enumerate(paper.centres(visits, guide.settings.paper.centres), 1)
+        for rank, place in enumerate(activity_centres(visits, model.centres), 1)
     ]
-    strength = paper.term_profiles(model, traveller)[0]
+    strength = model.term_profiles(traveller)[0]
     terms = [
-        {"term": str(model["terms"][term]), "weight": round(float(strength[term]), 4)}
+        {"term": str(model.terms[term]), "weight": round(float(strength[term]), 4)}
         for term in top_k(np.where(strength > 0, strength, -np.inf), k)
     ]
     shown = [Column("rank", "#"), Column("name"), Column("category"), Column("visits")]
     report.details = [
         Section("centres", "Activity centres", centres, shown),
         Section("terms", "Terms", terms),
-        Section("similar_users", "Most similar users", _similar(city, model, traveller, k)),
+        Section("similar_users", "Most similar users", _similar(city, model.fuzzy, traveller, k)),
     ]
     trips = city.visits.trip[city.visits.user == user]
     report.scores = {
@@ -51,7 +53,7 @@ def fill_profile(report: Report, guide: Guide, wishes: Wishes) -> None:
     )
     report.query["traits"] = traits
     who = city.users[user] if user >= 0 else "A newcomer"
-    report.title = f"{who} in {city.name}" + f", {', '.join(traits)}" * bool(traits)
+    report.title = ", ".join([f"{who} in {city.name}", *traits])
     report.caption = (
         "Weights are the fuzzy ones of each category's places; lift is against the city."
     )
@@ -74,14 +76,14 @@ def _interests(city: City, visits: np.ndarray, weights: np.ndarray, mean: np.nda
     ]
 
 
-def _similar(city: City, model: dict[str, np.ndarray], traveller: Travellers, k: int) -> list[Row]:
-    similarity = fuzzy.similarity(model, traveller)[0]
+def _similar(city: City, model: fuzzy.FuzzyModel, traveller: Travellers, k: int) -> list[Row]:
+    similarity = model.similarity(traveller)[0]
     others = (np.arange(len(similarity)) != traveller.users[0]) & (similarity > 0)
     return [
         {
             "user": city.users[user],
             "similarity": round(float(similarity[user]), 4),
-            "shared_places": int((model["visited"][user] & (traveller.visits[0] > 0)).sum()),
+            "shared_places": int((model.visited[user] & (traveller.visits[0] > 0)).sum()),
         }
         for user in top_k(np.where(others, similarity, -np.inf), k)
     ]

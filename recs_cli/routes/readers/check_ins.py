@@ -18,7 +18,7 @@ from recs_cli.core.parallel import run_jobs
 from recs_cli.core.progress import Progress
 from recs_cli.routes.data.city import Places, Visits
 from recs_cli.routes.data.visits import Sightings, cut_trips, merge_repeats, to_visits
-from recs_cli.routes.readers.columns import moments, positions, require
+from recs_cli.routes.readers.columns import missing_column, positions, unix_times
 from recs_cli.routes.readers.schemas import CHECK_INS, MAX_VISITS
 from recs_cli.routes.settings import Matching, Settings
 from recs_cli.storage.sources import Source
@@ -73,12 +73,14 @@ def match_check_ins(
     def jobs() -> Iterator[_Job]:
         for block in read_blocks(source, CHECK_INS, settings, progress):
             if not block.has("time") and not block.has("date"):
-                raise require(block, "time")
+                raise missing_column(block, "time")
             if not any(map(block.has, ("lat", "lon", "position"))):
-                raise DataError(f"{require(block, 'lat')} If its rows name places, use --visits.")
+                raise DataError(
+                    f"{missing_column(block, 'lat')} If its rows name places, use --visits."
+                )
             shared_notes[:] = [block.notes]
             user = spellings.numbers(block.columns[block.roles["user"]])
-            yield _Job(user, moments(block, "time"), *positions(block), vectors, rules)
+            yield _Job(user, unix_times(block, "time"), *positions(block), vectors, rules)
 
     counts: Counter[str] = Counter()
     parts: list[Sightings] = []

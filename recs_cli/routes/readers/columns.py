@@ -1,4 +1,4 @@
-"""Columns that several kinds of file share: positions, moments and lengths of stay."""
+"""Columns that several kinds of file share: positions, times and lengths of stay."""
 
 import re
 from collections.abc import Callable
@@ -9,7 +9,7 @@ import numpy as np
 from recs_cli.core.errors import DataError
 from recs_cli.core.geo.positions import angles, parse_position
 from recs_cli.core.text import first_few, fold
-from recs_cli.routes.planning.opening_hours import parse_time
+from recs_cli.routes.clock import parse_time
 from recs_cli.storage.tables.cells import MISSING, first_row
 from recs_cli.storage.tables.table import Table
 
@@ -25,7 +25,8 @@ _DURATION = re.compile(
 _ROUGHLY = re.compile(r"^(?:about|around|approx\w*|ca)\b\.?|[~+]|\.$")
 
 
-def require(table: Table, role: str) -> DataError:
+def missing_column(table: Table, role: str) -> DataError:
+    """The error for a table that lacks a column, with the headers that it has."""
     headers = first_few([header[:30] for header in table.headers if header], 12)
     return DataError(
         f"{table.name} has no {role} column. It has: {headers}.\n"
@@ -33,7 +34,7 @@ def require(table: Table, role: str) -> DataError:
     )
 
 
-def keeping(table: Table, rows: np.ndarray) -> Table:
+def select_rows(table: Table, rows: np.ndarray) -> Table:
     """The marked rows of a table. Their notes are still the table's."""
     columns = [column.filter(rows) for column in table.columns]
     return replace(table, columns=columns, lines=table.lines[rows])
@@ -55,7 +56,7 @@ def positions(table: Table) -> tuple[np.ndarray, np.ndarray]:
     if table.has("lat") and table.has("lon"):
         return _degrees(table, "lat"), _degrees(table, "lon")
     if not table.has("position"):
-        raise require(table, "lon" if table.has("lat") else "lat")
+        raise missing_column(table, "lon" if table.has("lat") else "lat")
 
     def part(axis: int) -> np.ndarray:
         def parse(text: str) -> float | None:
@@ -66,7 +67,7 @@ def positions(table: Table) -> tuple[np.ndarray, np.ndarray]:
     return part(0), part(1)
 
 
-def moments(table: Table, role: str) -> np.ndarray:
+def unix_times(table: Table, role: str) -> np.ndarray:
     """Unix seconds, NaN for a blank. A bare time of day takes its date from the `date` column."""
     if not table.has(role):
         seconds = table.times("date")

@@ -8,34 +8,21 @@ from recs_cli.core.errors import DataError, UsageError, unknown_choice
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Row
 from recs_cli.core.text import fold
+from recs_cli.routes.data.files import CityFiles
 from recs_cli.routes.settings import Settings
 from recs_cli.storage.datasets.registry import locate
-from recs_cli.storage.sources import Source, existing, files_in, fingerprint
+from recs_cli.storage.sources import TABLE_SUFFIXES, Source, existing, files_in
 
 KINDS = ("pois", "visits", "checkins", "users")
 # places.csv in a city's own folder; Lim's POI-Toro.csv; the CIKM'16 traj-Toro.csv.
 _FILE_NAME = re.compile(
     r"(?:(?P<pois>pois?|places)|(?P<visits>(?:user)?visits|traj)|(?P<checkins>check[-_]?ins)"
     r"|(?P<users>users))(?:[-_ ](?P<city>.+?))?(?:-allpoi)?"
-    r"\.(?:[ct]sv|txt|xlsx?|ods|parquet)(?:\.gz)?",
+    rf"(?:{'|'.join(map(re.escape, TABLE_SUFFIXES))})(?:\.gz)?",
     re.IGNORECASE,
 )
 _FLICKR_CITIES = "Budapest Delhi Edinburgh Glasgow Melbourne Osaka Perth Toronto Vienna"
 _FULL_NAMES = {name[:4].lower(): name for name in _FLICKR_CITIES.split()}
-
-
-class CityFiles(NamedTuple):
-    name: str
-    files: dict[str, Source]  # by kind; only `pois` is always there
-    archive: Path | None = None  # the zip that holds those of them that are no plain paths
-
-    def fingerprints(self) -> dict[str, str]:
-        return {
-            kind: fingerprint(file)
-            if isinstance(file, Path)
-            else f"{file} {fingerprint(self.archive or Path())}"
-            for kind, file in self.files.items()
-        }
 
 
 class Selection(NamedTuple):

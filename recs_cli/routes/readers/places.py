@@ -1,4 +1,4 @@
-"""Reads a places file."""
+"""Reads a table of places: names, positions, categories, stays and opening hours."""
 
 import re
 from collections import Counter
@@ -10,8 +10,8 @@ from recs_cli.core.errors import DataError
 from recs_cli.core.geo.positions import parse_position
 from recs_cli.core.text import TOTALS, counted, first_few, fold, natural_key
 from recs_cli.routes.data.city import Places
-from recs_cli.routes.planning.opening_hours import parse_week
-from recs_cli.routes.readers.columns import keeping, positions, require, stay_minutes
+from recs_cli.routes.parsing.opening_hours import parse_week
+from recs_cli.routes.readers.columns import missing_column, positions, select_rows, stay_minutes
 from recs_cli.storage.tables.cells import MISSING
 from recs_cli.storage.tables.table import Table
 
@@ -25,8 +25,8 @@ def read_places(table: Table) -> Places:
     table = _without_totals(table)
     lat, lon = _checked_positions(table)
     if not table.has("id") and not table.has("name"):
-        raise require(table, "name")
-    _settle_hours(table)
+        raise missing_column(table, "name")
+    _take_numeric_hours_as_stay(table)
     _note_unused(table)
     names = [readable(name) for name in _text(table, "name", LONGEST_LABEL)]
     categories = _one_spelling(_text(table, "category", LONGEST_LABEL))
@@ -47,7 +47,7 @@ def read_places(table: Table) -> Places:
 
     stay = np.full(len(table), np.nan)
     if table.has("stay"):
-        stay[usable] = stay_minutes(keeping(table, usable))
+        stay[usable] = stay_minutes(select_rows(table, usable))
     names = [
         name or f"{category or 'Place'} {id_}"
         for name, category, id_ in zip(names, categories, ids, strict=True)
@@ -76,13 +76,14 @@ def _without_totals(table: Table) -> Table:
         totals &= np.array([not parse_position(text) for text in table.text("position")])
     if totals.any():
         table.notes.append(f"{table.name}: dropped {counted(int(totals.sum()), 'row')} of totals.")
-    return keeping(table, ~totals)
+    return select_rows(table, ~totals)
 
 
 def _note_unused(table: Table) -> None:
-    """A column under an unusual header may be the stay or the hours that a plan then lacks."""
+    """Name the unused columns, in case one is a missing category, stay or opening hours."""
     lacking = [role for role in ("category", "stay") if not table.has(role)]
-    lacking += ["hours"] * (not table.has("hours") and not table.has("opens"))
+    if not table.has("hours") and not table.has("opens"):
+        lacking.append("hours")
     if lacking and (unused := [table.header(column)[:30] for column in table.others()]):
         table.notes.append(
             f"{table.name}: not used: {first_few(unused)}. If one is the {' or '.join(lacking)}, "
@@ -144,7 +145,7 @@ def _one_spelling(labels: list[str]) -> list[str]:
     return [usual[label.casefold()] for label in labels]
 
 
-def _settle_hours(table: Table) -> None:
+def _take_numeric_hours_as_stay(table: Table) -> None:
     """A column called `hours` that holds plain numbers is the stay, not the opening hours."""
     if table.has("hours") and not table.has("stay") and fold(table.header("hours")) == "hours":
         stated = [not MISSING.fullmatch(text) for text in table.text("hours")]

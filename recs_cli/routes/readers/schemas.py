@@ -1,6 +1,7 @@
 """The columns of the files that `recs routes` reads, by their usual headers, best first."""
 
 from recs_cli.storage.tables.header import Schema
+from recs_cli.storage.tables.lists import LIST_ROLES
 
 MAX_PLACES = 200_000
 MAX_VISITS = 25_000_000
@@ -109,8 +110,7 @@ LISTS = Schema(
     {
         "query": ["query", "trip", *_USER["user"]],
         "id": ["id", *_PLACE_ID, "place", "item"],
-        "rank": ["rank"],
-        "fold": ["fold"],
+        **LIST_ROLES,
         "city": ["city"],
     },
     required=["query", "id"],

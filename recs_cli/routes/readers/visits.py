@@ -1,7 +1,4 @@
-"""Reads a visits file, whose rows name their places, and a users file of demographics."""
-
-from itertools import pairwise
-from unicodedata import normalize
+"""Reads a visits file, whose rows name their places by id or by name."""
 
 import numpy as np
 
@@ -9,12 +6,10 @@ from recs_cli.core.errors import DataError
 from recs_cli.core.text import counted, first_few, fold
 from recs_cli.routes.data.city import Places, Visits
 from recs_cli.routes.data.visits import Sightings, cut_trips, to_visits
-from recs_cli.routes.readers.columns import DAY_SECONDS, moments, require, stay_minutes
+from recs_cli.routes.readers.columns import DAY_SECONDS, missing_column, stay_minutes, unix_times
 from recs_cli.routes.readers.places import readable
 from recs_cli.storage.tables.cells import MISSING
 from recs_cli.storage.tables.table import Table
-
-MOST_LEVELS = 10  # a numeric attribute with more values than this is cut into quarters
 
 
 def read_visits(table: Table, places: Places, gap: float) -> tuple[list[str], Visits]:
@@ -84,52 +79,12 @@ def _place_role(table: Table, places: Places) -> str:
         return "place"
     roles = [role for role in ("id", "name") if table.has(role)]
     if not roles:
-        raise require(table, "place")
+        raise missing_column(table, "place")
     if len(roles) == 2:
         by_id, by_name = (_look_up(table, role, places)[0] for role in roles)
         if ((by_name >= 0) & ((by_id < 0) | (places.names[by_id] != places.names[by_name]))).any():
             return "name"
     return roles[0]
-
-
-def read_traits(table: Table) -> tuple[list[str], np.ndarray, list[str]]:
-    """The users' ids, their attributes as codes (-1: unknown), and each code's name."""
-    users, user = table.codes("user")
-    if not table.others():
-        raise DataError(
-            f"{table.name} has only a user column. Add attributes, such as age or home."
-        )
-    names: list[str] = []
-    traits = np.full((len(users), len(table.others())), -1, np.int32)
-    for attribute, column in enumerate(table.others()):
-        levels, level = _levels(table, column)
-        rows = np.flatnonzero((user >= 0) & (level >= 0))
-        traits[user[rows], attribute] = level[rows] + len(names)
-        if len(clash := rows[traits[user[rows], attribute] != level[rows] + len(names)]):
-            raise table.error(
-                clash[0],
-                column,
-                f"user '{users[user[clash[0]]]}' has another value on another line.",
-            )
-        names += [f"{table.header(column).lower()}: {value}" for value in levels]
-    return users, traits, names
-
-
-def _levels(table: Table, column: int) -> tuple[list[str], np.ndarray]:
-    spellings, rows = table.distinct(column)
-    plain = (" ".join(normalize("NFKC", text).casefold().split()).rstrip(".") for text in spellings)
-    # NA is Namibia or North America as often as it is a gap.
-    values = ["" if MISSING.fullmatch(text) and text != "na" else text for text in plain]
-    levels = sorted(set(values) - {""})
-    if len(levels) > MOST_LEVELS:
-        numbers = table.numbers(column, strict=False)
-        stated = ~np.isnan(numbers)
-        if stated.sum() >= 0.9 * np.array(values, bool)[rows].sum():
-            edges = np.quantile(numbers[stated], [0, 0.25, 0.5, 0.75, 1], method="lower")
-            quarters = [f"{low:g} to {high:g}" for low, high in pairwise(edges)]
-            return quarters, np.where(stated, np.searchsorted(edges[1:-1], numbers), -1)
-    codes = {level: code for code, level in enumerate(levels)}
-    return levels, np.array([codes.get(value, -1) for value in values])[rows]
 
 
 def _times(table: Table) -> tuple[np.ndarray, np.ndarray]:
@@ -139,9 +94,9 @@ def _times(table: Table) -> tuple[np.ndarray, np.ndarray]:
             "If it has one, name it with --set columns.time=HEADER."
         )
         return np.zeros(len(table)), np.zeros(len(table))
-    first = moments(table, "time")
+    first = unix_times(table, "time")
     if table.has("departure"):
-        last = moments(table, "departure")
+        last = unix_times(table, "departure")
         # A departure at 01:00 on the arrival's date is past midnight.
         return first, last + DAY_SECONDS * (table.has("date") & (last < first - DAY_SECONDS / 2))
     if table.has("stay"):

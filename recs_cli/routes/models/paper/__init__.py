@@ -1,1 +1,1 @@
-"""The paper's own method: its signals, content terms and fuzzy clusters."""
+"""The paper's own method: its signals, content terms and fuzzy consistent matrix."""

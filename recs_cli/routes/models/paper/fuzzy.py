@@ -3,15 +3,19 @@
 The formulas are the standard ones of the fuzzy analytic hierarchy process.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.maths.ranking import top_k_rows
-from recs_cli.routes.data.city import City, Model, Travellers
+from recs_cli.core.maths.vectors import unit
+from recs_cli.routes.data.city import City, Travellers
 from recs_cli.routes.settings import Settings
 from recs_cli.storage.memo import memoised
 
 MAX_CELLS = 50_000_000  # of a users x places or a places x places matrix
+ROUNDING = 1e-15  # weights closer than this to the mean differ only by rounding
 
 
 def complementary(strength: np.ndarray) -> np.ndarray:
@@ -49,13 +53,48 @@ def interest_weights(visits: np.ndarray, share: np.ndarray) -> np.ndarray:
     return _weights_of_sums(consistent_sums, max(n - 1, 1) / 2)
 
 
-def fit(city: City, _: Settings) -> Model:
-    return _tastes(city)
+@dataclass(frozen=True, eq=False)
+class FuzzyModel:
+    """Every user's fuzzy weights, so that similar users can vote for places."""
+
+    share: np.ndarray  # each place's share of the city's visits
+    mean: np.ndarray  # each place's mean weight over the users who have visits
+    tastes: np.ndarray  # users x places: weights less the mean, as unit vectors
+    visited: np.ndarray  # users x places: whether the user went there
+    neighbours: int  # how many similar users vote
+
+    def score(self, travellers: Travellers) -> np.ndarray:
+        """Travellers x places: the votes of the most similar users."""
+        return self.votes(travellers, self.similarity(travellers), self.neighbours)
+
+    def similarity(self, travellers: Travellers) -> np.ndarray:
+        """Travellers x users: the cosine of their weights, less the population's mean."""
+        strength = travellers.visits + travellers.interests
+        own = _directions(interest_weights(strength, self.share) - self.mean)
+        return (own * strength.any(axis=1, keepdims=True)) @ self.tastes.T
+
+    def votes(
+        self, travellers: Travellers, similarities: np.ndarray, neighbours: int
+    ) -> np.ndarray:
+        """The share of the most similar other users, by similarity, who visited each place."""
+        others = np.arange(similarities.shape[1]) != travellers.users[:, None]
+        nearest = top_k_rows(
+            np.where(others & (similarities > 0), similarities, -np.inf), neighbours
+        )
+        rows, ranks = np.nonzero(nearest >= 0)
+        influence = np.zeros(similarities.shape, np.float32)
+        influence[rows, nearest[rows, ranks]] = similarities[rows, nearest[rows, ranks]]
+        # The whole city has one vote, which decides for a traveller who resembles nobody.
+        return (influence @ self.visited + self.share) / (influence.sum(axis=1, keepdims=True) + 1)
+
+
+def fit(city: City, settings: Settings) -> FuzzyModel:
+    return FuzzyModel(*_tastes(city), settings.fuzzy.neighbours)
 
 
 @memoised
-def _tastes(city: City) -> Model:
-    """Every user's weights less the population's mean, as unit vectors."""
+def _tastes(city: City) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The arrays of a `FuzzyModel`, which no setting affects."""
     if (cells := max(len(city.users), city.size) * city.size) > MAX_CELLS:
         raise DataError(
             f"The fuzzy matrices of {len(city.users):,} users and {city.size:,} places would hold "
@@ -67,37 +106,13 @@ def _tastes(city: City) -> Model:
     population = interest_weights(visits, share)
     active = visits.sum(axis=1) > 0
     mean = population[active].sum(axis=0) / max(active.sum(), 1)
-    tastes = unit_rows(population - mean) * active[:, None]
-    return {"share": share, "mean": mean, "tastes": tastes, "visited": visits > 0}
+    return share, mean, _directions(population - mean) * active[:, None], visits > 0
 
 
-def similarity(model: Model, travellers: Travellers) -> np.ndarray:
-    """Travellers x users: the cosine of their weights, less the population's mean."""
-    strength = travellers.visits + travellers.interests
-    own = unit_rows(interest_weights(strength, model["share"]) - model["mean"])
-    return (own * strength.any(axis=1, keepdims=True)) @ model["tastes"].T
-
-
-def votes(
-    model: Model, travellers: Travellers, similarities: np.ndarray, neighbours: int
-) -> np.ndarray:
-    """The share of the most similar other users, by similarity, who visited each place."""
-    others = np.arange(similarities.shape[1]) != travellers.users[:, None]
-    nearest = top_k_rows(np.where(others & (similarities > 0), similarities, -np.inf), neighbours)
-    rows, ranks = np.nonzero(nearest >= 0)
-    say = np.zeros(similarities.shape, np.float32)
-    say[rows, nearest[rows, ranks]] = similarities[rows, nearest[rows, ranks]]
-    # The whole city has one vote, which decides for a traveller who resembles nobody.
-    return (say @ model["visited"] + model["share"]) / (say.sum(axis=1, keepdims=True) + 1)
-
-
-def score(model: Model, _: City, travellers: Travellers, settings: Settings) -> np.ndarray:
-    return votes(model, travellers, similarity(model, travellers), settings.fuzzy.neighbours)
-
-
-def unit_rows(matrix: np.ndarray) -> np.ndarray:
-    lengths = np.linalg.norm(matrix, axis=1, keepdims=True)
-    return (matrix / np.where(lengths > 1e-15, lengths, np.inf)).astype(np.float32)
+def _directions(deviations: np.ndarray) -> np.ndarray:
+    """Rows as unit vectors. A user who is just like the mean has no direction."""
+    differs = np.abs(deviations).max(axis=1, keepdims=True) > ROUNDING
+    return unit(deviations).astype(np.float32) * differs
 
 
 def _preference(x: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -5,13 +5,19 @@ the match of TF-IDF terms (4.2.2), nearness to the activity centres (3.2), and a
 the user-by-place scores (4.2.3).
 """
 
+from dataclasses import dataclass
+
+import msgspec
 import numpy as np
 
 from recs_cli.core.maths.factorisation import Factors, factorise
 from recs_cli.core.maths.ranking import standardised, top_k
-from recs_cli.routes.data.city import City, Model, Travellers
+from recs_cli.core.maths.vectors import unit
+from recs_cli.routes.data.city import City, Sites, Travellers
 from recs_cli.routes.models.paper import fuzzy
+from recs_cli.routes.models.paper.fuzzy import FuzzyModel
 from recs_cli.routes.models.paper.terms import term_vectors
+from recs_cli.routes.models.visit_scores import visit_scores
 from recs_cli.routes.settings import Settings
 from recs_cli.storage.memo import memoised
 
@@ -24,15 +30,87 @@ REASONS = {
 }
 
 
-def fit(city: City, settings: Settings) -> Model:
-    model = dict(fuzzy.fit(city, settings))
-    model["terms"], model["vectors"] = _terms(city, settings.paper.terms)
-    if len(city.visits.user):
-        fitted = factors(city, settings, settings.paper.negatives)
-        model |= {
-            name: np.asarray(part) for name, part in fitted._asdict().items() if name != "mean"
+@dataclass(frozen=True, eq=False)
+class PaperModel:
+    """All that the five signals are computed from."""
+
+    fuzzy: FuzzyModel
+    traits: np.ndarray  # users x attributes, as codes; -1 if unknown
+    terms: np.ndarray  # the words that the chi-square test kept
+    vectors: np.ndarray  # places x terms: TF-IDF, as unit vectors
+    sites: Sites
+    factors: Factors | None  # None in a city without visits
+    weights: dict[str, float]  # of each signal
+    centres: int  # how many of a user's most visited places are activity centres
+    nearness_km: float  # a place this far from a centre is half as near
+
+    def score(self, travellers: Travellers) -> np.ndarray:
+        """Travellers x places: the sum of the signals."""
+        return np.sum(list(self.signals(travellers).values()), axis=0)
+
+    def explain(self, traveller: Travellers, _names: np.ndarray) -> list[str]:
+        """The signal that adds most to each place's score."""
+        parts = self.signals(traveller)
+        reasons, table = [REASONS[name] for name in parts], np.concatenate(list(parts.values()))
+        return [reasons[column.argmax()] if column.max() > 0 else "" for column in table.T]
+
+    def signals(self, travellers: Travellers) -> dict[str, np.ndarray]:
+        """Each signal's weighted and standardised part of the score."""
+        users = travellers.users
+        raw = {
+            "fuzzy": self.fuzzy.score(travellers),
+            "content": self.term_profiles(travellers) @ self.vectors.T,
+            "geography": np.array([self._nearness(row) for row in travellers.visits]),
         }
-    return model
+        if self.traits.size:
+            # Few attributes tell users apart, so many tie: all vote, and the closest count most.
+            alike = self._shared_traits(users) ** 4
+            raw["demographic"] = self.fuzzy.votes(travellers, alike, len(self.traits))
+        if self.factors:
+            taste = self.factors.user_factors[users] * (users >= 0)[:, None]
+            raw["factorisation"] = self.factors.item_bias + taste @ self.factors.item_factors.T
+        return {name: self.weights[name] * standardised(part) for name, part in raw.items()}
+
+    def term_profiles(self, travellers: Travellers) -> np.ndarray:
+        """Travellers x terms: the TF-IDF vectors of what they visited or asked for, added up."""
+        return unit((np.log1p(travellers.visits) + travellers.interests) @ self.vectors)
+
+    def _shared_traits(self, users: np.ndarray) -> np.ndarray:
+        """Travellers x users: the share of their attributes that both have stated alike."""
+        traits, own = self.traits, self.traits[users]
+        # A name or an address that nobody shares, or a value that all do, says nothing about taste.
+        holders = np.bincount(traits.ravel() + 1)[own + 1]
+        informative = (own >= 0) & (users >= 0)[:, None] & (holders > 1) & (holders < len(traits))
+        alike = ((own[:, None] == traits) & informative[:, None]).sum(axis=2)
+        return alike / np.maximum(informative.sum(axis=1, keepdims=True), 1)
+
+    def _nearness(self, visits: np.ndarray) -> np.ndarray:
+        centres = activity_centres(visits, self.centres)
+        km = self.sites.km(centres, np.arange(self.sites.size))
+        return visits[centres] @ (1 / (1 + km / self.nearness_km))
+
+
+def fit(city: City, settings: Settings) -> PaperModel:
+    block, fuzzy_model = settings.paper, fuzzy.fit(city, settings)
+    terms, vectors = _terms(city, block.terms)
+    return PaperModel(
+        fuzzy=fuzzy_model,
+        traits=city.traits,
+        terms=terms,
+        vectors=vectors,
+        sites=city.sites,
+        factors=factors(city, settings, block.negatives) if len(city.visits.user) else None,
+        weights=msgspec.structs.asdict(block.weights),
+        centres=block.centres,
+        nearness_km=block.nearness_km,
+    )
+
+
+def predict_from_factors(
+    city: City, settings: Settings, users: np.ndarray, places: np.ndarray
+) -> np.ndarray:
+    """Each (user, place) pair's score, from factors of the visited cells alone, as in the paper."""
+    return factors(city, settings, negatives=0).predict(users, places)
 
 
 def factors(city: City, settings: Settings, negatives: int) -> Factors:
@@ -74,69 +152,6 @@ def _factors(
     )
 
 
-def visit_scores(counts: np.ndarray, most: float) -> np.ndarray:
-    """A user's score for a place: the log of their visit count, scaled to 0..1."""
-    return np.minimum(np.log1p(counts) / np.log1p(most), 1)
-
-
-def centres(visits: np.ndarray, count: int) -> np.ndarray:
+def activity_centres(visits: np.ndarray, count: int) -> np.ndarray:
     """A user's activity centres: their most visited places."""
     return top_k(np.where(visits > 0, visits, -np.inf), count)
-
-
-def term_profiles(model: Model, travellers: Travellers) -> np.ndarray:
-    """Travellers x terms: the TF-IDF vectors of what they visited or asked for, added up."""
-    return fuzzy.unit_rows((np.log1p(travellers.visits) + travellers.interests) @ model["vectors"])
-
-
-def signals(
-    model: Model, city: City, travellers: Travellers, settings: Settings
-) -> dict[str, np.ndarray]:
-    """Each signal's weighted and standardised part of the score."""
-    block, users = settings.paper, travellers.users
-    raw = {
-        "fuzzy": fuzzy.score(model, city, travellers, settings),
-        "content": term_profiles(model, travellers) @ model["vectors"].T,
-        "geography": np.array([_nearness(city, row, settings) for row in travellers.visits]),
-    }
-    if city.traits.size:
-        # Only a few attributes tell users apart, so many tie: all have a say, the closest most.
-        alike = _shared_traits(city, users) ** 4
-        raw["demographic"] = fuzzy.votes(model, travellers, alike, len(city.users))
-    if "item_bias" in model:
-        taste = model["user_factors"][users] * (users >= 0)[:, None]
-        raw["factorisation"] = model["item_bias"] + taste @ model["item_factors"].T
-    return {name: getattr(block.weights, name) * standardised(part) for name, part in raw.items()}
-
-
-def score(model: Model, city: City, travellers: Travellers, settings: Settings) -> np.ndarray:
-    return np.sum(list(signals(model, city, travellers, settings).values()), axis=0)
-
-
-def explain(model: Model, city: City, traveller: Travellers, settings: Settings) -> list[str]:
-    """The signal that adds most to each place's score."""
-    if traveller.users[0] < 0:
-        return [""] * city.size
-    parts = signals(model, city, traveller, settings)
-    reasons, table = [REASONS[name] for name in parts], np.concatenate(list(parts.values()))
-    return [reasons[column.argmax()] if column.max() > 0 else "" for column in table.T]
-
-
-def _shared_traits(city: City, users: np.ndarray) -> np.ndarray:
-    """Travellers x users: the share of their attributes that both have stated alike."""
-    # A name or an address that nobody shares, or a value that all do, says nothing about taste.
-    holders = np.bincount(city.traits.ravel() + 1)[city.traits[users] + 1]
-    telling = (
-        (city.traits[users] >= 0)
-        & (users >= 0)[:, None]
-        & (holders > 1)
-        & (holders < len(city.users))
-    )
-    alike = ((city.traits[users, None] == city.traits) & telling[:, None]).sum(axis=2)
-    return alike / np.maximum(telling.sum(axis=1, keepdims=True), 1)
-
-
-def _nearness(city: City, visits: np.ndarray, settings: Settings) -> np.ndarray:
-    own = centres(visits, settings.paper.centres)
-    km = city.places.km(own, np.arange(city.size))
-    return visits[own] @ (1 / (1 + km / settings.paper.nearness_km))

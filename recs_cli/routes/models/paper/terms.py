@@ -1,45 +1,10 @@
-"""The words of places: stated interests, TF-IDF, and the paper's chi-square choice of terms."""
-
-import re
+"""The paper's content model: TF-IDF over the terms that a chi-square test chooses."""
 
 import numpy as np
 
-from recs_cli.core.errors import UsageError, unknown_choice
-from recs_cli.core.text import fold
+from recs_cli.core.maths.vectors import unit
+from recs_cli.core.text import singular
 from recs_cli.routes.data.city import Places
-from recs_cli.routes.models.paper.fuzzy import unit_rows
-
-MENTION = 0.5  # how well a place fits an interest that its text names and its category does not
-_ENDING = re.compile(r"(?<=\w{5})(ical|ic|al|y|e)$")
-
-
-def words(text: str) -> list[str]:
-    """Folded words, with English plurals made singular."""
-    return [_singular(word) for word in fold(text).split()]
-
-
-def interest_fit(places: Places, interest: str) -> np.ndarray:
-    """How well each place fits a category or a word, from 0 to 1."""
-    wanted = _stems(interest)
-
-    def naming(texts: list[str]) -> np.ndarray:
-        return np.array([wanted in _stems(text) for text in texts])
-
-    categories, category = np.unique(places.categories, return_inverse=True)
-    fit = np.maximum(naming(categories.tolist())[category], MENTION * naming(_texts(places)))
-    if fit.any() and wanted.strip():
-        return fit / fit.max()
-    if not any(categories):
-        raise UsageError(f"No place mentions '{interest}', and the places have no category column.")
-    raise unknown_choice("interest", interest, [name.lower() for name in categories[:40] if name])
-
-
-def in_category(places: Places, name: str) -> np.ndarray:
-    """Marks the places of a category, also where it is one of several, as in `Park; Museum`."""
-    wanted = words(name)
-    cells, cell = np.unique(places.categories, return_inverse=True)
-    listed = ([text, *re.split(r"[,;|/]", text)] for text in cells.tolist())
-    return np.array([bool(wanted) and wanted in map(words, parts) for parts in listed])[cell]
 
 
 def chi_square(present: np.ndarray, classes: np.ndarray) -> np.ndarray:
@@ -66,10 +31,10 @@ def term_vectors(places: Places, most: int) -> tuple[np.ndarray, np.ndarray]:
     documents = [
         [
             word
-            for word in words(text)
+            for word in singular(text).split()
             if word.isalpha() and word[2:] and word not in ENGLISH_STOP_WORDS
         ]
-        for text in _texts(places)
+        for text in places.texts()
     ]
     if not any(documents):
         return np.array([], str), np.zeros((len(documents), 0), np.float32)
@@ -80,24 +45,5 @@ def term_vectors(places: Places, most: int) -> tuple[np.ndarray, np.ndarray]:
     shared = np.flatnonzero(np.asarray(present.sum(axis=0)).ravel() > 1)
     strength = chi_square(present[:, shared], places.categories)
     kept = shared[np.argsort(-strength, kind="stable")[:most]]
-    return vectorizer.get_feature_names_out()[kept].astype(str), unit_rows(
-        matrix[:, kept].toarray()
-    )
-
-
-def _texts(places: Places) -> list[str]:
-    columns = places.names.tolist(), places.categories.tolist(), places.descriptions.tolist()
-    return [" ".join(parts) for parts in zip(*columns, strict=True)]
-
-
-def _stems(text: str) -> str:
-    """Words without their endings and between spaces, so that `history` finds `Historical`."""
-    return f" {' '.join(_ENDING.sub('', word) for word in words(text))} "
-
-
-def _singular(word: str) -> str:
-    if len(word) < 4 or not word.endswith("s") or word.endswith(("ss", "us", "is")):
-        return word
-    if word.endswith("ies"):
-        return word[:-3] + "y"
-    return word[:-2] if word.endswith(("ches", "shes", "sses", "xes")) else word[:-1]
+    terms = vectorizer.get_feature_names_out()[kept].astype(str)
+    return terms, unit(matrix[:, kept].toarray()).astype(np.float32)

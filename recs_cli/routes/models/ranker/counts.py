@@ -1,15 +1,41 @@
 """How often places are visited, alone and in pairs: the evidence that both rankers weigh."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from recs_cli.routes.data.city import City, Model
+from recs_cli.routes.data.city import City
 from recs_cli.storage.memo import memoised
 
 PAIRED_PLACES = 1500  # pairs are counted among the most visited places; the rest go by distance
 WINDOW = 30  # visits further apart in a trip or a history are no pair, which keeps the work linear
 PARTS = 10
+
+
+class Counts(NamedTuple):
+    """Counts of visits. Tables of pairs are slots x slots, from the earlier place to the later."""
+
+    slots: np.ndarray  # each place's row and column in the tables of pairs
+    visitors: np.ndarray  # for each place: its distinct users
+    explorers: np.ndarray  # those of them who went elsewhere too
+    alone: np.ndarray  # trips to this place only
+    toured: np.ndarray  # trips with other stops too
+    inner: np.ndarray  # trips on which it was neither first nor last
+    follows: np.ndarray  # for each pair: trips that went straight from one to the other
+    later: np.ndarray  # trips that had both, in this order
+    later_share: np.ndarray  # the same, with each trip divided by its number of legs
+    same_user: np.ndarray  # users who visited both
+
+    @property
+    def paired(self) -> np.ndarray:
+        """Marks the places whose pairs are counted. For the others, a zero is no evidence."""
+        return self.slots < PAIRED_PLACES
+
+    def without(self, part: "Counts") -> "Counts":
+        """These counts less those of a part of the visits."""
+        tables = zip(self[1:], part[1:], strict=True)
+        return Counts(self.slots, *(np.maximum(whole - own, 0) for whole, own in tables))
 
 
 def _pair_slots(city: City) -> np.ndarray:
@@ -21,13 +47,12 @@ def _pair_slots(city: City) -> np.ndarray:
 
 
 @memoised
-def city_counts(city: City) -> Model:
-    """The counts of all the city's visits, with the `slots` that index the tables of pairs."""
-    slots = _pair_slots(city)
-    return {"slots": slots, **count(city, slots)}
+def city_counts(city: City) -> Counts:
+    """The counts of all the city's visits."""
+    return count(city, _pair_slots(city))
 
 
-def count(city: City, slots: np.ndarray) -> Model:
+def count(city: City, slots: np.ndarray) -> Counts:
     """Counts that add up over disjoint sets of users."""
     visits, lengths, first = city.visits, city.trip_lengths, city.first_visits
     width = min(city.size, PAIRED_PLACES) + 1
@@ -55,20 +80,21 @@ def count(city: City, slots: np.ndarray) -> Model:
     users, seen = visits.user[first], visits.place[first]
     inner = visits.trip[:-2] == visits.trip[2:]
     share = (1 / np.maximum(lengths - 1, 1)).astype(np.float32)
-    return {
-        "visitors": per_place(seen),
-        "explorers": per_place(seen[np.bincount(users)[users] > 1]),  # who went elsewhere too
-        "alone": per_place(visits.place[lengths == 1]),
-        "toured": per_place(visits.place[lengths > 1]),
-        "inner": per_place(visits.place[1:-1][inner]),
-        "next": per_pair(visits.trip, visits.place, 1),
-        "later": per_pair(visits.trip, visits.place, WINDOW),
-        "later_share": per_pair(visits.trip, visits.place, WINDOW, share),
-        "same_user": per_pair(users, seen, WINDOW),
-    }
+    return Counts(
+        slots=slots,
+        visitors=per_place(seen),
+        explorers=per_place(seen[np.bincount(users)[users] > 1]),
+        alone=per_place(visits.place[lengths == 1]),
+        toured=per_place(visits.place[lengths > 1]),
+        inner=per_place(visits.place[1:-1][inner]),
+        follows=per_pair(visits.trip, visits.place, 1),
+        later=per_pair(visits.trip, visits.place, WINDOW),
+        later_share=per_pair(visits.trip, visits.place, WINDOW, share),
+        same_user=per_pair(users, seen, WINDOW),
+    )
 
 
-def cross_fitted(city: City, groups: np.ndarray) -> Iterator[tuple[City, Model]]:
+def cross_fitted(city: City, groups: np.ndarray) -> Iterator[tuple[City, Counts]]:
     """Each part of the visits, split by `groups`, with the counts of all the other parts.
 
     A ranker that learned from counts which include the answer would trust them too much.
@@ -76,9 +102,8 @@ def cross_fitted(city: City, groups: np.ndarray) -> Iterator[tuple[City, Model]]
     counts = city_counts(city)
     parts = np.cumsum(np.diff(groups, prepend=-1) != 0) % PARTS
     for part in np.flatnonzero(np.bincount(parts)):
-        own = city.keeping(parts == part)
-        tables = count(own, counts["slots"]).items()
-        yield own, counts | {name: np.maximum(counts[name] - table, 0) for name, table in tables}
+        own = city.with_visits(parts == part)
+        yield own, counts.without(count(own, counts.slots))
 
 
 def smoothed(
@@ -86,8 +111,3 @@ def smoothed(
 ) -> np.ndarray:
     """Rows of counts as probabilities, with `strength` made-up observations of the prior."""
     return (pairs + strength * prior) / (totals[:, None] + strength)
-
-
-def paired(counts: Model) -> np.ndarray:
-    """Marks the places whose pairs are counted. For the others, a zero is no evidence."""
-    return counts["slots"] < PAIRED_PLACES

@@ -4,11 +4,14 @@ A conditional logit over co-visits, distances and habits, which learns by hiding
 each training history in turn.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from recs_cli.core.maths.logit import Choices, Evidence, fit_choices, gather, log_shares
-from recs_cli.routes.data.city import City, Model, Places, Travellers
-from recs_cli.routes.models.ranker.counts import city_counts, cross_fitted, paired, smoothed
+from recs_cli.routes.data.city import City, Sites, Travellers
+from recs_cli.routes.models.ranker.counts import Counts, city_counts, cross_fitted, smoothed
+from recs_cli.routes.models.reasons import link_reasons
 from recs_cli.routes.settings import Settings
 from recs_cli.storage.memo import memoised
 
@@ -30,36 +33,36 @@ RULE_OF_THUMB = {"by_user": 0.5, "within_a_walk": 0.1}
 PRIOR = np.array([RULE_OF_THUMB.get(name, 0.0) for name in FEATURES])
 
 
-def fit(city: City, settings: Settings) -> Model:
-    choices = _observe(city, settings.seed)
+@dataclass(frozen=True, eq=False)
+class PlaceRanker:
+    """The fitted logit, with the counts and positions that its features are made from."""
+
+    weights: np.ndarray  # one for each of FEATURES
+    counts: Counts
+    sites: Sites
+
+    def score(self, travellers: Travellers) -> np.ndarray:
+        """Each place's probability of being the next new one. Newcomers get the most visited."""
+        everywhere = np.arange(self.sites.size)
+        utility = (
+            _features(self.sites, self.counts, _favourites(travellers), everywhere) @ self.weights
+        )
+        unseen = travellers.visits == 0
+        chances = np.exp(log_shares(utility, unseen | ~unseen.any(axis=1, keepdims=True)))
+        return np.where(unseen.all(axis=1, keepdims=True), self.counts.visitors, chances)
+
+    def explain(self, traveller: Travellers, names: np.ndarray) -> list[str]:
+        """For each place, the visited one whose visitors most often go there too."""
+        counts, seen = self.counts, np.flatnonzero(_favourites(traveller).visits[0])
+        pairs = _both_ways(counts.same_user, counts.slots[seen])
+        overlap = pairs / (counts.visitors[seen, None] + USER_SMOOTHING)
+        return link_reasons(names, seen, overlap[:, counts.slots])
+
+
+def fit(city: City, settings: Settings) -> PlaceRanker:
+    choices = _training_choices(city, settings.seed)
     weights = fit_choices(choices, PRIOR, settings.ranker.place_regularisation)
-    return {"weights": weights.astype(np.float32), **city_counts(city)}
-
-
-def score(model: Model, city: City, travellers: Travellers, _: Settings) -> np.ndarray:
-    """Each place's probability of being the next new one. Newcomers get the most visited."""
-    features = _features(city.places, model, _favourites(travellers), np.arange(city.size))
-    utility = features @ model["weights"]
-    unseen = travellers.visits == 0
-    chances = np.exp(log_shares(utility, unseen | ~unseen.any(axis=1, keepdims=True)))
-    return np.where(unseen.all(axis=1, keepdims=True), model["visitors"], chances)
-
-
-def explain(model: Model, city: City, traveller: Travellers, _: Settings) -> list[str]:
-    """For each place, the visited one whose visitors most often go there too."""
-    seen = np.flatnonzero(_favourites(traveller).visits[0])
-    overlap = _both_ways(model, "same_user", seen) / (
-        model["visitors"][seen, None] + USER_SMOOTHING
-    )
-    return link_reasons(city, seen, overlap[:, model["slots"]])
-
-
-def link_reasons(city: City, seen: np.ndarray, links: np.ndarray) -> list[str]:
-    """Name, for each column of `links`, the seen place with the strongest positive link."""
-    if not len(seen):
-        return [""] * city.size
-    names, linked = city.places.names[seen[links.argmax(axis=0)]], links.max(axis=0) > 0
-    return [f"goes with {name}" if link else "" for name, link in zip(names, linked, strict=True)]
+    return PlaceRanker(weights.astype(np.float32), city_counts(city), city.sites)
 
 
 def _favourites(travellers: Travellers) -> Travellers:
@@ -70,34 +73,34 @@ def _favourites(travellers: Travellers) -> Travellers:
     return travellers._replace(visits=visits, toured=travellers.toured & (visits > 0))
 
 
-def _both_ways(counts: Model, table: str, seen: np.ndarray) -> np.ndarray:
-    """Seen places x slots: their pairs in either order."""
-    slots = counts["slots"][seen]
-    return counts[table][slots] + counts[table][:, slots].T
+def _both_ways(table: np.ndarray, slots: np.ndarray) -> np.ndarray:
+    """These rows of a table of pairs, with each pair counted in either order."""
+    return table[slots] + table[:, slots].T
 
 
 def _features(
-    places: Places, counts: Model, travellers: Travellers, among: np.ndarray
+    sites: Sites, counts: Counts, travellers: Travellers, among: np.ndarray
 ) -> np.ndarray:
     """Travellers x places of `among` x FEATURES."""
     seen = np.flatnonzero(travellers.visits.any(axis=0))
     visited = travellers.visits[:, seen] > 0
     breadth = np.maximum(visited.sum(axis=1, keepdims=True), 1).astype(np.float32)
     history = visited / breadth
-    explorers = counts["explorers"] + 1
+    explorers = counts.explorers + 1
     prior = explorers[among] / explorers.sum()
 
-    def given_seen(table: str, strength: float) -> np.ndarray:
-        pairs = _both_ways(counts, table, seen)
-        totals = pairs.sum(axis=1) * explorers.sum() / explorers[paired(counts)].sum()
-        chances = smoothed(pairs[:, counts["slots"][among]], totals, prior, strength)
-        return np.where(paired(counts)[among], chances, prior)
+    def given_seen(table: np.ndarray, strength: float) -> np.ndarray:
+        pairs = _both_ways(table, counts.slots[seen])
+        totals = pairs.sum(axis=1) * explorers.sum() / explorers[counts.paired].sum()
+        chances = smoothed(pairs[:, counts.slots[among]], totals, prior, strength)
+        return np.where(counts.paired[among], chances, prior)
 
-    by_user, by_trip = given_seen("same_user", USER_SMOOTHING), given_seen("later", TRIP_SMOOTHING)
-    km = places.km(seen, among).astype(np.float32)
-    trips = (counts["alone"] + counts["toured"])[among]
-    draws_back = np.log((trips + 1) / (counts["visitors"][among] + 1))
-    on_tours = np.log((counts["toured"][among] + 1) / (trips + 2))
+    by_user = given_seen(counts.same_user, USER_SMOOTHING)
+    by_trip = given_seen(counts.later, TRIP_SMOOTHING)
+    km = sites.km(seen, among).astype(np.float32)
+    trips = (counts.alone + counts.toured)[among]
+    draws_back = np.log((trips + 1) / (counts.visitors[among] + 1))
+    on_tours = np.log((counts.toured[among] + 1) / (trips + 2))
     fame = np.log(explorers[among])
     # Sightseers chain places into trips; locals return to one at a time.
     sightseer = travellers.toured[:, seen].sum(axis=1, keepdims=True) / breadth
@@ -109,8 +112,8 @@ def _features(
         np.log1p(visited @ np.exp(-km / WALK_KM)),
         history @ np.log(by_trip),
         history @ np.log(km + 0.1),
-        history @ (places.categories[seen, None] == places.categories[among]),
-        np.log1p(counts["visitors"][among]),
+        history @ (sites.categories[seen, None] == sites.categories[among]),
+        np.log1p(counts.visitors[among]),
         fame,
         fame * np.log(breadth),
         fame * sightseer,
@@ -123,7 +126,7 @@ def _features(
 
 
 @memoised
-def _observe(city: City, seed: int) -> Evidence | None:
+def _training_choices(city: City, seed: int) -> Evidence | None:
     """Each hidden place, as a choice among the places that the rest of its history lacks."""
     rng = np.random.default_rng(seed)
     choices = []
@@ -134,12 +137,12 @@ def _observe(city: City, seed: int) -> Evidence | None:
         step = MAX_USERS if city.size <= RIVALS else 10
         for first in range(0, len(users), step):
             whole = _favourites(part.travellers(users[first : first + step]))
-            choices.append(_hide_each(city.places, others, whole, rng))
+            choices.append(_hide_each(city.sites, others, whole, rng))
     return gather(choices)
 
 
 def _hide_each(
-    places: Places, counts: Model, whole: Travellers, rng: np.random.Generator
+    sites: Sites, counts: Counts, whole: Travellers, rng: np.random.Generator
 ) -> Choices:
     picks = [rng.permutation(np.flatnonzero(row))[:MAX_HIDDEN] for row in whole.visits]
     owner = np.repeat(np.arange(len(picks)), [len(pick) for pick in picks])
@@ -147,10 +150,10 @@ def _hide_each(
     rest = Travellers(*(matrix[owner] for matrix in whole))
     rest.visits[rows, hidden] = rest.toured[rows, hidden] = 0
 
-    rivals = rng.permutation(len(places.ids))[:RIVALS]
+    rivals = rng.permutation(sites.size)[:RIVALS]
     options = np.column_stack([hidden, np.tile(rivals, (len(hidden), 1))])
     among = np.union1d(rivals, hidden)
-    table = _features(places, counts, rest, among)[rows[:, None], np.searchsorted(among, options)]
+    table = _features(sites, counts, rest, among)[rows[:, None], np.searchsorted(among, options)]
     offered = whole.visits[owner[:, None], options] == 0
     offered[:, 0] = True
     weight = np.bincount(owner)[owner] ** -0.5  # long histories count for more, but not in full

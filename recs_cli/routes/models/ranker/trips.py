@@ -5,12 +5,15 @@ A beam search over those choices gives every place its probability of being on t
 is that of Chen, Ong and Xie, "Learning Points and Routes to Recommend Trajectories" (2016).
 """
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 
 from recs_cli.core.maths.logit import Choices, Evidence, fit_choices, gather, log_shares
 from recs_cli.core.maths.ranking import top_k
-from recs_cli.routes.data.city import City, Model, Places, Trip
-from recs_cli.routes.models.ranker.counts import WINDOW, city_counts, cross_fitted, smoothed
+from recs_cli.routes.data.city import City, Sites, Trip
+from recs_cli.routes.models.ranker.counts import WINDOW, Counts, city_counts, cross_fitted, smoothed
 from recs_cli.routes.settings import Settings
 from recs_cli.storage.memo import memoised
 
@@ -48,18 +51,22 @@ PRIOR = np.array([RULE_OF_THUMB.get(name, 0.0) for name in FEATURES])
 class Neighbourhood:
     """The features of a shortlist of places, which are addressed by their position in it."""
 
-    def __init__(self, places: Places, counts: Model, among: np.ndarray) -> None:
-        self.km = km = places.km(among, among).astype(np.float32)
-        cells = np.ix_(counts["slots"][among], counts["slots"][among])
-        follows, later, share = (counts[name][cells] for name in ("next", "later", "later_share"))
-        gravity = (counts["toured"][among] + 1) / (km + 0.15) ** 1.5
+    def __init__(self, sites: Sites, counts: Counts, among: np.ndarray) -> None:
+        self.km = km = sites.km(among, among).astype(np.float32)
+        cells = np.ix_(counts.slots[among], counts.slots[among])
+        follows, later, share = (
+            counts.follows[cells],
+            counts.later[cells],
+            counts.later_share[cells],
+        )
+        gravity = (counts.toured[among] + 1) / (km + 0.15) ** 1.5
         np.fill_diagonal(gravity, 1e-6)
         gravity /= gravity.sum(axis=1, keepdims=True)
         tables = follows + follows.T / 2, share + share.T, follows, share
         step, self.together, *directed = (
             smoothed(table, table.sum(axis=1), gravity, SMOOTHING) for table in tables
         )
-        categories = places.categories[among]
+        categories = sites.categories[among]
         self.pair = np.stack(
             [
                 *_log(np.array([step, self.together, *directed])),
@@ -70,7 +77,7 @@ class Neighbourhood:
             ],
             axis=-1,
         )
-        self.single = np.log1p(np.stack([counts[name][among] for name in SINGLE], axis=-1))
+        self.single = np.log1p(np.stack([getattr(counts, name)[among] for name in SINGLE], axis=-1))
         walks = [step]
         for _ in range(LOOKAHEAD - 1):
             walks.append(walks[-1] @ step)
@@ -109,46 +116,54 @@ class Neighbourhood:
 class Shortlists:
     """Builds each trip's neighbourhood; in a small city, all trips share one."""
 
-    def __init__(self, places: Places, counts: Model) -> None:
-        self.places, self.counts = places, counts
+    def __init__(self, sites: Sites, counts: Counts) -> None:
+        self.sites, self.counts = sites, counts
         self.last: tuple[np.ndarray, Neighbourhood] | None = None
 
     def around(self, ends: np.ndarray, size: int) -> tuple[np.ndarray, Neighbourhood]:
         """A trip's two ends, and the busiest places near the way between them."""
-        places, counts = self.places, self.counts
-        among = np.arange(len(places.ids))
+        sites, counts = self.sites, self.counts
+        among = np.arange(sites.size)
         if len(among) > size:
-            way = places.km(ends, among).sum(axis=0)
-            pull = (counts["toured"] + 1) / (way - way.min() + 0.5) ** 2
+            way = sites.km(ends, among).sum(axis=0)
+            pull = (counts.toured + 1) / (way - way.min() + 0.5) ** 2
             pull[ends] = pull.max() + 1
             among = np.sort(top_k(pull, size))
         if self.last is None or not np.array_equal(self.last[0], among):
-            self.last = among, Neighbourhood(places, counts, among)
+            self.last = among, Neighbourhood(sites, counts, among)
         return self.last
 
 
-def fit(city: City, settings: Settings) -> Model:
-    choices = _observe(city) if city.timed else None
+@dataclass(frozen=True, eq=False)
+class TripRanker:
+    """The fitted logit, with the counts and positions that its features are made from."""
+
+    weights: np.ndarray  # one for each of FEATURES
+    counts: Counts
+    sites: Sites
+    beam: int  # partial trips kept at each step of the search
+
+    def score(self, trips: Sequence[Trip]) -> np.ndarray:
+        """Trips x places: the probability that the place is one of the trip's stops."""
+        shortlists = Shortlists(self.sites, self.counts)
+        chances = {trip: _chances(shortlists, self.weights, trip, self.beam) for trip in set(trips)}
+        return np.array([chances[trip] for trip in trips])
+
+
+def fit(city: City, settings: Settings) -> TripRanker:
+    choices = _training_choices(city) if city.timed else None
     weights = fit_choices(choices, PRIOR, settings.ranker.trip_regularisation)
-    return {"weights": weights.astype(np.float32), **city_counts(city)}
-
-
-def score(model: Model, city: City, trips: list[Trip], settings: Settings) -> np.ndarray:
-    """Trips x places: the probability that the place is one of the trip's stops."""
-    shortlists = Shortlists(city.places, model)
-    chances = {
-        trip: _chances(shortlists, model["weights"], trip, settings.ranker.beam)
-        for trip in set(trips)
-    }
-    return np.array([chances[trip] for trip in trips])
+    return TripRanker(
+        weights.astype(np.float32), city_counts(city), city.sites, settings.ranker.beam
+    )
 
 
 @memoised
-def _observe(city: City) -> Evidence | None:
+def _training_choices(city: City) -> Evidence | None:
     """Every choice of a stop between the ends of a training trip."""
     choices = []
     for part, others in cross_fitted(city, city.visits.trip):
-        shortlists = Shortlists(city.places, others)
+        shortlists = Shortlists(city.sites, others)
         for rows in part.trips(3, MAX_TRIPS):
             places = part.visits.place[rows][:WINDOW]
             # A shortlist that always held the true stops would teach that obscure places win.
@@ -178,7 +193,7 @@ def _chances(shortlists: Shortlists, weights: np.ndarray, trip: Trip, beam: int)
         kept = kept[np.isfinite(longer.flat[kept])]
         paths = np.column_stack([paths[kept // len(among)], kept % len(among)])
         likelihood = longer.flat[kept]
-    everywhere = np.zeros(len(shortlists.places.ids))
+    everywhere = np.zeros(shortlists.sites.size)
     everywhere[among] = chances
     return everywhere
 

@@ -3,8 +3,15 @@ from itertools import pairwise, permutations
 
 import numpy as np
 import pytest
+from scipy.sparse.csgraph import shortest_path
 
-from recs_cli.routes.planning.orienteering import Day, inner_nodes, shortest_order, solve
+from recs_cli.routes.planning.orienteering import (
+    Day,
+    _shorter_orders,
+    inner_nodes,
+    shortest_order,
+    solve,
+)
 from tests.routes.oracle import optimum, random_problem
 
 
@@ -78,3 +85,37 @@ def test_shortest_order_of_a_short_trip_is_exact(seed):
 
     best = min(length([0, *inner, 4]) for inner in permutations([1, 2, 3]))
     assert length(shortest_order(distance, [0, 1, 2, 3, 4])) == pytest.approx(best)
+
+
+def one_way(problem, seed):
+    """The problem with each direction of each leg slowed by its own amount."""
+    travel = problem.travel * np.random.default_rng(seed).uniform(1, 3, problem.travel.shape)
+    return replace(problem, travel=shortest_path(travel))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_within_one_percent_of_highs_when_the_way_back_differs(seed):
+    problem = one_way(random_problem(16, seed, 330), seed)
+    (tour,) = solve(problem, 400, 0)
+    best = optimum(problem)
+    assert finish(problem, 0, tour.nodes) <= 330 + 1e-6
+    assert 0.99 * best <= problem.score[tour.nodes].sum() <= best * 1.001
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_reordering_finds_every_shorter_move_when_the_way_back_differs(seed):
+    distance, nodes = np.random.default_rng(seed).random((8, 8)), list(range(8))
+
+    def length(order):
+        return distance[order[:-1], order[1:]].sum()
+
+    orders = []
+    for i, j in permutations(range(1, 7), 2):
+        rest = nodes[:i] + nodes[i + 1 :]
+        orders.append([*rest[:j], i, *rest[j:]])
+        if i < j:
+            orders.append(nodes[:i] + nodes[j : i - 1 : -1] + nodes[j + 1 :])
+    shorter = {tuple(order) for order in orders if length(order) < length(nodes)}
+    found = _shorter_orders(distance, nodes, 1000)
+    assert set(map(tuple, found)) == shorter
+    assert (np.diff([length(order) for order in found]) > -1e-9).all()

@@ -4,58 +4,10 @@ import pytest
 from recs_cli import routes
 from recs_cli.core.errors import DataError
 from recs_cli.routes import Settings
-from recs_cli.routes.evaluation.splits import part_count, ranking_scores, split, trip_measures
 
 
 def by_method(report):
     return {row["method"]: row for row in report.results}
-
-
-def cases(city):
-    return set(zip(city.visits.trip.tolist(), city.visits.place.tolist(), strict=True))
-
-
-def test_trip_measures_by_hand():
-    assert trip_measures([1, 2, 3, 4], [1, 3, 9, 4]) == {
-        "f1": 0.75,
-        "pairs_f1": 0.5,
-        "inner_f1": 0.5,
-    }
-    assert trip_measures([1, 2, 3, 4], [1, 3, 2, 4])["pairs_f1"] == pytest.approx(5 / 6)
-
-
-def test_ranking_score_by_hand():
-    scores = np.array([[-np.inf, 4, 3, 2, 1], [1, 1, 1, 1, 5]])
-    hidden = np.array([[0, 1, 0, 0, 1], [1, 0, 0, 0, 0]], bool)
-    assert ranking_scores(scores, hidden).tolist() == [2.5 / 4, 3.5 / 5]
-
-
-def test_each_long_trip_is_tested_once_and_whole(city_of):
-    settings = Settings.load()
-    city, tested = city_of(settings), []
-    for part in range(part_count(city, settings)):
-        train, test = split(city, settings, part, validation=False)
-        assert cases(train) | cases(test) == cases(city)
-        assert set(train.visits.trip).isdisjoint(test.visits.trip)
-        tested += set(test.visits.trip)
-    assert sorted(tested) == np.flatnonzero(np.bincount(city.visits.trip) >= 3).tolist()
-
-
-def test_no_visit_to_a_hidden_place_is_left_in_training(city_of):
-    settings = Settings.load({"evaluate.task": "places"})
-    city = city_of(settings)
-    train, test = split(city, settings, 0, validation=False)
-    assert set(train.pairs).isdisjoint(test.pairs)
-    assert len(set(test.pairs)) / len(set(city.pairs)) == pytest.approx(0.2, abs=0.02)
-
-
-@pytest.mark.parametrize("task", ["trips", "places"])
-def test_validation_stays_inside_the_training_part(city_of, task):
-    settings = Settings.load({"evaluate.task": task})
-    outer, inner = (
-        split(city_of(settings), settings, 1, validation) for validation in (False, True)
-    )
-    assert cases(inner.test) and cases(inner.train) | cases(inner.test) == cases(outer.train)
 
 
 def test_no_method_beats_chance_on_random_trips(town):

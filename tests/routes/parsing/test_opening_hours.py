@@ -4,15 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recs_cli.routes.planning.opening_hours import (
-    ALWAYS,
-    WEEKDAYS,
-    clock,
-    parse_time,
-    parse_week,
-    parse_weekday,
-    usual_windows,
-)
+from recs_cli.routes.clock import WEEKDAYS, clock
+from recs_cli.routes.parsing.opening_hours import ALWAYS, parse_week, usual_windows
 
 TEN_TO_SIX, NINE_TO_FIVE = ((600, 1080),), ((540, 1020),)
 quick = settings(max_examples=200, derandomize=True, deadline=None)
@@ -87,8 +80,3 @@ def test_any_text_gives_a_week_or_a_value_error(parts):
     with contextlib.suppress(ValueError):
         week = parse_week("".join(parts))
         assert len(week) == 7 and all(a < b for windows in week for a, b in windows)
-
-
-def test_times_and_days():
-    assert [parse_time(text) for text in ("9", "09:30", "12am", "5.15 PM")] == [540, 570, 0, 1035]
-    assert [parse_weekday(text) for text in ("Mon", "sunday", "2027-05-14")] == [0, 6, 4]

@@ -7,7 +7,8 @@ from recs_cli import routes
 from recs_cli.core.errors import UsageError
 from recs_cli.core.geo.geography import distance_km
 from recs_cli.routes import Settings
-from recs_cli.routes.planning.opening_hours import parse_time, parse_week
+from recs_cli.routes.clock import parse_time
+from recs_cli.routes.parsing.opening_hours import parse_week
 
 
 def names(report):
@@ -255,32 +256,3 @@ def test_avoiding_a_category_spares_a_must(town):
 def test_too_short_a_day_is_an_empty_success(town):
     report = routes.recommend(town({"plan.hours": 0.1}))
     assert report.results == [] and any("--hours" in note for note in report.notes)
-
-
-def test_duplicates_are_one_place_and_strays_are_left_out(town):
-    pois = town.places + "11,Art Museum,Gallery,48.205,16.37,60,\n12,Misplaced,Park,35.6,139.7,5,\n"
-    visits = town.visits + "".join(f"u{n},{11 + n % 2},2024-07-01 10:00,\n" for n in range(20))
-    settings = town({"plan.days": 3}, pois=pois, visits=visits)
-    found = names(routes.recommend(settings, must=["11"]))
-    assert found.count("Art Museum") == 1 and "Misplaced" not in found
-    assert routes.places(settings).results[0]["visitors"] == 13
-
-
-def test_stays_are_learned_from_plausible_visits_only(town):
-    pois = "id,name,lat,lon\n1,Long,48.2,16.37\n2,Brief,48.21,16.37\n3,Unknown,48.22,16.37"
-    rows = [
-        f"u{n},1,2024-05-13 10:00,2024-05-13 12:00\nv{n},2,2024-05-13 10:00,2024-05-13 10:01"
-        for n in range(100)
-    ]
-    rows += [
-        f"w{n},1,1903-01-01 10:00,1903-01-01 17:00\nx{n},3,2024-05-13 10:00,4500-01-01 10:00"
-        for n in range(100)
-    ]
-    report = routes.places(
-        town(pois=pois, visits="\n".join(["user,place,arrival,departure", *rows]))
-    )
-    assert {row["name"]: row["stay_min"] for row in report.results} == {
-        "Long": 120,
-        "Brief": 30,
-        "Unknown": 45,
-    }

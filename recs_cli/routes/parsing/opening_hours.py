@@ -2,28 +2,32 @@
 
 import re
 from collections import Counter
-from datetime import date
 from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 
-DAY_MINUTES = 1440
-HALF_DAY = 720
-DAWN = 300
-WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+from recs_cli.routes.clock import (
+    DAY_MINUTES,
+    DAY_PATTERN,
+    HALF_DAY,
+    TIME_PATTERN,
+    WEEKDAYS,
+    parse_time,
+)
+
+DAWN = 300  # minutes after midnight; earlier hours belong to the night before
 
 Windows = tuple[tuple[int, int], ...]  # (opens, closes), in minutes after midnight
 Week = tuple[Windows, ...]  # Monday first
 
 ALWAYS: Windows = ((0, DAY_MINUTES),)
 
-_DAY = r"\b(?:" + "|".join(rf"{d[:2]}(?:{d[2]}[a-z]*)?" for d in WEEKDAYS) + r")\b\.?"
 _TO = r"\s*(?:[-\u2013\u2014]|to)\s*"
-_TIME = r"(\d{1,2})(?:[:.h]?([0-5]\d)(?::00)?|h)?\s*(?:([ap])\.?m\b\.?)?"
 _ALWAYS = r"24/7|24 ?h(?:ours|rs)?\b|always"
 _TOKEN = re.compile(
-    rf"(?P<times>{_ALWAYS}|{_TIME}{_TO}{_TIME})"
-    rf"|(?P<days>{_DAY}(?:{_TO}{_DAY})?|daily|every day|weekdays|weekends?|ph\b|holidays)"
+    rf"(?P<times>{_ALWAYS}|{TIME_PATTERN}{_TO}{TIME_PATTERN})"
+    rf"|(?P<days>{DAY_PATTERN}(?:{_TO}{DAY_PATTERN})?"
+    r"|daily|every day|weekdays|weekends?|ph\b|holidays)"
     r"|(?P<closed>closed|off)|(?P<stop>[;|\n])|[\s,:&/().]|open|and|on|from"
 )
 _NAMED_DAYS = {
@@ -33,30 +37,6 @@ _NAMED_DAYS = {
     "weekend": "sa-su",
     "weekends": "sa-su",
 }
-
-
-def parse_time(text: str) -> int:
-    """Minutes after midnight of `9`, `09:30`, `9.30` or `5pm`."""
-    found = re.fullmatch(_TIME, text.strip().lower())
-    if not found or int(found[1]) > (12 if found[3] else 24):
-        raise ValueError(f"{text!r} is not a time of day, such as 09:30")
-    hour = int(found[1]) % 12 + 12 * (found[3] == "p") if found[3] else int(found[1])
-    return 60 * hour + int(found[2] or 0)
-
-
-def parse_weekday(text: str) -> int:
-    """0 for Monday, of a weekday's name or an ISO date."""
-    if re.fullmatch(_DAY, text.strip().lower()):
-        return _days(text.strip().lower())[0]
-    try:
-        return date.fromisoformat(text.strip()).weekday()
-    except ValueError:
-        raise ValueError(f"{text!r} is neither a weekday nor a date such as 2027-05-14") from None
-
-
-def clock(minutes: float) -> str:
-    """`09:30` for 570; past midnight the hours start again."""
-    return "{:02d}:{:02d}".format(*divmod(round(minutes) % DAY_MINUTES, 60))
 
 
 @lru_cache(4096)
@@ -149,7 +129,9 @@ def _days(word: str) -> list[int]:
     if word in ("ph", "holidays"):
         return [7]  # an eighth day, which no plan falls on
     initials = [day[:2] for day in WEEKDAYS]
-    ends = [initials.index(name[:2]) for name in re.findall(_DAY, _NAMED_DAYS.get(word, word))]
+    ends = [
+        initials.index(name[:2]) for name in re.findall(DAY_PATTERN, _NAMED_DAYS.get(word, word))
+    ]
     return [(ends[0] + step) % 7 for step in range((ends[-1] - ends[0]) % 7 + 1)]
 
 

@@ -4,7 +4,7 @@ import pytest
 from recs_cli import routes
 from recs_cli.core.geo.geography import distance_km, unit_vectors
 from recs_cli.routes import Settings
-from recs_cli.routes.readers import check_ins as matching
+from recs_cli.routes.readers import check_ins
 from recs_cli.routes.readers.check_ins import nearest_places
 from recs_cli.storage.tables import delimited
 
@@ -54,7 +54,7 @@ def test_no_match_is_an_empty_result_with_a_hint(town):
 def test_small_blocks_give_the_result_of_one(monkeypatch, workers):
     whole = routes.match(Settings.load())
     monkeypatch.setattr(delimited, "BLOCK_BYTES", 9000)
-    monkeypatch.setattr(matching, "MERGE_AFTER", 300)
+    monkeypatch.setattr(check_ins, "MERGE_AFTER", 300)
     pieces = routes.match(Settings.load(workers=workers))
     assert list(pieces.results) == list(whole.results) and pieces.scores == whole.scores
 

@@ -1,0 +1,35 @@
+"""Times of day and weekdays, as people type and read them."""
+
+import re
+from datetime import date
+
+DAY_MINUTES = 1440
+HALF_DAY = 720
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+
+DAY_PATTERN = r"\b(?:" + "|".join(rf"{d[:2]}(?:{d[2]}[a-z]*)?" for d in WEEKDAYS) + r")\b\.?"
+TIME_PATTERN = r"(\d{1,2})(?:[:.h]?([0-5]\d)(?::00)?|h)?\s*(?:([ap])\.?m\b\.?)?"
+
+
+def parse_time(text: str) -> int:
+    """Minutes after midnight of `9`, `09:30`, `9.30` or `5pm`."""
+    found = re.fullmatch(TIME_PATTERN, text.strip().lower())
+    if not found or int(found[1]) > (12 if found[3] else 24):
+        raise ValueError(f"{text!r} is not a time of day, such as 09:30")
+    hour = int(found[1]) % 12 + 12 * (found[3] == "p") if found[3] else int(found[1])
+    return 60 * hour + int(found[2] or 0)
+
+
+def parse_weekday(text: str) -> int:
+    """0 for Monday, of a weekday's name or an ISO date."""
+    if re.fullmatch(DAY_PATTERN, text.strip().lower()):
+        return [day[:2] for day in WEEKDAYS].index(text.strip().lower()[:2])
+    try:
+        return date.fromisoformat(text.strip()).weekday()
+    except ValueError:
+        raise ValueError(f"{text!r} is neither a weekday nor a date such as 2027-05-14") from None
+
+
+def clock(minutes: float) -> str:
+    """`09:30` for 570; past midnight the hours start again."""
+    return "{:02d}:{:02d}".format(*divmod(round(minutes) % DAY_MINUTES, 60))

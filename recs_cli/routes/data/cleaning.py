@@ -1,0 +1,95 @@
+"""Prepares a city for queries: merges duplicate places, learns stays and finds misplaced ones."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from recs_cli.core.geo.geography import distance_km
+from recs_cli.core.text import fold
+from recs_cli.routes.data.city import City, Places, Point
+from recs_cli.routes.data.visits import Sightings, to_visits
+from recs_cli.routes.settings import Stays
+from recs_cli.storage.cache import cached_record
+
+DUPLICATE_KM = 0.2
+STRAY_KM = 60.0  # a place this far from the city is probably misplaced
+LONGEST_STAY_MIN = 480
+STAY_EVIDENCE = 3  # visits' worth of belief in the default stay
+PLAUSIBLE_TIMES = (631_152_000, 4_102_444_800)  # 1990 to 2100; unset camera clocks fall outside
+
+
+class PlaceFacts(NamedTuple):
+    """What cleaning finds out about the places."""
+
+    original: np.ndarray  # for each place, the one that it duplicates, or itself
+    stay: np.ndarray  # minutes at each place
+    visitors: np.ndarray  # distinct users at each place
+    active_users: int  # the number of users who have visits
+
+
+def clean_city(city: City, stays: Stays) -> tuple[City, PlaceFacts]:
+    """The city with its duplicate places merged, and the facts about its places."""
+
+    def find() -> PlaceFacts:
+        original = originals(city)
+        merged = merge_duplicates(city, original)
+        active_users = len(np.unique(merged.visits.user))
+        return PlaceFacts(original, learn_stays(merged, stays), merged.visitors, active_users)
+
+    facts = cached_record("routes/tidy", [city.key, stays], PlaceFacts, find)
+    return merge_duplicates(city, facts.original), facts
+
+
+def originals(city: City) -> np.ndarray:
+    """For each place, the first one listed with the same name at the same spot."""
+    first = np.arange(city.size)
+    by_name: dict[str, list[int]] = {}
+    for place, name in enumerate(city.places.names.tolist()):
+        namesakes = by_name.setdefault(fold(name) or name, [])
+        if namesakes:
+            km = city.sites.km(np.array([place]), np.array(namesakes))[0]
+            if km.min() <= DUPLICATE_KM:
+                first[place] = namesakes[km.argmin()]
+                continue
+        namesakes.append(place)
+    return first
+
+
+def merge_duplicates(city: City, first: np.ndarray) -> City:
+    """The city with every visit to a duplicate credited to its original."""
+    if np.array_equal(first, np.arange(city.size)):
+        return city
+    user, trip, place, *times = city.visits
+    return replace(city, visits=to_visits(Sightings(user, first[place], *times), trip))
+
+
+def learn_stays(city: City, settings: Stays) -> np.ndarray:
+    """Minutes at each place: as listed, or else from the spans of its visits, to the nearest 5."""
+    visits = city.visits
+    minutes = (visits.departure - visits.arrival) / 60
+    usable = (minutes > 0) & (minutes <= LONGEST_STAY_MIN)
+    usable &= (visits.arrival >= PLAUSIBLE_TIMES[0]) & (visits.arrival < PLAUSIBLE_TIMES[1])
+    # A span that outlasts the next arrival holds two calls at the place, and the time between.
+    usable[:-1] &= (visits.trip[1:] != visits.trip[:-1]) | (
+        visits.departure[:-1] <= visits.arrival[1:]
+    )
+    places, minutes = visits.place[usable], minutes[usable]
+    spans = np.append(minutes[np.lexsort((minutes, places))], 0)
+    counts = np.bincount(places, minlength=city.size)
+    ranks = np.round(settings.quantile * np.maximum(counts - 1, 0)).astype(int)
+    typical = spans[np.cumsum(counts) - counts + ranks]
+    learned = (counts * typical + STAY_EVIDENCE * settings.default_min) / (counts + STAY_EVIDENCE)
+    learned = np.maximum(5 * np.round(learned / 5), settings.floor_min)
+    return np.where(np.isnan(city.places.stay), learned, city.places.stay)
+
+
+def strays(places: Places, near: Sequence[Point] = ()) -> np.ndarray:
+    """Marks the places that lie far outside the city, and far from all of `near`."""
+    lat, lon = places.lat, places.lon
+    km = distance_km(np.median(lat), np.quantile(lon, 0.5, method="lower"), lat, lon)
+    far = km > max(STRAY_KM, 10 * np.quantile(km, 0.75, method="lower"))
+    for point in near:
+        far &= distance_km(point.lat, point.lon, lat, lon) > STRAY_KM
+    return far

@@ -1,0 +1,1 @@
+"""Parsers of the values that people write in their files, such as opening hours."""

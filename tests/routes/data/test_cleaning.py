@@ -1,0 +1,34 @@
+from recs_cli import routes
+
+
+def names(report):
+    return [row["name"] for row in report.results]
+
+
+def test_duplicates_are_one_place_and_strays_are_left_out(town):
+    pois = town.places + "11,Art Museum,Gallery,48.205,16.37,60,\n12,Misplaced,Park,35.6,139.7,5,\n"
+    visits = town.visits + "".join(f"u{n},{11 + n % 2},2024-07-01 10:00,\n" for n in range(20))
+    settings = town({"plan.days": 3}, pois=pois, visits=visits)
+    found = names(routes.recommend(settings, must=["11"]))
+    assert found.count("Art Museum") == 1 and "Misplaced" not in found
+    assert routes.places(settings).results[0]["visitors"] == 13
+
+
+def test_stays_are_learned_from_plausible_visits_only(town):
+    pois = "id,name,lat,lon\n1,Long,48.2,16.37\n2,Brief,48.21,16.37\n3,Unknown,48.22,16.37"
+    rows = [
+        f"u{n},1,2024-05-13 10:00,2024-05-13 12:00\nv{n},2,2024-05-13 10:00,2024-05-13 10:01"
+        for n in range(100)
+    ]
+    rows += [
+        f"w{n},1,1903-01-01 10:00,1903-01-01 17:00\nx{n},3,2024-05-13 10:00,4500-01-01 10:00"
+        for n in range(100)
+    ]
+    report = routes.places(
+        town(pois=pois, visits="\n".join(["user,place,arrival,departure", *rows]))
+    )
+    assert {row["name"]: row["stay_min"] for row in report.results} == {
+        "Long": 120,
+        "Brief": 30,
+        "Unknown": 45,
+    }

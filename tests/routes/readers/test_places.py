@@ -1,0 +1,68 @@
+import pytest
+
+from recs_cli.routes.readers.places import readable
+
+
+@pytest.mark.parametrize(
+    ("escaped", "name"),
+    [
+        ("S%C3%A1ndor_Palace", "Sándor Palace"),
+        ("Ky%C5%8Dbashi#Osaka", "Kyōbashi (Osaka)"),
+        ("100% Cocoa_Bar", "100% Cocoa_Bar"),
+        ("50%ACME", "50%ACME"),
+    ],
+)
+def test_escaped_names_are_decoded(escaped, name):
+    assert readable(escaped) == name
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Longitude,Latitude,Stay (min)\nB,16.5,48.25,90\nA,16.25,48.5,30",
+        "Trip ideas;;;\nplace;LAT;Lng;Duration\n\nA;48,5;16,25;30 min\nB;48,25;16,5;1h30",
+        'title,coordinates,stay (hours)\nA,"48.5, 16.25",0.5\nB,"(48.25, 16.5)",1.5',
+        "name,lat,lon,stay\nA,48.5,16.25,0:30\nB,48.25,16.5,1.5 hours\nB,48.25,16.5,1.5 "
+        "hours\nC,,,\nD,0,0,",
+        "name,lat,lon,stay\nA,48.5,16.25,0.5\nB,48.25,16.5,1.5",
+        "name,lat,lon,Hours\nA,48.5,16.25,0.5\nB,48.25,16.5,1.5",
+        "name,lat,lon,time needed\nA,48.5,16.25,20 to 40 mins\nB,48.25,16.5,1-2 hours",
+        "name,lat,lon,stay\nA,48.5,16.25,about 30 min.\nB,48.25,16.5,60 min - 2 hours",
+        "name,lat,lon,Time needed (hrs)\nA,48.5,16.25,0.5\nB,48.25,16.5,1-2",
+        "Attraction Name,Latitude (°N),Longitude (deg),Visit Duration (hours)\n"
+        "A,48.5,16.25,0.5\nB,48.25,16.5,1.5",
+        "Name;Breite;Länge;Dauer\nA;48,5;16,25;30 Minuten\nB;48,25;16,5;1,5 Std.",
+        "WKT,name,stay\nPOINT (16.25 48.5),A,30\nPOINT (16.5 48.25),B,90",
+        "name,lat,lon,stay\n,,,min\nA,48.5,16.25,30\nB,48.25,16.5,90",
+        "name,lat,lon,stay\nA,48.5,16.25,30\nB,48.25,16.5,90\nTotal,96.75,32.75,120",
+        "name,lat,lon,stay\nA,48.5,16.25,30\nB,48.25,16.5,90\nAverage:,48.375,16.375,60",
+        "lat,lon,name,stay\n48.5,16.25,A,30\n48.25,16.5,B,90\nTotal,,,120",
+    ],
+)
+def test_places_as_people_save_them(town, city_of, text):
+    places = city_of(town(pois=text)).places
+    found = zip(places.ids, places.lat, places.lon, places.stay, strict=True)
+    assert list(found) == [("A", 48.5, 16.25, 30), ("B", 48.25, 16.5, 90)]
+
+
+def test_a_place_may_be_called_total(town, city_of):
+    city = city_of(town(pois="name,lat,lon\nA,48.5,16\nB,48.2,16\nTotal,48.3,16"))
+    assert city.places.names.tolist() == ["A", "B", "Total"]
+
+
+def test_a_column_that_may_be_the_stay_is_not_left_out_silently(town, city_of):
+    city = city_of(town(pois="name,type,lat,lon,How long\nA,Park,48.5,16,120"))
+    assert "not used: How long" in city.notes[0] and "columns.stay=" in city.notes[0]
+
+
+def test_two_branches_without_ids_stay_two_places(town, city_of):
+    places = city_of(town(pois="name,lat,lon\nCafe,48.3,16\nCafe,48.2,16")).places
+    assert list(zip(places.ids, places.lat, strict=True)) == [("Cafe", 48.2), ("Cafe #2", 48.3)]
+
+
+def test_opening_hours_in_two_columns_and_unreadable_ones(town, city_of):
+    city = city_of(
+        town(pois="name,lat,lon,opens,closes\nA,48,16,10:00,5pm\nB,48,17,,\nC,48,18,dawn,dusk")
+    )
+    assert city.places.hours.tolist() == ["10:00-5pm", "", ""]
+    assert "'dawn-dusk' (line 4)" in city.notes[0]
