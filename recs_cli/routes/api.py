@@ -1,4 +1,7 @@
-"""The commands of `recs routes`, each as a function from settings to a report."""
+"""The commands of `recs routes`, each as a function from settings to a report.
+
+Each imports its own query module, so that no command pays at start-up for the others.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -10,11 +13,6 @@ from recs_cli.core.report import Column, Report, Row
 from recs_cli.routes.data.files import CityFiles
 from recs_cli.routes.data.loading import load_city
 from recs_cli.routes.queries.guide import Guide
-from recs_cli.routes.queries.itinerary import fill_itinerary
-from recs_cli.routes.queries.places import fill_places, fill_places_batch
-from recs_cli.routes.queries.profile import fill_profile
-from recs_cli.routes.queries.request import make_request
-from recs_cli.routes.queries.visits import visit_rows
 from recs_cli.routes.readers.discovery import select
 from recs_cli.routes.settings import Settings
 
@@ -48,6 +46,9 @@ def recommend(
         UsageError: A name is unknown or ambiguous, or no route fits. The message says what would.
         DataError: A file is missing or can't be used.
     """
+    from recs_cli.routes.queries.itinerary import fill_itinerary
+    from recs_cli.routes.queries.request import make_request
+
     plan = settings.plan
     if not plan.hours and not plan.stops:
         plan = replace(plan, hours=plan.default_hours)
@@ -89,6 +90,8 @@ def places(
         UsageError: The city, the method, an interest or a single user is unknown.
         DataError: A file is missing or can't be used.
     """
+    from recs_cli.routes.queries.places import fill_places, fill_places_batch
+
     settings = replace(settings, k=settings.length("places"))
     report, guide = _report_and_guide("routes places", settings, progress)
     if user is None or isinstance(user, str):
@@ -120,6 +123,8 @@ def profile(
         UsageError: The city, the user or an interest is unknown.
         DataError: A file is missing or can't be used.
     """
+    from recs_cli.routes.queries.profile import fill_profile
+
     settings = replace(settings, method="paper", k=settings.length("places"))
     report, guide = _report_and_guide("routes profile", settings, progress)
     wishes = guide.wishes(user, interests)
@@ -142,6 +147,7 @@ def match(settings: Settings, progress: Progress = silent) -> Report:
         UsageError: The city is unknown or has no raw check-ins.
         DataError: A file is missing or can't be used.
     """
+    from recs_cli.routes.queries.visits import visit_rows
     from recs_cli.routes.readers.city import read_city
 
     report, files = _one_city("routes match", settings, progress)
