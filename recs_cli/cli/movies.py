@@ -236,7 +236,8 @@ def evaluate(run: "Run") -> "Report":
     """Compare the methods on held-out ratings."""
     from recs_cli.cli.evaluation import evaluation, export_splits
     from recs_cli.movies import Settings
-    from recs_cli.movies.evaluation.plan import plan, split_files
+    from recs_cli.movies.evaluation.export import split_files
+    from recs_cli.movies.evaluation.plan import plan
 
     export_splits(run, Settings, split_files)
     return evaluation(run, Settings, lambda point: plan(point, run.progress))

@@ -6,18 +6,15 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-import numpy as np
-
 from recs_cli.core.errors import UsageError
-from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.core.progress import Progress, silent
-from recs_cli.core.report import Report, Section
-from recs_cli.core.text import counted, first_few
+from recs_cli.core.report import Report
 from recs_cli.movies.data import lookup
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.data.loading import load
 from recs_cli.movies.queries.for_film import related, related_batch
-from recs_cli.movies.queries.for_person import personal, personal_batch
+from recs_cli.movies.queries.for_person import personal_batch
+from recs_cli.movies.queries.person import for_history, for_newcomer, for_user
 from recs_cli.movies.settings import Settings
 from recs_cli.storage.datasets.registry import SAMPLE
 from recs_cli.storage.sources import existing
@@ -35,14 +32,29 @@ def recommend(
     history: str | Path | None = None,
     progress: Progress = silent,
 ) -> Report:
-    """Films like the one with this `id` or `title`, or films for a person.
+    """Recommend films like one film, or for one person.
 
-    A person is a `user` of the data or a `history` file, or some `likes` (ids or titles), alone
-    or on top of either.
+    Give one of `id`, `title`, `user` and `history`. `likes` stand alone, or add to a person.
+
+    Args:
+        settings: The data, the method, the list's length and the filters.
+        id: The id of a film.
+        title: The title of a film. Case, accents and small typos don't matter.
+        user: The id of a user in the data.
+        likes: Ids or titles of films that the person likes.
+        history: A file of the person's ratings, such as a Letterboxd or IMDb export.
+        progress: Called with a step's name, the work done and its total.
+
+    Returns:
+        A report with a row for each film, best first, with its score and its reason.
+
+    Raises:
+        UsageError: Not exactly one thing was asked, or a name is unknown or ambiguous.
+        DataError: A file is missing or can't be read.
     """
-    likes = [likes] if isinstance(likes, Id) else likes
-    asked = [id, title, user, history]
-    if sum(value is not None for value in asked) + (bool(likes) and asked[2:] == [None, None]) != 1:
+    liked = [str(each) for each in ([likes] if isinstance(likes, Id) else likes)]
+    likes_alone = bool(liked) and user is None and history is None
+    if sum(value is not None for value in (id, title, user, history)) + likes_alone != 1:
         raise UsageError("Ask for one thing: --id, --title, --user, --like or --history.")
     if history is not None and settings.data.lower() == SAMPLE:
         raise UsageError(
@@ -54,13 +66,10 @@ def recommend(
     if id is not None or title is not None:
         return related(data, settings, _film(data, id, title, notes), notes)
     if history is not None:
-        return _from_history(data, settings, existing(history), likes)
-    if user is None:
-        return _for_person(data, settings, {}, likes, {}, "you")
-    person = lookup.user_by_id(data, str(user))
-    films, ratings = data.by_user.row(person)
-    rated, name = dict(zip(films.tolist(), ratings.tolist(), strict=True)), data.user_ids[person]
-    return _for_person(data, settings, rated, likes, {"user": name}, f"user {name}")
+        return for_history(data, settings, existing(history), liked)
+    if user is not None:
+        return for_user(data, settings, str(user), liked)
+    return for_newcomer(data, settings, liked)
 
 
 def recommend_each(
@@ -69,16 +78,44 @@ def recommend_each(
     ids: Iterable[Id] | None = None,
     progress: Progress = silent,
 ) -> Report:
-    """A list for each of these films or users, or for all. Rows are made as they are read."""
+    """Recommend films for many films or users at once.
+
+    Args:
+        settings: The data, the method, the lists' length and the filters.
+        kind: Whether the ids are those of films or of users.
+        ids: The queries. None means all of them.
+        progress: Called with a step's name, the work done and its total.
+
+    Returns:
+        A report whose rows are made as they are read, each with the `query` that it answers.
+        Its `scores` are set once all are read. Unknown ids are listed in its `failures`.
+
+    Raises:
+        UsageError: The method or a filter is unknown, or the data can't serve it.
+        DataError: A file is missing or can't be read.
+    """
     batch = {"movies": related_batch, "users": personal_batch}[kind]
     return batch(load(settings, progress), settings, None if ids is None else map(str, ids))
 
 
 def search(settings: Settings, text: str = "", progress: Progress = silent) -> Report:
-    """Films whose title fits the text; with no text, the most-rated ones."""
-    from recs_cli.movies.queries import search as browsing
+    """Find films, and their ids, by title.
 
-    return browsing.search(load(settings, progress), settings, text.strip())
+    Args:
+        settings: The data, the number of rows and the filters.
+        text: Part of a title. With none, the most-rated films are listed.
+        progress: Called with a step's name, the work done and its total.
+
+    Returns:
+        A report with a row for each film that fits, best first.
+
+    Raises:
+        UsageError: A filter names an unknown genre or film.
+        DataError: A file is missing or can't be read.
+    """
+    from recs_cli.movies.queries.search import search_report
+
+    return search_report(load(settings, progress), settings, text.strip())
 
 
 def rules(
@@ -87,13 +124,27 @@ def rules(
     titles: Sequence[str] = (),
     progress: Progress = silent,
 ) -> Report:
-    """Association rules; with `ids` or `titles`, those that hold all these films."""
-    from recs_cli.movies.queries import search as browsing
+    """Mine association rules between liked films.
+
+    Args:
+        settings: The data, the thresholds in `rules`, the number of rows and the filters.
+        ids: Only rules that hold all the films with these ids.
+        titles: The same, by title.
+        progress: Called with a step's name, the work done and its total.
+
+    Returns:
+        A report with a row for each rule: its two sides, support, confidence and lift.
+
+    Raises:
+        UsageError: A film is unknown or ambiguous, or the support gives too many rules.
+        DataError: A file is missing or can't be read.
+    """
+    from recs_cli.movies.queries.rules import rule_report
 
     data, notes = load(settings, progress), list[str]()
     films = [lookup.film_by_id(data, str(each)) for each in ids]
     films += [lookup.film_by_title(data, each, notes) for each in titles]
-    return browsing.rule_report(data, settings, list(dict.fromkeys(films)), notes)
+    return rule_report(data, settings, list(dict.fromkeys(films)), notes)
 
 
 def predict(
@@ -103,7 +154,22 @@ def predict(
     title: str | None = None,
     progress: Progress = silent,
 ) -> Report:
-    """The rating that the user would give the film, by `settings.method` or by every method."""
+    """Predict the rating that a user would give a film.
+
+    Args:
+        settings: The data and the method. With no method, all are used.
+        user: The id of a user in the data.
+        id: The id of the film.
+        title: Its title, in place of `id`.
+        progress: Called with a step's name, the work done and its total.
+
+    Returns:
+        A report with a row for each method: its rating, and whether it fell back on a mean.
+
+    Raises:
+        UsageError: The user, film or method is unknown, or the data has no ratings.
+        DataError: A file is missing or can't be read.
+    """
     from recs_cli.movies.queries.predict import prediction
 
     if (id is None) == (title is None):
@@ -114,7 +180,19 @@ def predict(
 
 
 def evaluate(settings: Settings, progress: Progress = silent) -> Report:
-    """Each method's scores at `settings.evaluate.task`, with 95% intervals."""
+    """Compare methods on held-out ratings.
+
+    Args:
+        settings: The data, and in `evaluate` the task, the split and the methods.
+        progress: Called with a step's name, the work done and its total.
+
+    Returns:
+        A report with a row for each method: its metrics, with 95% intervals.
+
+    Raises:
+        UsageError: A method is unknown, or the data can't serve the task or the split.
+        DataError: A file is missing or can't be read.
+    """
     from recs_cli.core.evaluation.experiment import run_experiment
     from recs_cli.movies.evaluation.plan import plan
 
@@ -125,49 +203,3 @@ def _film(data: Dataset, id: Id | None, title: str | None, notes: list[str]) -> 
     if title is None:
         return lookup.film_by_id(data, str(id))
     return lookup.film_by_title(data, title, notes)
-
-
-def _for_person(
-    data: Dataset,
-    settings: Settings,
-    rated: dict[int, float],
-    likes: Sequence[Id],
-    query: dict[str, object],
-    whom: str,
-) -> Report:
-    notes: list[str] = []
-    liked = list(dict.fromkeys(lookup.film_by_either(data, str(each), notes) for each in likes))
-    if liked:
-        titles = [data.catalogue.full_title(film) for film in liked]
-        query = {**query, "likes": [data.catalogue.ids[film] for film in liked], "titles": titles}
-        whom = (
-            f"{whom}, who also likes {first_few(titles, 3)}"
-            if rated
-            else f"a fan of {first_few(titles, 3)}"
-        )
-    films, ratings = zip(
-        *sorted((rated | dict.fromkeys(liked, max(data.full_marks, data.liked_from))).items()),
-        strict=True,
-    )
-    columns, values = np.array(films, np.int32), np.array(ratings, np.float32)
-    rows = SparseRows(np.array([0, len(films)]), columns, values, data.film_count)
-    return personal(data, settings, rows, query, f"Films for {whom}", notes)
-
-
-def _from_history(data: Dataset, settings: Settings, path: Path, likes: Sequence[Id]) -> Report:
-    from recs_cli.movies.readers.history import read_history
-
-    found = read_history(data, settings, path)
-    report = _for_person(data, settings, found.ratings, likes, {"history": str(path)}, path.name)
-    report.notes += found.notes
-    report.scores |= {"matched": found.entries - len(found.missed), "missed": len(found.missed)}
-    if found.missed:
-        names = [
-            f"{each.title} ({each.year})" if each.year else each.title for each in found.missed
-        ]
-        report.notes.append(
-            f"{counted(len(names), 'film')} not found in {data.name}: {first_few(names, 20)}."
-        )
-        rows = [{"title": each.title, "year": each.year or None} for each in found.missed]
-        report.details.append(Section("missed", f"Not found in {data.name}", rows))
-    return report

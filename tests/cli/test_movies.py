@@ -6,8 +6,7 @@ import sys
 import pytest
 
 from recs_cli.cli import movies as cli
-from recs_cli.movies.models.methods import METHODS
-from recs_cli.movies.queries.predict import PREDICTORS
+from recs_cli.movies.models.methods import METHODS, PREDICTORS
 
 
 def test_the_main_command(recs):

@@ -36,19 +36,12 @@ class SparseRows:
         """The same entries as a SciPy matrix, whose arrays it shares."""
         return cls(matrix.indptr, matrix.indices, matrix.data, int(matrix.shape[1]))
 
-    @classmethod
-    def unpack(cls, arrays: dict[str, np.ndarray], name: str, width: int) -> "SparseRows":
-        return cls(arrays[f"{name}_starts"], arrays[f"{name}_columns"], arrays[name], width)
-
-    def pack(self, name: str) -> dict[str, np.ndarray]:
-        """The arrays to cache, for `unpack`."""
-        return {f"{name}_starts": self.starts, f"{name}_columns": self.columns, name: self.values}
-
     def __len__(self) -> int:
         return len(self.starts) - 1
 
     @cached_property
     def lengths(self) -> np.ndarray:
+        """Each row's number of entries."""
         return np.diff(self.starts)
 
     def entry_rows(self) -> np.ndarray:
@@ -66,10 +59,12 @@ class SparseRows:
         return totals
 
     def row(self, row: int) -> tuple[np.ndarray, np.ndarray]:
+        """One row's columns and values."""
         span = slice(self.starts[row], self.starts[row + 1])
         return self.columns[span], self.values[span]
 
     def take(self, rows: np.ndarray) -> "SparseRows":
+        """These rows, in the order given."""
         first = self.starts[rows]
         lengths = self.starts[rows + 1] - first
         starts = np.concatenate(([0], np.cumsum(lengths)))
@@ -83,6 +78,7 @@ class SparseRows:
         return SparseRows(starts, self.columns[entries], self.values[entries], self.width)
 
     def with_values(self, values: np.ndarray) -> "SparseRows":
+        """The same entries with other values, as 32-bit floats."""
         return replace(self, values=values.astype(np.float32, copy=False))
 
     def select_columns(self, columns: np.ndarray) -> "SparseRows":
@@ -93,6 +89,7 @@ class SparseRows:
         )
 
     def dense(self) -> np.ndarray:
+        """The same matrix with its zeros written out."""
         matrix = np.zeros((len(self), self.width), np.float32)
         matrix.reshape(-1)[self.per_entry(np.arange(len(self)) * self.width) + self.columns] = (
             self.values
@@ -100,6 +97,7 @@ class SparseRows:
         return matrix
 
     def sparse(self) -> "csr_array":
+        """The same matrix in SciPy's form."""
         from scipy.sparse import csr_array
 
         parts = (self.values, self.columns, self.starts.astype(np.int32))

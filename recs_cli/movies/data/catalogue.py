@@ -5,32 +5,39 @@ from functools import cached_property
 
 import numpy as np
 
+from recs_cli.core.maths.vectors import unit
 from recs_cli.movies.data import titles
 from recs_cli.storage.texts import Texts
 
 
 @dataclass(frozen=True)
 class Catalogue:
+    """Each array has an entry for every film."""
+
     ids: Texts
     titles: Texts  # the id, where no title is known
     years: np.ndarray  # 0 where unknown
     genre_names: list[str]
     genres: np.ndarray  # films by genres, true or false
+    has_titles: bool  # false when every title is just the id
 
     @cached_property
     def genre_flags(self) -> np.ndarray:
+        """`genres` as 0 and 1."""
         return self.genres.astype(np.float32)
 
     @cached_property
     def genre_counts(self) -> np.ndarray:
+        """Each film's number of genres."""
         return self.genre_flags @ np.ones(len(self.genre_names), np.float32)
 
     @cached_property
     def genre_directions(self) -> np.ndarray:
         """The flags at unit length, so that the product of two films' is a cosine."""
-        return self.genre_flags / np.sqrt(np.maximum(self.genre_counts, 1))[:, None]
+        return unit(self.genre_flags)
 
     def named_genres(self, flags: np.ndarray) -> list[str]:
+        """The names of the genres that are set in one row of flags."""
         return [self.genre_names[genre] for genre in flags.nonzero()[0].tolist()]
 
     def full_title(self, film: int) -> str:

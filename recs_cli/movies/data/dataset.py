@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,17 +11,26 @@ from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Row
 from recs_cli.movies.data.catalogue import Catalogue
-from recs_cli.storage.cache import cached
+from recs_cli.movies.data.histories import Histories
+from recs_cli.movies.data.scale import Moments, RatingScale
+from recs_cli.storage.cache import cached_record
+from recs_cli.storage.packing import Record
 from recs_cli.storage.texts import Texts
-
-Arrays = dict[str, Any]
 
 FILM_BITS = 20
 MAX_FILMS = 1_000_000
 MAX_USERS = 5_000_000
 MAX_RATINGS = 100_000_000
-LIKE = 0.8  # a like's place on the rating scale: four stars of five
-_OUTLYING = 6  # standard deviations
+
+
+class _Summary(NamedTuple):
+    likes: np.ndarray
+    means: np.ndarray
+    moments: Moments
+
+
+class _Array(NamedTuple):
+    values: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,18 +42,18 @@ class Dataset:
     catalogue: Catalogue
     user_ids: Texts
     by_user: SparseRows  # ratings, each user's in film order
-    by_film: SparseRows
+    by_film: SparseRows  # the same ratings, a row a film
     times: np.ndarray | None  # Unix seconds, aligned with by_user
     graded: bool  # false when the data only says who watched what, and every rating is 1
-    scale: tuple[float, float]  # the lowest and highest rating
-    full_marks: float  # the top of the scale, which one stray rating does not move
-    liked_from: float
+    rating_range: tuple[float, float]  # the lowest and highest rating
+    scale: RatingScale
+    liked_from: float  # the least rating that is a like
     notes: list[str]
     key: str | None  # names these ratings in the cache; a training part has none
     progress: Progress = silent
-    _memory: dict[str, tuple[Any, Arrays]] = field(default_factory=dict, repr=False)
+    _memory: dict[str, tuple[Any, Any]] = field(default_factory=dict, repr=False)
 
-    def remembered(self, name: str, parameters: list[Any], build: Callable[[], Arrays]) -> Arrays:
+    def remembered(self, name: str, parameters: list[Any], build: Callable[[], Record]) -> Record:
         """What `build` gives, kept until it is asked for with other parameters.
 
         This is how the runs of a sweep share whatever the swept parameter does not touch.
@@ -52,19 +61,29 @@ class Dataset:
         kept = self._memory.get(name)
         if kept is None or kept[0] != parameters:
             kept = self._memory[name] = parameters, build()
-        return kept[1]
+        result: Record = kept[1]
+        return result
 
-    def fitted(self, name: str, parameters: list[Any], build: Callable[[], Arrays]) -> Arrays:
-        """`remembered`, and for whole data sets kept in the cache too."""
+    def fitted(
+        self, name: str, parameters: list[Any], shape: type[Record], build: Callable[[], Record]
+    ) -> Record:
+        """`remembered`, for a record of this `shape`. For a whole data set it is cached too."""
 
-        def shown() -> Arrays:
+        def with_progress() -> Record:
             self.progress(f"Fitting {name}", 0, None)
             return build()
 
-        if self.key is None:
-            return self.remembered(name, parameters, build)
-        key = [self.key, self.liked_from, parameters]
-        return self.remembered(name, parameters, lambda: cached(f"movies/{name}", key, shown))
+        def from_cache() -> Record:
+            key = [self.key, self.liked_from, parameters]
+            return cached_record(f"movies/{name}", key, shape, with_progress)
+
+        return self.remembered(name, parameters, build if self.key is None else from_cache)
+
+    def fitted_array(
+        self, name: str, parameters: list[Any], build: Callable[[], np.ndarray]
+    ) -> np.ndarray:
+        """`fitted`, for a single array."""
+        return self.fitted(name, parameters, _Array, lambda: _Array(build())).values
 
     def only(self, kept: np.ndarray) -> "Dataset":
         """The same users and films, with just the marked entries of `by_user`."""
@@ -80,6 +99,7 @@ class Dataset:
         )
 
     def describe(self) -> Row:
+        """The `data` block of a report."""
         return {
             "name": self.name,
             "simulated": self.simulated,
@@ -87,6 +107,11 @@ class Dataset:
             "films": self.film_count,
             "ratings": len(self.by_user.values),
         }
+
+    @property
+    def histories(self) -> Histories:
+        """Every user's ratings with their times."""
+        return Histories(self.by_user, self.times)
 
     @property
     def film_count(self) -> int:
@@ -104,60 +129,34 @@ class Dataset:
     @property
     def likes(self) -> np.ndarray:
         """Each film's number of fans."""
-        return self._summary["likes"]
+        return self._summary.likes
 
     @property
     def means(self) -> np.ndarray:
         """Each film's mean rating, or NaN."""
-        return self._summary["means"]
+        return self._summary.means
 
     @property
-    def moments(self) -> tuple[float, float]:
-        """The mean of all ratings, and their standard deviation (1 if they are all alike)."""
-        return self._summary["mean"], self._summary["spread"]
+    def moments(self) -> Moments:
+        return self._summary.moments
 
     @cached_property
-    def _summary(self) -> Arrays:
-        def build() -> Arrays:
+    def _summary(self) -> _Summary:
+        def build() -> _Summary:
             rows, counts = self.by_film, self.counts
             totals = rows.sums(rows.values)
-            return {
-                "likes": rows.sums(rows.values >= self.liked_from).astype(np.int64),
-                "means": totals / np.where(counts, counts, np.nan),
-                "mean": float(totals.sum() / counts.sum()),
-                "spread": float(rows.values.std()) or 1.0,
-            }
+            return _Summary(
+                likes=rows.sums(rows.values >= self.liked_from).astype(np.int64),
+                means=totals / np.where(counts, counts, np.nan),
+                moments=Moments(
+                    float(totals.sum() / counts.sum()), float(rows.values.std()) or 1.0
+                ),
+            )
 
-        return self.fitted("summary", [], build)
-
-    def most_rated(self, count: int) -> np.ndarray:
-        """Up to `count` of the films with most ratings, in id order."""
-        order = np.argsort(-self.counts, kind="stable")[:count]
-        return np.sort(order[self.counts[order] > 0])
-
-    @property
-    def no_marks(self) -> float:
-        return min(self.scale[0], 0)
-
-    def strength(self, ratings: np.ndarray) -> np.ndarray:
-        """Ratings from 0 to 1. For five stars, that is rating / 5."""
-        reach = self.full_marks - self.no_marks
-        if reach <= 0:
-            return np.ones(len(ratings), np.float32)
-        return np.minimum((ratings - np.float32(self.no_marks)) / np.float32(reach), 1)
-
-    def standardised(self, ratings: np.ndarray) -> np.ndarray:
-        mean, spread = self.moments
-        return np.clip((ratings - np.float32(mean)) / np.float32(spread), -_OUTLYING, _OUTLYING)
+        return self.fitted("summary", [], _Summary, build)
 
 
-def usual_like(ratings: np.ndarray) -> float:
-    """Four fifths of the way up the scale; or the median, where hardly a rating gets that far.
-
-    That happens with play counts, and with one mistyped 55.
-    """
-    floor, top = min(float(ratings.min()), 0), float(ratings.max())
-    threshold = round(floor + LIKE * (top - floor), 6)
-    if np.count_nonzero(ratings >= threshold) < 0.05 * len(ratings):
-        return float(np.median(ratings[ratings > floor]))
-    return threshold
+def most_rated(counts: np.ndarray, limit: int) -> np.ndarray:
+    """Up to `limit` of the films with most ratings, in id order."""
+    order = np.argsort(-counts, kind="stable")[:limit]
+    return np.sort(order[counts[order] > 0])

@@ -1,36 +1,44 @@
 """From what a person types to a film or a user."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 
 from recs_cli.core.errors import UsageError
-from recs_cli.core.names import Names
+from recs_cli.core.names import Names, ambiguous_name
 from recs_cli.core.text import first_few
 from recs_cli.movies.data import titles
-from recs_cli.movies.data.dataset import Arrays, Dataset
+from recs_cli.movies.data.dataset import Dataset
 from recs_cli.storage.texts import Texts
 
 REAL_DATA = "The sample has only a few hundred films: add --data ml-latest-small or ml-32m."
 _BARE_YEAR = re.compile(r"(.+?),?\s+(1[89]\d\d|2[01]\d\d)")
 
 
+class _TitleIndex(NamedTuple):
+    spellings: Texts  # as `titles.key` gives them
+    owners: np.ndarray  # the film that each names
+
+
 def names(data: Dataset) -> Names:
     """Every name of every film, the most-rated films first."""
+    index = _title_index(data)
+    return Names(index.spellings, index.owners)  # type: ignore[arg-type]
 
-    def build() -> Arrays:
+
+def _title_index(data: Dataset) -> _TitleIndex:
+    def build() -> _TitleIndex:
         every, order = list(data.catalogue.titles), np.argsort(-data.counts, kind="stable")
         pairs = [(key, film) for film in order.tolist() for key in titles.keys(every[film])]
-        return {
-            "spellings": Texts.of(key for key, _ in pairs),
-            "owners": np.array([film for _, film in pairs], np.int32),
-        }
+        owners = np.array([film for _, film in pairs], np.int32)
+        return _TitleIndex(Texts.of(key for key, _ in pairs), owners)
 
-    found = data.fitted("names", [], build)
-    return Names(found["spellings"], found["owners"])
+    return data.fitted("names", [], _TitleIndex, build)
 
 
 def film_by_id(data: Dataset, typed: str) -> int:
+    """The film with this id. Raises UsageError, with the closest ids, if there is none."""
     film = data.catalogue.ids.find(typed.strip())
     if film < 0:
         close = [data.catalogue.label(each) for each in _closest_ids(data.catalogue.ids, typed)]
@@ -42,6 +50,7 @@ def film_by_id(data: Dataset, typed: str) -> int:
 
 
 def user_by_id(data: Dataset, typed: str) -> int:
+    """The user with this id. Raises UsageError, with the closest ids, if there is none."""
     user = data.user_ids.find(typed.strip())
     if user < 0:
         close = first_few([data.user_ids[each] for each in _closest_ids(data.user_ids, typed)])
@@ -53,6 +62,7 @@ def user_by_id(data: Dataset, typed: str) -> int:
 
 
 def film_by_title(data: Dataset, typed: str, notes: list[str]) -> int:
+    """The one film that a typed title means. Raises UsageError if none or several fit."""
     films, index = data.catalogue, names(data)
     found = _best_known(data, _candidates(data, index, typed))
     if found and len({films.full_title(film) for film in found}) == 1:
@@ -60,23 +70,19 @@ def film_by_title(data: Dataset, typed: str, notes: list[str]) -> int:
             notes.append(f"The catalogue repeats that title. Took {films.label(found[0])}.")
         return found[0]
     if found:
-        listed = "; ".join(map(films.label, found[:6]))
-        more = f" and {len(found) - 6} more" if len(found) > 6 else ""
-        raise UsageError(
-            f"'{typed}' fits more than one film: {listed}{more}. Add the year, or use the id."
-        )
+        raise ambiguous_name(typed, "film", found, films.label, "Add the year, or use the id.")
     close = "; ".join(map(films.label, search(data, typed)[:3]))
     message = [f"No film in {data.name} is called '{typed}'.", close and f"Closest: {close}."]
     raise UsageError(" ".join(filter(None, [*message, REAL_DATA if data.simulated else ""])))
 
 
-def film_by_either(data: Dataset, typed: str, notes: list[str]) -> int:
-    """An id, or else a title."""
+def film_by_id_or_title(data: Dataset, typed: str, notes: list[str]) -> int:
+    """The film with this id, or else with this title."""
     film = data.catalogue.ids.find(typed.strip())
     if film < 0:
         return film_by_title(data, typed, notes)
-    index = names(data)
-    row = index.spellings.find(titles.key(typed))  # type: ignore[attr-defined]
+    index = _title_index(data)
+    row = index.spellings.find(titles.key(typed))
     if row >= 0 and index.owners[row] != film:
         notes.append(
             f"'{typed}' was read as an id: {data.catalogue.full_title(film)}. For the film of "

@@ -1,6 +1,6 @@
 """Another tool's lists or predictions, to be scored on the same split as ours."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,13 +11,14 @@ from recs_cli.core.maths.ranking import top_k_rows
 from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.core.text import counted
 from recs_cli.movies.data.dataset import MAX_RATINGS, Dataset
-from recs_cli.movies.models.methods import FilmLists
-from recs_cli.movies.models.paper import association
-from recs_cli.movies.models.paper import matching as paper
+from recs_cli.movies.models.film_lists import FilmLists
+from recs_cli.movies.models.interface import Pairs
+from recs_cli.movies.models.paper import association, matching
 from recs_cli.movies.models.paper.matching import Pick
 from recs_cli.movies.readers.catalogue import IDS
 from recs_cli.movies.readers.ratings import USERS
 from recs_cli.movies.settings import Settings
+from recs_cli.storage.tables.lists import LIST_ROLES, list_scores, positions_of, rows_of_fold
 from recs_cli.storage.tables.reader import Schema, Table, read_table
 
 _SCHEMA = Schema(
@@ -25,9 +26,7 @@ _SCHEMA = Schema(
     {
         "user": ("query", *USERS),
         "item": ("id", *IDS),
-        "rank": ("rank", "position"),
-        "score": ("score", "prediction", "predicted", "estimate", "est", "rating"),
-        "fold": ("fold",),
+        **LIST_ROLES,
     },
     required=("user", "item"),
     positional=("user", "item", "score"),
@@ -36,7 +35,7 @@ _SCHEMA = Schema(
 )
 
 
-class Outside:
+class ExternalLists:
     """One fold's rows of the file: for each query (a user, or a film), films with a score."""
 
     def __init__(
@@ -48,22 +47,24 @@ class Outside:
             replace(_SCHEMA, required=("user", "item", "score")) if task == "ratings" else _SCHEMA
         )
         table = read_table(path, schema, settings)
-        askers = train.catalogue.ids if task == "items" else train.user_ids
-        queries = positions_of(table, "user", askers)
+        query_ids = train.catalogue.ids if task == "items" else train.user_ids
+        queries = positions_of(table, "user", query_ids)
         films = positions_of(table, "item", train.catalogue.ids)
-        scores = _scores(table, by_rank=task != "ratings")
+        scores = list_scores(table, by_rank=task != "ratings")
 
         known = (queries >= 0) & (films >= 0)
         kept = np.flatnonzero(known & _in_fold(table, fold, folds))
         if not len(kept):
             raise DataError(f"No row of {table.name} has ids that are in {train.name}.")
         self.notes = list(table.notes)
-        if strays := int((~known).sum()):
-            self.notes.append(f"{table.name}: dropped {counted(strays, 'row')} with an unknown id.")
+        if unknown := int((~known).sum()):
+            self.notes.append(
+                f"{table.name}: dropped {counted(unknown, 'row')} with an unknown id."
+            )
         kept = kept[np.argsort(-scores[kept], kind="stable")]  # of repeats, the best stands
         cells = queries[kept] * np.int64(train.film_count) + films[kept]
         self.cells, first = np.unique(cells, return_index=True)
-        shape = len(askers), train.film_count
+        shape = len(query_ids), train.film_count
         self.rows = SparseRows.of(
             *np.divmod(self.cells, train.film_count), scores[kept[first]], shape
         )
@@ -80,10 +81,11 @@ class Outside:
         for film in films.tolist():
             scores, pick = self._dense(np.array([film]))[0], picker(film)
             yield FilmLists(
-                film, pick(scores), paper.matches(self.train, links, film, pick), scores
+                film, pick(scores), matching.matches(self.train, links, film, pick), scores
             )
 
-    def predictions(self, users: np.ndarray, films: np.ndarray) -> np.ndarray:
+    def predictions(self, pairs: Pairs) -> np.ndarray:
+        users, films = pairs
         wanted = users * np.int64(self.train.film_count) + films
         places = np.minimum(np.searchsorted(self.cells, wanted), len(self.cells) - 1)
         return np.where(self.cells[places] == wanted, self.rows.values[places], np.nan)
@@ -95,35 +97,10 @@ class Outside:
         return scores
 
 
-def positions_of(table: Table, role: str, ids: Sequence[str]) -> np.ndarray:
-    """Each row's position among `ids`, or -1."""
-    places = {name: place for place, name in enumerate(ids)}
-    names, rows = table.codes(role)
-    return np.array([*(places.get(name, -1) for name in names), -1], np.int32)[rows]
-
-
-def _scores(table: Table, by_rank: bool) -> np.ndarray:
-    """Higher is better: by rank, or else by score, or else by the order of the rows."""
-    role = "rank" if by_rank and table.has("rank") else "score"
-    if not table.has(role):
-        return -np.arange(len(table), dtype=float)
-    values = table.numbers(role)
-    if (blank := np.isnan(values)).any():
-        raise table.error(int(blank.argmax()), role, f"the {role} is blank.")
-    return -values if role == "rank" else values
-
-
 def _in_fold(table: Table, fold: int, folds: int) -> np.ndarray:
-    if not table.has("fold"):
-        if folds > 1:
-            raise DataError(
-                f"{table.name} needs a fold column, from 1 to {folds}: one fold's lists have seen "
-                "the others' test ratings. Or score one fold, with --train and --test."
-            )
-        return np.ones(len(table), bool)
-    numbers = table.numbers("fold")
-    if fold not in numbers:
+    rows = rows_of_fold(table, fold, folds, "Or score one fold, with --train and --test.")
+    if table.has("fold") and not rows.any():
         raise DataError(f"{table.name} has no rows for fold {fold}. Folds count from 1.")
-    if folds == 1 and (numbers != fold).any():
+    if folds == 1 and not rows.all():
         raise DataError(f"{table.name} has several folds, and this split has one.")
-    return numbers == fold
+    return rows

@@ -1,6 +1,5 @@
 """What `recs movies evaluate` compares, and how one method is scored on one fold."""
 
-from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -8,43 +7,43 @@ import numpy as np
 from recs_cli.core.errors import UsageError
 from recs_cli.core.evaluation.experiment import Candidate, Plan
 from recs_cli.core.evaluation.outcome import Outcome
-from recs_cli.core.maths.sparse import blocks
 from recs_cli.core.progress import Progress, silent
-from recs_cli.core.report import Row
 from recs_cli.movies.data.dataset import Dataset
-from recs_cli.movies.evaluation import tasks as scoring
-from recs_cli.movies.evaluation.splits import Folds, Split, make_folds
+from recs_cli.movies.evaluation import tasks
+from recs_cli.movies.evaluation.splits import Split, make_folds
 from recs_cli.movies.models import methods
-from recs_cli.movies.queries import predict as prediction
-from recs_cli.movies.queries.for_person import top_lists
+from recs_cli.movies.models.film_lists import film_lists
+from recs_cli.movies.models.person_lists import personal_model, top_lists
 from recs_cli.movies.settings import Settings
+from recs_cli.storage.memo import latest
 from recs_cli.storage.sources import existing
 
-OUTSIDE = "file"
+EXTERNAL = "file"
 # Each task's main methods: the default first and the baseline last.
 MAIN = {
     "users": (methods.FOR_PEOPLE, "ease", "cosine", "paper", "popular"),
     "items": (methods.FOR_FILMS, "fans", "cosine", "paper", "popular"),
-    "ratings": (prediction.FOR_RATINGS, "mf", "weighted", "paper", "mean"),
+    "ratings": (methods.FOR_RATINGS, "mf", "weighted", "paper", "mean"),
 }
 _BLOCKS = ("neighbours", "fans", "hybrid", "ease", "blend", "similar_users", "mf", "bayes")
-
-# The folds in use, with all that has been fitted to them: what the runs of a sweep share.
-_current: dict[str, Folds] = {}
+# The folds in use stay in memory with all that is fitted to them, for the runs of a sweep to share.
+_FOLDS = "movies/folds"
 
 
 def plan(settings: Settings, progress: Progress = silent) -> Plan[Settings]:
+    """The methods, folds and metrics of the evaluation that the settings ask for."""
     options, task = settings.evaluate, settings.evaluate.task
     if not settings.k and task != "ratings":
         raise UsageError("An evaluation needs a --k of 1 or more.")
     if any(settings.value("filters").values()):
         raise UsageError("An evaluation ranks all films, so it takes no filters.")
-    folds = _kept(make_folds(settings, progress))
+    fresh = make_folds(settings, progress)
+    folds = latest(_FOLDS, fresh.key, lambda: fresh)
     data, parts = folds.data, folds.scored(options.max_ratings)
     names = [name.lower() for name in options.methods] or _main_methods(data, task)
     candidates = [_candidate(data, task, name) for name in dict.fromkeys(names)]
     if options.recommendations:
-        candidates.append(Candidate({"method": OUTSIDE}, ignores=_BLOCKS))
+        candidates.append(Candidate({"method": EXTERNAL}, ignores=_BLOCKS))
     notes = list(data.notes)
     if len(parts) < folds.count:
         notes.append(f"Scored on {len(parts)} of {folds.count} folds (evaluate.max_ratings).")
@@ -64,89 +63,55 @@ def plan(settings: Settings, progress: Progress = silent) -> Plan[Settings]:
     )
 
 
-def split_files(
-    settings: Settings, progress: Progress = silent
-) -> Iterator[tuple[str, Iterator[Row]]]:
-    """A name and the rows for each scored fold's training and test ratings."""
-    if settings.evaluate.train or settings.evaluate.test:
-        raise UsageError("--train and --test are files already: there is no split to export.")
-    folds = _kept(make_folds(settings, progress))
-    data = folds.data
-    for fold in folds.scored(settings.evaluate.max_ratings):
-        for part, kept in (("train", folds.numbers != fold), ("test", folds.numbers == fold)):
-            yield f"fold{fold}-{part}.csv", _rating_rows(data, kept)
-
-
-def _rating_rows(data: Dataset, kept: np.ndarray) -> Iterator[Row]:
-    rows, users, films = data.by_user, list(data.user_ids), list(data.catalogue.ids)
-    owners = rows.entry_rows()
-    for entries in blocks(np.flatnonzero(kept), 64):
-        columns = {
-            "user": [users[user] for user in owners[entries].tolist()],
-            "item": [films[film] for film in rows.columns[entries].tolist()],
-        }
-        if data.graded:
-            columns["rating"] = rows.values[entries].astype(float).round(6).tolist()
-        if data.times is not None:
-            columns["timestamp"] = data.times[entries].tolist()
-        for values in zip(*columns.values(), strict=True):
-            yield dict(zip(columns, values, strict=True))
-
-
 def _main_methods(data: Dataset, task: str) -> list[str]:
     able = task == "ratings" or data.catalogue.genre_names
-    return [name for name in MAIN[task] if able or not methods.METHODS[name].by_genres]
+    return [name for name in MAIN[task] if able or not methods.METHODS[name].needs_genres]
 
 
 def _candidate(data: Dataset, task: str, name: str) -> Candidate:
     if task == "ratings":
-        uses = prediction.predictor_for(data, name).uses
+        uses = methods.predictor_for(data, name).blocks
     else:
         method = methods.method_for(data, name)
-        uses = (*method.uses, *(["neighbours"] if task == "users" and not method.fit else []))
+        uses = method.blocks
+        if task == "users" and not method.fit_for_people:
+            uses += ("neighbours",)
     ignores = tuple(block for block in _BLOCKS if block not in uses)
     return Candidate({"method": name}, {"method": name}, name == MAIN[task][0], ignores)
-
-
-def _kept(folds: Folds) -> Folds:
-    kept = _current.get(folds.key, folds)
-    _current.clear()
-    _current[folds.key] = kept
-    return kept
 
 
 def _score(
     key: str, settings: Settings, candidate: Candidate, fold: int, validation: bool
 ) -> Outcome:
-    folds = _current.get(key) or _kept(make_folds(settings))
+    folds = latest(_FOLDS, key, lambda: make_folds(settings))
     split, name = folds.split(fold, validation), candidate.labels["method"]
-    if name == OUTSIDE:
+    if name == EXTERNAL:
         return _score_file(split, settings, fold, folds.count)
     train, task = split.train, settings.evaluate.task
     if task == "ratings":
-        predict = partial(prediction.PREDICTORS[name].predict, train, settings)
-        return scoring.score_ratings(split, settings, predict)
+        predict = methods.PREDICTORS[name].fit(train, settings).score
+        return tasks.score_ratings(split, settings, predict)
     if task == "items":
-        lists = partial(methods.film_lists, train, settings, name, matching=True)
-        return scoring.score_items(split, settings, lists)
-    model = methods.personal_model(train, settings, name, train.by_user)
+        lists = partial(film_lists, train, settings, name, find_matches=True)
+        return tasks.score_items(split, settings, lists)
+    model = personal_model(train, settings, name, train.histories)
 
     def lists_for(users: np.ndarray) -> np.ndarray:
-        return top_lists(model, train.by_user.take(users), users[:0], settings.k)[0]
+        return top_lists(model, train.histories.take(users), users[:0], settings.k)[0]
 
-    return scoring.score_users(split, settings, lists_for)
+    return tasks.score_users(split, settings, lists_for)
 
 
 def _score_file(split: Split, settings: Settings, fold: int, folds: int) -> Outcome:
-    from recs_cli.movies.evaluation.external import Outside
+    from recs_cli.movies.evaluation.external import ExternalLists
 
     path = existing(str(settings.evaluate.recommendations))
-    outside, task = Outside(path, split.train, settings, fold, folds), settings.evaluate.task
+    external, task = ExternalLists(path, split.train, settings, fold, folds), settings.evaluate.task
     if task == "users":
-        outcome = scoring.score_users(split, settings, outside.lists_for_users)
+        outcome = tasks.score_users(split, settings, external.lists_for_users)
     elif task == "items":
-        outcome = scoring.score_items(split, settings, outside.lists_for_films)
+        outcome = tasks.score_items(split, settings, external.lists_for_films)
     else:
-        outcome = scoring.score_ratings(split, settings, outside.predictions)
-    outcome.notes += outside.notes
+        outcome = tasks.score_ratings(split, settings, external.predictions)
+    outcome.notes += external.notes
     return outcome

@@ -11,8 +11,8 @@ from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.text import counted
 from recs_cli.movies.data import loading
-from recs_cli.movies.data.dataset import Arrays, Dataset
-from recs_cli.movies.readers import discovery as files
+from recs_cli.movies.data.dataset import Dataset
+from recs_cli.movies.readers import discovery
 from recs_cli.movies.settings import Settings
 from recs_cli.storage.cache import digest
 from recs_cli.storage.datasets.registry import locate
@@ -24,6 +24,8 @@ NEVER_TESTED = 0
 
 @dataclass(frozen=True)
 class Split:
+    """Ratings to learn from, and ratings to be scored on."""
+
     train: Dataset
     test: SparseRows  # one row a user, like train.by_user
 
@@ -35,6 +37,7 @@ class Split:
 
     @cached_property
     def relevant(self) -> SparseRows:
+        """The test ratings that are likes."""
         return self.test.where(self.test.values >= self.train.liked_from)
 
 
@@ -67,6 +70,7 @@ class Folds:
 
 
 def make_folds(settings: Settings, progress: Progress = silent) -> Folds:
+    """Load the data, and cut it as `settings.evaluate` says."""
     options, seed = settings.evaluate, settings.seed
     if options.train or options.test:
         if options.split:
@@ -75,7 +79,7 @@ def make_folds(settings: Settings, progress: Progress = silent) -> Folds:
         return Folds(data, "files", tested, 1, seed, digest([data.key, data.liked_from, seed]))
 
     data = loading.load(settings, progress)
-    tests = files.official_tests(locate(settings.data, settings.system).path)
+    tests = discovery.official_tests(locate(settings.data, settings.system).path)
     kind = options.split or ("official" if tests else "kfold")
     if kind == "official" and not tests:
         raise UsageError(
@@ -84,18 +88,18 @@ def make_folds(settings: Settings, progress: Progress = silent) -> Folds:
     if kind == "time" and data.times is None:
         raise UsageError(f"--split time needs times, and {data.name} has none. Use --split kfold.")
 
-    def build() -> Arrays:
+    def build() -> np.ndarray:
         if kind == "official":
-            return {"numbers": _official(data, tests, settings)}
+            return _official(data, tests, settings)
         if kind == "kfold":
             numbers = fold_numbers(len(data.by_user.values), options.folds, seed) + 1
         else:
             numbers = _latest(data, options.test_share if kind == "time" else 0, seed)
-        return {"numbers": numbers.astype(np.int8)}
+        return numbers.astype(np.int8)
 
     official = [loading.identity(test) for test in tests if kind == "official"]
     key = [kind, options.folds, options.test_share, seed, official]
-    numbers = data.fitted("folds", key, build)["numbers"]
+    numbers = data.fitted_array("folds", key, build)
     count = {"official": len(tests), "kfold": options.folds}.get(kind, 1)
     return Folds(data, kind, numbers, count, seed, digest([data.key, data.liked_from, key]))
 
@@ -121,8 +125,8 @@ def _validation(data: Dataset, kind: str, seed: int) -> np.ndarray:
 
 
 def _official(data: Dataset, tests: list[Source], settings: Settings) -> np.ndarray:
-    from recs_cli.movies.evaluation.external import positions_of
     from recs_cli.movies.readers.ratings import SCHEMA
+    from recs_cli.storage.tables.lists import positions_of
     from recs_cli.storage.tables.reader import read_table
 
     cells = data.by_user.entry_rows() * np.int64(data.film_count) + data.by_user.columns
@@ -132,9 +136,9 @@ def _official(data: Dataset, tests: list[Source], settings: Settings) -> np.ndar
         users = positions_of(table, "user", data.user_ids)
         films = positions_of(table, "item", data.catalogue.ids)
         wanted = np.where(films < 0, -1, users * np.int64(data.film_count) + films)
-        if strays := int((~np.isin(wanted, cells)).sum()):
+        if unknown := int((~np.isin(wanted, cells)).sum()):
             raise DataError(
-                f"{source.name} has {counted(strays, 'rating')} that {data.name} lacks. "
+                f"{source.name} has {counted(unknown, 'rating')} that {data.name} lacks. "
                 "Use --split kfold, or --train and --test."
             )
         numbers[np.searchsorted(cells, wanted)] = fold

@@ -10,19 +10,19 @@ from recs_cli.core.evaluation.outcome import Outcome
 from recs_cli.core.maths.ranking import top_k
 from recs_cli.core.maths.sparse import SparseRows, blocks
 from recs_cli.core.threads import in_threads
-from recs_cli.movies.data.dataset import Arrays, Dataset
+from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.evaluation.splits import Split
-from recs_cli.movies.models.methods import FilmLists, best_except
-from recs_cli.movies.models.paper import association
-from recs_cli.movies.models.paper import matching as paper
+from recs_cli.movies.models.film_lists import FilmLists, best_except
+from recs_cli.movies.models.interface import Pairs
+from recs_cli.movies.models.paper import association, matching
 from recs_cli.movies.models.paper.matching import Pick
-from recs_cli.movies.queries.predict import settled
+from recs_cli.movies.models.ratings.means import fill_and_clip
 from recs_cli.movies.settings import Settings
 
 # Each task takes what it scores as a function, so that a method and a file are scored alike.
 ListsForUsers = Callable[[np.ndarray], np.ndarray]
 ListsForFilms = Callable[[np.ndarray, Callable[[int], Pick]], Iterator[FilmLists]]
-Predictions = Callable[[np.ndarray, np.ndarray], np.ndarray]
+Predictions = Callable[[Pairs], np.ndarray]
 
 
 def score_users(split: Split, settings: Settings, lists_for: ListsForUsers) -> Outcome:
@@ -34,13 +34,11 @@ def score_users(split: Split, settings: Settings, lists_for: ListsForUsers) -> O
     outcome = Outcome(list_metrics(hits, relevant.lengths[users], settings.k), users, notes=notes)
 
     history = train.by_user.take(users)
-    fond = history.where(history.values >= train.liked_from)
+    liked = history.where(history.values >= train.liked_from)
     reached = (
-        fond.with_values(np.ones(len(fond.values))).sparse() @ _matches(train, settings).sparse()
+        liked.with_values(np.ones(len(liked.values))).sparse() @ _matches(train, settings).sparse()
     )
-    matched = _holds(
-        SparseRows(reached.indptr, reached.indices, reached.data, train.film_count), lists
-    )
+    matched = _holds(SparseRows.from_scipy(reached), lists)
     outcome.overall = _overall(train, lists, matched.sum() / len(users) / settings.k)
     outcome.counts = {"users": len(users), "empty_lists": int((lists[:, 0] < 0).sum())}
     return outcome
@@ -49,23 +47,23 @@ def score_users(split: Split, settings: Settings, lists_for: ListsForUsers) -> O
 def score_items(split: Split, settings: Settings, lists_for: ListsForFilms) -> Outcome:
     """One list for each film that a user liked in training. A user scores the mean of theirs."""
     train, relevant, k = split.train, split.relevant, settings.k
-    fond = train.by_user.where(train.by_user.values >= train.liked_from)
-    users, notes = _sampled(np.flatnonzero(relevant.lengths * fond.lengths), settings)
-    seen, wanted = _flags(train.by_user.take(users)), _flags(relevant.take(users))
-    askers, queries = fond.take(users).transposed(), fond.lengths[users]
+    liked = train.by_user.where(train.by_user.values >= train.liked_from)
+    users, notes = _sampled(np.flatnonzero(relevant.lengths * liked.lengths), settings)
+    seen, wanted = _bitset(train.by_user.take(users)), _bitset(relevant.take(users))
+    fans, queries = liked.take(users).transposed(), liked.lengths[users]
 
     def picker(film: int) -> Pick:
-        return lambda scores: _unseen(scores, seen, askers.row(film)[0], k)
+        return lambda scores: _unseen(scores, seen, fans.row(film)[0], k)
 
     totals: dict[str, np.ndarray] = {}
     listed, matched, empty = np.zeros(train.film_count + 1, bool), np.zeros(len(users)), 0
-    for film, lists, matches, _ in lists_for(np.flatnonzero(askers.lengths), picker):
-        asking = askers.row(film)[0]
-        hits = _flagged(wanted, asking, lists) & (lists >= 0)
-        for name, values in list_metrics(hits, relevant.lengths[users[asking]], k).items():
-            totals.setdefault(name, np.zeros(len(users)))[asking] += values
+    for film, lists, matches, _ in lists_for(np.flatnonzero(fans.lengths), picker):
+        film_fans = fans.row(film)[0]
+        hits = _is_set(wanted, film_fans, lists) & (lists >= 0)
+        for name, values in list_metrics(hits, relevant.lengths[users[film_fans]], k).items():
+            totals.setdefault(name, np.zeros(len(users)))[film_fans] += values
         listed[lists] = True
-        matched[asking] += paper.among(lists, matches).sum(axis=1) / k
+        matched[film_fans] += matching.among(lists, matches).sum(axis=1) / k
         empty += int((lists[:, 0] < 0).sum())
     outcome = Outcome({name: total / queries for name, total in totals.items()}, users, notes=notes)
     outcome.overall = _overall(train, np.flatnonzero(listed[:-1]), np.mean(matched / queries))
@@ -74,11 +72,12 @@ def score_items(split: Split, settings: Settings, lists_for: ListsForFilms) -> O
 
 
 def score_ratings(split: Split, settings: Settings, predict: Predictions) -> Outcome:
+    """A prediction of each test rating, against the rating that was given."""
     users, notes = _sampled(np.flatnonzero(split.test.lengths), settings)
     test = split.test.take(users)
     raters = test.per_entry(users)
-    raw = predict(raters, test.columns)
-    errors = error_metrics(settled(split.train, raw, raters), test.values)
+    raw = predict(Pairs(raters, test.columns))
+    errors = error_metrics(fill_and_clip(split.train, raw, raters), test.values)
     counts = {"ratings": len(raw), "fell_back": int(np.isnan(raw).sum())}
     return Outcome(errors, raters, counts=counts, notes=notes)
 
@@ -108,30 +107,27 @@ def _overall(train: Dataset, lists: np.ndarray, matching_ratio: float) -> dict[s
 def _matches(data: Dataset, settings: Settings) -> SparseRows:
     """The paper's matches of every film."""
 
-    def build() -> Arrays:
+    def build() -> SparseRows:
         count, k = data.film_count, min(settings.k, data.film_count)
         links, picker = association.linked(data, settings.rules), best_except(np.arange(0), k)
         found = [
             (film, other)
             for film in np.flatnonzero(links.lengths).tolist()
-            if (matched := paper.matches(data, links, film, picker(film))) is not None
+            if (matched := matching.matches(data, links, film, picker(film))) is not None
             for other in matched[matched >= 0].tolist()
         ]
         films, others = np.array(found, np.int32).reshape(-1, 2).T
-        return SparseRows.of(films, others, np.ones(len(films), np.float32), (count, count)).pack(
-            "matches"
-        )
+        return SparseRows.of(films, others, np.ones(len(films), np.float32), (count, count))
 
-    arrays = data.remembered("matches", [settings.rules, settings.k], build)
-    return SparseRows.unpack(arrays, "matches", data.film_count)
+    return data.remembered("matches", [settings.rules, settings.k], build)
 
 
 def _holds(rows: SparseRows, lists: np.ndarray) -> np.ndarray:
     """Which places of each list hold a film of the same row of `rows`."""
-    return _flagged(_flags(rows), np.arange(len(rows)), lists) & (lists >= 0)
+    return _is_set(_bitset(rows), np.arange(len(rows)), lists) & (lists >= 0)
 
 
-def _flags(rows: SparseRows) -> np.ndarray:
+def _bitset(rows: SparseRows) -> np.ndarray:
     """One bit for each cell of the matrix."""
     bits = np.zeros((len(rows), rows.width // 8 + 1), np.uint8)
     np.bitwise_or.at(
@@ -140,7 +136,7 @@ def _flags(rows: SparseRows) -> np.ndarray:
     return bits
 
 
-def _flagged(bits: np.ndarray, rows: np.ndarray, films: np.ndarray) -> np.ndarray:
+def _is_set(bits: np.ndarray, rows: np.ndarray, films: np.ndarray) -> np.ndarray:
     return (bits[rows[:, None], films >> 3] & np.uint8(1 << (films & 7))) > 0
 
 
@@ -150,7 +146,7 @@ def _unseen(scores: np.ndarray, seen: np.ndarray, users: np.ndarray, k: int) -> 
     lists, waiting, depth = np.full((len(users), k), -1), np.arange(len(users)), 8 * k
     while len(waiting):
         ranking = top_k(scores, depth)
-        unseen = ~_flagged(seen, users[waiting], ranking)
+        unseen = ~_is_set(seen, users[waiting], ranking)
         places = np.cumsum(unseen, axis=1, dtype=np.int32)
         rows, columns = np.nonzero(unseen & (places <= k))
         lists[waiting[rows], places[rows, columns] - 1] = ranking[columns]

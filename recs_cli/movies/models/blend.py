@@ -5,13 +5,19 @@ next to one another in time. The second corrects it by the person's genres, by t
 those who rate as they do, and by the film's own ratings and popularity.
 """
 
+from dataclasses import dataclass
+from typing import NamedTuple
+
 import numpy as np
 
 from recs_cli.core.maths.sparse import SparseRows, positions
-from recs_cli.movies.data.dataset import Arrays, Dataset
-from recs_cli.movies.models.ease import exact_weights, head_gram, tastes
-from recs_cli.movies.models.linear import Linear
-from recs_cli.movies.models.parts.svd import column_directions, damping
+from recs_cli.movies.data.dataset import Dataset
+from recs_cli.movies.data.histories import Histories
+from recs_cli.movies.data.scale import Moments
+from recs_cli.movies.models.ease import exact_weights
+from recs_cli.movies.models.linear import Dense, Linear, Weights
+from recs_cli.movies.models.parts.cooccurrence import head_gram
+from recs_cli.movies.models.parts.svd import column_directions, damping, tastes
 from recs_cli.movies.models.parts.transitions import transitions
 from recs_cli.movies.settings import Settings
 
@@ -21,100 +27,111 @@ _OPINION_ROUNDS = 4
 _PRIOR = 5  # ratings' worth of belief that a film or a person is average
 
 
+class Liking(NamedTuple):
+    """The second factor. Its logarithm is a person's traits times a film's `corrections`."""
+
+    moments: Moments
+    bias: np.ndarray  # how far each film's ratings lie above the mean, in standard deviations
+    genre_shares: np.ndarray  # of all ratings
+    opinion_inputs: np.ndarray  # films by opinions: turns a person's ratings into their opinions
+    corrections: np.ndarray  # films by traits: a constant, the genres, then the opinions
+
+
+@dataclass(frozen=True, eq=False)
 class Blend(Linear):
-    def scores(self, ratings: SparseRows) -> np.ndarray:
-        arrays, data, scores = self.arrays, self.data, super().scores(ratings)
-        strength = ratings.with_values(data.strength(ratings.values))
-        usual = arrays["genre_shares"]
-        genres = strength.times(data.catalogue.genre_directions) + _PRIOR * usual
+    """A linear model of what a person watches, times how much they would like it."""
+
+    liking: Liking
+
+    def score(self, people: Histories) -> np.ndarray:
+        liking, ratings, scores = self.liking, people.ratings, super().score(people)
+        strength = ratings.with_values(self.scale.strength(ratings.values))
+        usual = liking.genre_shares
+        genres = strength.times(self.genre_directions) + _PRIOR * usual
         genres /= (strength.sums(strength.values)[:, None] + _PRIOR) * usual
-        opinions = _opinions(_surprises(data, ratings, arrays["bias"]), arrays["opinion_inputs"])
+        opinions = _opinions(
+            _residuals(liking.moments, ratings, liking.bias), liking.opinion_inputs
+        )
         person = np.column_stack((np.ones(len(ratings)), np.log(genres + 0.05), opinions))
-        factor = person.astype(np.float32) @ arrays["corrections"].T
+        factor = person.astype(np.float32) @ liking.corrections.T
         scores *= np.exp(np.minimum(factor, 20, out=factor), out=factor)
         return scores
 
 
 def fit(data: Dataset, settings: Settings) -> Blend:
     key = [settings.blend, settings.seed]
-    arrays = data.fitted("blend", key, lambda: _watching(data, settings) | _liking(data, settings))
-    return Blend(data, arrays)
+    weights = data.fitted("blend", key, Weights, lambda: _watching(data, settings))
+    liking = data.fitted("liking", key, Liking, lambda: _liking(data, settings))
+    return Blend(**vars(Linear.of(data, weights)), liking=liking)
 
 
-def _watching(data: Dataset, settings: Settings) -> Arrays:
+def _watching(data: Dataset, settings: Settings) -> Weights:
     options = settings.blend
     head, gram = head_gram(data, settings, options.films, options.user_discount)
     taste = tastes(data, settings, options.films, options.user_discount, options.rank)
 
-    def exact() -> Arrays:
+    def exact() -> np.ndarray:
         # A penalty that grows with popularity is what dropout does to a linear model (Steck, 2020).
         penalty = options.regularisation + options.dropout * gram.diagonal()
-        return {"weights": exact_weights(gram, penalty)}
+        return exact_weights(gram, penalty)
 
     key = [options.films, options.user_discount, options.regularisation, options.dropout]
-    weights = data.remembered("blend ease", key, exact)["weights"]
+    weights = data.remembered("blend ease", key, exact)
     # Outside the head, the SVD stands in for EASE's share too.
-    arrays = {
-        "head": head,
-        "dense": options.ease * (weights - taste["inputs"][head] @ taste["outputs"][head].T),
-        "inputs": taste["inputs"] * (1 + options.ease),
-        "outputs": taste["outputs"],
-    }
+    dense = options.ease * (weights - taste.among(head))
+    low_rank, links = taste._replace(inputs=taste.inputs * (1 + options.ease)), None
     if data.times is not None and options.sequence:
-        packed = data.remembered("sequence", [], lambda: transitions(data).pack("near"))
-        near = SparseRows.unpack(packed, "near", data.film_count)
-        arrays["dense"] += options.sequence * near.take(head).select_columns(head).dense()
+        near = data.remembered("sequence", [], lambda: transitions(data))
+        dense += options.sequence * near.take(head).select_columns(head).dense()
         rare = positions(head, data.film_count) == len(head)
-        links = near.where(
+        strong = near.where(
             (near.per_entry(rare) | rare[near.columns]) & (near.values > _WEAKEST_LINK)
         )
-        if len(links.values):
-            arrays |= links.with_values(options.sequence * links.values).pack("links")
-    return arrays
+        if len(strong.values):
+            links = strong.with_values(options.sequence * strong.values)
+    return Weights(Dense(head, dense), low_rank, links)
 
 
-def _liking(data: Dataset, settings: Settings) -> Arrays:
+def _liking(data: Dataset, settings: Settings) -> Liking:
     options, counts, directions = settings.blend, data.counts, data.catalogue.genre_directions
-    opinion = data.remembered(
+    bias, inputs, outputs = data.remembered(
         "opinions", [settings.seed], lambda: _fit_opinions(data, settings.seed)
     )
-    constant = options.quality * opinion["bias"] - options.popularity_discount * np.log1p(counts)
+    constant = options.quality * bias - options.popularity_discount * np.log1p(counts)
     genres = directions / np.maximum(directions.sum(axis=1, keepdims=True), 1)
-    corrections = (constant, options.genres * genres, options.opinion * opinion["outputs"])
-    return {
-        "bias": opinion["bias"],
-        "genre_shares": counts @ directions / counts.sum() + 1e-6,
-        "opinion_inputs": opinion["inputs"],
-        "corrections": np.column_stack(corrections).astype(np.float32),
-    }
+    corrections = (constant, options.genres * genres, options.opinion * outputs)
+    shares = counts @ directions / counts.sum() + 1e-6
+    return Liking(
+        data.moments, bias, shares, inputs, np.column_stack(corrections).astype(np.float32)
+    )
 
 
-def _fit_opinions(data: Dataset, seed: int) -> Arrays:
+def _fit_opinions(data: Dataset, seed: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The main ways in which people disagree about films, and where each film stands on them."""
     rows, counts = data.by_user, data.counts
-    bias = np.bincount(rows.columns, data.standardised(rows.values), data.film_count)
+    bias = np.bincount(rows.columns, data.moments.standardised(rows.values), data.film_count)
     bias = (bias / (counts + _PRIOR)).astype(np.float32)
-    surprises = _surprises(data, rows, bias)
+    residuals = _residuals(data.moments, rows, bias)
     film_scale, user_scale = (damping(n + 10, 0.25) for n in (counts, rows.lengths))
     damped = rows.with_values(
-        surprises.values * film_scale[rows.columns] * rows.per_entry(user_scale)
+        residuals.values * film_scale[rows.columns] * rows.per_entry(user_scale)
     )
     inputs = (
         column_directions(damped, _OPINION_RANK, _OPINION_ROUNDS, seed)[1] * film_scale[:, None]
     )
-    people = _opinions(surprises, inputs)
+    people = _opinions(residuals, inputs)
     typical = np.average(people**2, axis=0, weights=rows.lengths)
-    # Each film's surprises, regressed on each direction alone.
-    outputs = surprises.sparse().T @ people / (counts[:, None] + 30) / (typical + 1e-12)
-    return {"bias": bias, "inputs": inputs, "outputs": outputs}
+    # Each film's residuals, regressed on each direction alone.
+    outputs = residuals.sparse().T @ people / (counts[:, None] + 30) / (typical + 1e-12)
+    return bias, inputs, outputs
 
 
-def _surprises(data: Dataset, ratings: SparseRows, bias: np.ndarray) -> SparseRows:
+def _residuals(moments: Moments, ratings: SparseRows, bias: np.ndarray) -> SparseRows:
     """What is left of each rating after the film's and the person's usual level."""
-    left = data.standardised(ratings.values) - bias[ratings.columns]
+    left = moments.standardised(ratings.values) - bias[ratings.columns]
     level = (ratings.sums(left) / (ratings.lengths + _PRIOR)).astype(np.float32)
     return ratings.with_values(left - ratings.per_entry(level))
 
 
-def _opinions(surprises: SparseRows, inputs: np.ndarray) -> np.ndarray:
-    return surprises.times(inputs) * damping(surprises.lengths + 20, 0.5)[:, None]
+def _opinions(residuals: SparseRows, inputs: np.ndarray) -> np.ndarray:
+    return residuals.times(inputs) * damping(residuals.lengths + 20, 0.5)[:, None]

@@ -5,19 +5,31 @@ Algorithms" (2001).
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
-from recs_cli.movies.data.dataset import Arrays, Dataset
-from recs_cli.movies.models.parts.cooccurrence import gram_rows
+from recs_cli.movies.data.dataset import Dataset
+from recs_cli.movies.models.interface import FilmModel, Mapper
+from recs_cli.movies.models.parts.cooccurrence import Cooccurrence
 from recs_cli.movies.settings import Settings
 
 
-def film_scores(data: Dataset, settings: Settings, films: np.ndarray) -> Iterator[np.ndarray]:
-    def fit() -> Arrays:
-        norms = np.sqrt(data.by_film.sums(data.strength(data.by_film.values) ** 2))
-        return {"scale": (1 / np.where(norms > 0, norms, np.inf)).astype(np.float32)}
+@dataclass(frozen=True, eq=False)
+class Cosine(FilmModel):
+    """Scores two films by the cosine of their ratings."""
 
-    scale = data.fitted("cosine", [], fit)["scale"]
-    for film, row in zip(films, gram_rows(data, settings, films, discount=0), strict=True):
-        yield row * scale * scale[film]
+    products: Cooccurrence  # the dot products of the films' columns
+    inverse_norms: np.ndarray  # 1 over the length of each column; 0 for a film with no ratings
+
+    def film_rows(self, films: np.ndarray, mapper: Mapper = map) -> Iterator[np.ndarray]:
+        for film, row in zip(films, self.products.rows(films, mapper), strict=True):
+            yield row * self.inverse_norms * self.inverse_norms[film]
+
+
+def fit(data: Dataset, _settings: Settings) -> Cosine:
+    def inverse_norms() -> np.ndarray:
+        norms = np.sqrt(data.by_film.sums(data.scale.strength(data.by_film.values) ** 2))
+        return (1 / np.where(norms > 0, norms, np.inf)).astype(np.float32)
+
+    return Cosine(Cooccurrence.of(data, 0), data.fitted_array("cosine", [], inverse_norms))

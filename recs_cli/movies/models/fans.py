@@ -6,79 +6,111 @@ of the same taste, and those that people rate at about the same time as the quer
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import asdict
 
-from recs_cli.movies.data.dataset import Arrays, Dataset
-from recs_cli.movies.models.ease import tastes
-from recs_cli.movies.models.parts.cooccurrence import gram_rows, user_weights
-from recs_cli.movies.models.parts.transitions import nearby
+from recs_cli.movies.data.dataset import Dataset
+from recs_cli.movies.models.interface import FilmModel, Mapper
+from recs_cli.movies.models.parts.cooccurrence import Cooccurrence, user_weights
+from recs_cli.movies.models.parts.svd import LowRank, tastes
+from recs_cli.movies.models.parts.transitions import Timeline, timeline
 from recs_cli.movies.settings import Fans, Settings
 
 _FEW = 10  # ratings added to a count, so that a film with two or three does not look special
-_FAINT = 1e-7  # genres alone order the films that share no rater with the query
+_TIE_BREAK = 1e-7  # genres alone order the films that share no rater with the query
 _LEAST_KEPT = 0.2  # by `focus`, so that other evidence can still speak for a film
-_YARDSTICK = 5  # the place whose score puts several kinds of evidence on one scale
+_SCALING_RANK = 5  # the place whose score puts several kinds of evidence on one scale
 _TASTE_FILMS, _TASTE_RANK = 2000, 64
 _ERA = 0.3  # of a film's age: ten years part new films more than they part old ones
 
 
-def film_scores(data: Dataset, settings: Settings, films: np.ndarray) -> Iterator[np.ndarray]:
-    return _scores(data, settings, films, settings.fans)
+class Audiences(NamedTuple):
+    """Who rates each film."""
+
+    size: np.ndarray  # the sum of its ratings' strengths, with heavy raters discounted
+    strength: np.ndarray  # the mean strength of its ratings
+    usual_share: np.ndarray  # its share of an average film's row of co-occurrences
 
 
-def hybrid_scores(data: Dataset, settings: Settings, films: np.ndarray) -> Iterator[np.ndarray]:
-    """What fills the hybrid list. It gives up some accuracy to stay close to the query."""
-    return _scores(data, settings, films, settings.hybrid)
+@dataclass(frozen=True, eq=False)
+class FansModel(FilmModel):
+    """The model of both `fans` and `hybrid`, which differ in their options."""
+
+    options: dict[str, float]  # the method's block of the settings
+    together: Cooccurrence
+    audiences: Audiences
+    tastes: LowRank | None
+    timeline: Timeline | None
+    appeal: np.ndarray  # each film's share of likes, discounted for popularity; at most 1
+    genre_directions: np.ndarray  # films by genres, each row of length 1
+    years: np.ndarray  # 0 where unknown
+
+    def film_rows(self, films: np.ndarray, mapper: Mapper = map) -> Iterator[np.ndarray]:
+        return _scores(self, films, mapper)
 
 
-def by_genres(data: Dataset, film: int) -> np.ndarray:
-    """Scores for a film that nobody has rated: the same genres, and the best-liked first."""
-    directions = data.catalogue.genre_directions
-    return directions @ directions[film] + 0.05 * data.likes / max(data.likes.max(), 1)
+def fit(data: Dataset, settings: Settings) -> FansModel:
+    return _fit(data, settings, settings.fans)
 
 
-def _scores(
-    data: Dataset, settings: Settings, films: np.ndarray, options: Fans
-) -> Iterator[np.ndarray]:
-    model = _audiences(data, options.user_discount)
-    taste = _tastes(data, settings, options.user_discount) if options.tastes else None
+def fit_hybrid(data: Dataset, settings: Settings) -> FansModel:
+    """Scores the films that follow the paper's matches, keeping closer to the query than `fit`."""
+    return _fit(data, settings, settings.hybrid)
+
+
+def _fit(data: Dataset, settings: Settings, options: Fans) -> FansModel:
     liking = (data.likes + 5 * data.likes.sum() / data.counts.sum() + 1e-6) / (data.counts + 5)
     appeal = liking**options.quality / (data.counts + _FEW) ** options.popularity_discount
-    appeal = (appeal / appeal.max()).astype(np.float32)
-    directions, years = data.catalogue.genre_directions, data.catalogue.years
+    return FansModel(
+        options=asdict(options),
+        together=Cooccurrence.of(data, options.user_discount),
+        audiences=_audiences(data, options.user_discount),
+        tastes=_tastes(data, settings, options.user_discount) if options.tastes else None,
+        timeline=timeline(data) if data.times is not None and options.sequence else None,
+        appeal=(appeal / appeal.max()).astype(np.float32),
+        genre_directions=data.catalogue.genre_directions,
+        years=data.catalogue.years,
+    )
+
+
+def _scores(model: FansModel, films: np.ndarray, mapper: Mapper) -> Iterator[np.ndarray]:
+    options, audiences = Fans(**model.options), model.audiences
+    counts, users = model.together.by_film.lengths, len(model.together.by_user)
+    directions, years = model.genre_directions, model.years
     ages = np.log(years.max() + 3 - years, dtype=np.float32) / _ERA
 
-    rows = gram_rows(data, settings, films, options.user_discount)
-    for film, row in zip(films.tolist(), rows, strict=True):
-        share = row / model["audience"][film]
+    for film, row in zip(films.tolist(), model.together.rows(films, mapper), strict=True):
+        share = row / audiences.size[film]
         # Near 1, a share says more than its size: as odds, a sequel pulls clear of a mere hit.
         scores = _scaled(
-            share / (1 - options.odds * np.minimum(share / model["strength"], 1)), film
+            share / (1 - options.odds * np.minimum(share / audiences.strength, 1)), film
         )
         # The fewer its raters, the less their shares say, and the more other evidence counts.
-        thin = (_FEW / (int(data.counts[film]) + _FEW)) ** 0.5
-        if taste:
-            alike = np.maximum(taste["outputs"] @ taste["inputs"][film], 0)
-            scores += options.tastes * thin * _scaled(alike, film)
+        scarcity = (_FEW / (int(counts[film]) + _FEW)) ** 0.5
+        if model.tastes is not None:
+            alike = np.maximum(model.tastes.outputs @ model.tastes.inputs[film], 0)
+            scores += options.tastes * scarcity * _scaled(alike, film)
         near = np.zeros(1, np.float32)
-        if data.times is not None and options.sequence:
-            near = _scaled(nearby(data, film), film)
-            scores += options.sequence * thin * near
+        if model.timeline is not None:
+            near = _scaled(model.timeline.nearby(film), film)
+            scores += options.sequence * scarcity * near
         # A film that half of all users rated has much the same audience as any hit, so its list
         # needs firmer steering.
-        steering = 1 + options.hits * min(2 * float(data.counts[film]) / len(data.by_user), 1) ** 3
+        steering = 1 + options.hits * min(2 * float(counts[film]) / users, 1) ** 3
         if options.focus:
-            usual = share.sum() * model["usual_share"] / np.maximum(share, 1e-12)
+            usual = share.sum() * audiences.usual_share / np.maximum(share, 1e-12)
             scores *= np.maximum(1 - min(options.focus * steering, 1) * usual, _LEAST_KEPT)
         if years[film] and options.era:
             scores *= 1 + options.era * np.exp(-np.abs(ages - ages[film]))
-        kinship = directions @ directions[film]
-        scores = scores * appeal * (1 + options.genres * steering * kinship)
+        genre_cosine = directions @ directions[film]
+        scores = scores * model.appeal * (1 + options.genres * steering * genre_cosine)
         if options.companions:
-            bonus = _companions(row, model["audience"], (1 + kinship) ** 2 * (1 + near), film)
+            bonus = _companions(row, audiences.size, (1 + genre_cosine) ** 2 * (1 + near), film)
             scores = _scaled(scores, film) + options.companions * bonus
-        yield scores + _FAINT * kinship
+        yield scores + _TIE_BREAK * genre_cosine
 
 
 def _companions(
@@ -93,31 +125,28 @@ def _companions(
     return np.square(np.square(close / (close.max() or 1)))
 
 
-def _audiences(data: Dataset, discount: float) -> Arrays:
-    def build() -> Arrays:
+def _audiences(data: Dataset, discount: float) -> Audiences:
+    def build() -> Audiences:
         rows, people = data.by_film, data.by_user
-        strength, weights = data.strength(rows.values), user_weights(data, discount)
-        activity = people.sums(data.strength(people.values)).astype(np.float32)
+        strength, weights = data.scale.strength(rows.values), user_weights(people, discount)
+        activity = people.sums(data.scale.strength(people.values)).astype(np.float32)
         met = rows.sums(strength * (weights * activity)[rows.columns])
-        found = {
-            "audience": rows.sums(strength * weights[rows.columns]),
-            "strength": rows.sums(strength) / np.maximum(data.counts, 1),
-            "usual_share": met / max(met.sum(), 1e-9),  # of an average film's row
-        }
-        return {name: np.maximum(values, 1e-12, dtype=np.float32) for name, values in found.items()}
+        size = rows.sums(strength * weights[rows.columns])
+        found = size, rows.sums(strength) / np.maximum(data.counts, 1), met / max(met.sum(), 1e-9)
+        return Audiences(*(np.maximum(values, 1e-12, dtype=np.float32) for values in found))
 
-    return data.fitted("audiences", [discount], build)
+    return data.fitted("audiences", [discount], Audiences, build)
 
 
-def _tastes(data: Dataset, settings: Settings, discount: float) -> Arrays:
-    def build() -> Arrays:
+def _tastes(data: Dataset, settings: Settings, discount: float) -> LowRank:
+    def build() -> LowRank:
         return tastes(data, settings, _TASTE_FILMS, discount, _TASTE_RANK)
 
-    return data.fitted("tastes", [discount, settings.seed], build)
+    return data.fitted("tastes", [discount, settings.seed], LowRank, build)
 
 
 def _scaled(scores: np.ndarray, query: int) -> np.ndarray:
     """Divides in place by one of the best scores, the query's own aside."""
-    scores[query], place = 0, min(_YARDSTICK, len(scores))
+    scores[query], place = 0, min(_SCALING_RANK, len(scores))
     scores /= np.partition(scores, -place)[-place] or scores.max() or 1
     return scores

@@ -5,7 +5,7 @@ import numpy as np
 from recs_cli.core.errors import UsageError, unknown_choice
 from recs_cli.core.text import fold
 from recs_cli.movies.data.dataset import Dataset
-from recs_cli.movies.data.lookup import film_by_either
+from recs_cli.movies.data.lookup import film_by_id_or_title
 from recs_cli.movies.settings import Filters
 
 _SAME_GENRE = {
@@ -32,7 +32,7 @@ def barred(data: Dataset, filters: Filters, notes: list[str]) -> np.ndarray:
         if filters.max_year is not None:
             allowed &= films.years <= filters.max_year
     for typed in filters.exclude:
-        allowed[film_by_either(data, typed, notes)] = False
+        allowed[film_by_id_or_title(data, typed, notes)] = False
     return np.flatnonzero(~allowed)
 
 

@@ -8,12 +8,23 @@ import numpy as np
 from recs_cli.core.columnar import Block, Columnar, Lookup
 from recs_cli.core.report import Column, Report
 from recs_cli.movies.data.dataset import Dataset
-from recs_cli.movies.models.methods import FOR_FILMS, FilmLists, best_except, film_lists, method_for
-from recs_cli.movies.models.paper import association
-from recs_cli.movies.models.paper.knn import distances
+from recs_cli.movies.models.film_lists import FilmLists, best_except, film_lists
+from recs_cli.movies.models.methods import FOR_FILMS, method_for
+from recs_cli.movies.models.paper import association, knn
 from recs_cli.movies.queries import filters
-from recs_cli.movies.queries import rows as listing
 from recs_cli.movies.queries.reasons import FilmReasons
+from recs_cli.movies.queries.rows import (
+    WHY,
+    FilmRows,
+    batch_positions,
+    film_columns,
+    list_length,
+    list_scores,
+    new_report,
+    query_field,
+    why_short,
+)
+from recs_cli.movies.queries.rules import NO_MORE_RULES, why_no_rules
 from recs_cli.movies.settings import Settings
 
 _DISTANCE = Column("distance", "dist.", "{:.2f}")
@@ -22,6 +33,7 @@ _BLOCK_ROWS = 4096
 
 
 def related(data: Dataset, settings: Settings, film: int, notes: list[str]) -> Report:
+    """The list for one film."""
     query = _Query(data, settings, batch=False)
     report, films, method = query.report, data.catalogue, query.method
     report.notes += notes
@@ -30,27 +42,28 @@ def related(data: Dataset, settings: Settings, film: int, notes: list[str]) -> R
     report.results = rows = list(Columnar(query.answers(np.array([film]))))
     if method.matches_first:
         report.scores = {"matching_ratio": query.matching_ratio, "matches": query.tally["matches"]}
-    report.scores |= listing.list_scores(rows)
+    report.scores |= list_scores(rows)
 
-    if not data.counts[film] and method.by_ratings:
+    if not data.counts[film] and method.needs_ratings:
         report.notes.append("Nobody has rated this film, so the list goes by its genres.")
     elif query.links is not None and not query.links.lengths[film]:
-        report.notes.append(association.why_none(data, settings.rules, film))
-    elif query.name == "rules" and len(rows) < settings.k:
-        report.notes.append("Rules lead to no more films. Lower --support or --confidence.")
-    if len(rows) < settings.k and (query.name != "rules" or len(query.barred)):
-        report.notes.append(listing.why_short(len(rows), query.barred, "the film itself"))
+        report.notes.append(why_no_rules(data, settings.rules, film))
+    elif not method.fills and len(rows) < settings.k:
+        report.notes.append(NO_MORE_RULES)
+    if len(rows) < settings.k and (method.fills or len(query.barred)):
+        report.notes.append(why_short(len(rows), query.barred, "the film itself"))
     return report
 
 
 def related_batch(data: Dataset, settings: Settings, ids: Iterable[str] | None) -> Report:
+    """A list for each of these ids, or for every film. Rows are made as they are read."""
     query = _Query(data, settings, batch=True)
     report = query.report
     report.query, report.title = (
         {"all" if ids is None else "batch": "movies"},
         "Films like each film",
     )
-    films = listing.known(data.catalogue.ids, ids, "film", report)
+    films = batch_positions(data.catalogue.ids, ids, "film", report)
 
     def counted_blocks() -> Iterator[Block]:
         yield from query.answers(films)
@@ -63,29 +76,33 @@ def related_batch(data: Dataset, settings: Settings, ids: Iterable[str] | None) 
 
 
 class _Query:
+    """What a single query and a batch share: the method, the filters and the report."""
+
     def __init__(self, data: Dataset, settings: Settings, batch: bool) -> None:
         self.name = (settings.method or FOR_FILMS).lower()
         self.method = method = method_for(data, self.name)
         self.data, self.settings, self.batch = data, settings, batch
         self.tally = Counter[str]()  # of the lists made so far
-        self.report = report = listing.new_report(data, settings)
+        self.report = report = new_report(data, settings)
         report.params["method"] = self.name
         self.barred = filters.barred(data, settings.filters, report.notes)
-        self.measured = bool(data.catalogue.genre_names) and (
-            method.by_genres or method.matches_first
-        )
-        self.links = association.linked(data, settings.rules) if "rules" in method.uses else None
-        if method.matches_first and not self.measured:
+        self.has_distances = bool(data.catalogue.genre_names) and method.uses_distance
+        self.links = association.linked(data, settings.rules) if method.uses_rules else None
+        if method.matches_first and not self.has_distances:
             report.notes.append("There are no genres, so there are none of the paper's matches.")
         shown = [
-            *([_DISTANCE] if self.measured else []),
+            *([_DISTANCE] if self.has_distances else []),
             *([_CONFIDENCE] if self.links is not None else []),
-            *([Column("matched", "match", "✓")] if self.measured and method.matches_first else []),
+            *(
+                [Column("matched", "match", "✓")]
+                if self.has_distances and method.matches_first
+                else []
+            ),
         ]
         report.columns = [
-            *listing.film_columns(data, batch),
+            *film_columns(data, batch),
             *(shown or [Column("score")]),
-            listing.WHY,
+            WHY,
         ]
 
     @property
@@ -93,10 +110,10 @@ class _Query:
         return round(self.tally["matches"] / max(self.tally["rows"], 1), 4)
 
     def answers(self, films: np.ndarray) -> Iterator[Block]:
-        data, own = self.data, listing.FilmRows(self.data)
-        picker = best_except(self.barred, listing.list_length(data, self.settings))
-        reasons, queries = FilmReasons(data, self.name), listing.queries(data.catalogue.ids)
-        lists = film_lists(data, self.settings, self.name, films, picker, matching=False)
+        data, film_rows = self.data, FilmRows(self.data)
+        picker = best_except(self.barred, list_length(data, self.settings))
+        reasons, queries = FilmReasons(data, self.method.reason), query_field(data.catalogue.ids)
+        lists = film_lists(data, self.settings, self.name, films, picker)
         columns: defaultdict[str, list] = defaultdict(list)
         for done, found in enumerate(lists, 1):
             for key, values in self._columns(found, reasons).items():
@@ -107,7 +124,7 @@ class _Query:
             asked, ranks, listed = (columns.pop(key) for key in ("query", "rank", "film"))
             if listed:
                 head = queries(asked) if self.batch else []
-                yield [*head, {"rank": ranks}, Lookup(listed, own.__getitem__), columns]
+                yield [*head, {"rank": ranks}, Lookup(listed, film_rows.__getitem__), columns]
             columns = defaultdict(list)
 
     def _columns(self, found: FilmLists, reasons: FilmReasons) -> dict[str, list]:
@@ -120,8 +137,8 @@ class _Query:
         self.tally["empty"] += not others
         ranks = list(range(1, len(others) + 1))
         columns = {"query": [film] * len(others), "rank": ranks, "film": others, "score": scores}
-        if self.measured:
-            columns["distance"] = distances(self.data, film, listed).round(4).tolist()
+        if self.has_distances:
+            columns["distance"] = knn.fit(self.data).distances(film, listed).round(4).tolist()
         if self.links is not None:
             linked, confidences = self.links.row(film)
             confidence = dict(zip(linked.tolist(), confidences.round(4).tolist(), strict=True))

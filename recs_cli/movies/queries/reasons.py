@@ -6,34 +6,39 @@ import numpy as np
 
 from recs_cli.core.text import counted
 from recs_cli.movies.data.dataset import Dataset
-from recs_cli.movies.queries.rows import Spoken
+from recs_cli.movies.models.methods import Reason
+from recs_cli.movies.queries.rows import SpokenTitles
 
 _FEW_FANS = 10  # below this, a percentage would claim too much
 _BITSETS_KEPT = 4096
 
 
 def popularity(data: Dataset, film: int) -> str:
+    """The reason for a film that is listed only because many like it."""
     return f"popular: {counted(int(data.likes[film]), 'person likes', 'people like')} it"
 
 
 class FilmReasons:
-    def __init__(self, data: Dataset, method: str) -> None:
-        self.data, self.method, self.names = data, method, Spoken(data)
+    """Writes one kind of reason, as the table of methods names it."""
+
+    def __init__(self, data: Dataset, kind: Reason) -> None:
+        self.data, self.kind, self.names = data, kind, SpokenTitles(data)
         self._fans = lru_cache(_BITSETS_KEPT)(self._bitset)
 
     def of(
         self, film: int, listed: list[int], scores: list[float], matched: list[bool]
     ) -> list[str]:
-        if self.method == "popular":
+        """A reason for each listed film. `matched` marks the paper's matches."""
+        if self.kind == "popularity":
             return [popularity(self.data, other) for other in listed]
-        if not self.data.counts[film] or self.method == "knn":
+        if not self.data.counts[film]:
             return [self._genres(film, other) for other in listed]
-        if self.method == "cosine":
+        if self.kind == "raters":
             alike = f"rated by the same people as {self.names[film]}"
             return [alike if score else "no one has rated both" for score in scores]
         return [
             self._shared_fans(film, other)
-            if match or self.method != "paper"
+            if match or self.kind == "fans"
             else self._genres(film, other)
             for other, match in zip(listed, matched, strict=True)
         ]

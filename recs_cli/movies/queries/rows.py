@@ -35,7 +35,7 @@ class FilmRows(dict[int, Row]):
         return row
 
 
-class Spoken(dict[int, str]):
+class SpokenTitles(dict[int, str]):
     """Each film's name as a reason says it."""
 
     def __init__(self, data: Dataset) -> None:
@@ -46,32 +46,36 @@ class Spoken(dict[int, str]):
         return name
 
 
-def queries(ids: Sequence[str]) -> Callable[[list[int]], list[Lookup]]:
+def query_field(ids: Sequence[str]) -> Callable[[list[int]], list[Lookup]]:
     """Makes the `query` field of a batch's rows, from the position of the id that each answers."""
     fields = cache(lambda position: {"query": ids[position]})
     return lambda positions: [Lookup(positions, fields)]
 
 
 def new_report(data: Dataset, settings: Settings, command: str = "movies") -> Report:
+    """A report with no results yet."""
     return Report(command, data.describe(), settings.params(), notes=list(data.notes))
 
 
 def film_columns(data: Dataset, batch: bool = False) -> list[Column]:
-    titled = data.catalogue.titles is not data.catalogue.ids
+    """The columns with which every table of films starts."""
     return [
         *([Column("query")] if batch else []),
         Column("rank", "#"),
         Column("id"),
-        *([Column("title")] if titled else []),
+        *([Column("title")] if data.catalogue.has_titles else []),
         *([Column("mean_rating", "rating", "{:.1f}")] if data.graded else []),
     ]
 
 
 def list_length(data: Dataset, settings: Settings) -> int:
+    """`k`, where 0 means all films."""
     return min(settings.k or data.film_count, data.film_count)
 
 
-def known(ids: Sequence[str], typed: Iterable[str] | None, what: str, report: Report) -> np.ndarray:
+def batch_positions(
+    ids: Sequence[str], typed: Iterable[str] | None, what: str, report: Report
+) -> np.ndarray:
     """The positions of a batch's ids, or of all. The unknown ones become the report's failures."""
     if typed is None:
         return np.arange(len(ids))
@@ -85,6 +89,7 @@ def known(ids: Sequence[str], typed: Iterable[str] | None, what: str, report: Re
 
 
 def list_scores(rows: list[Row]) -> Row:
+    """How well rated and how well known a list's films are."""
     means = [row["mean_rating"] for row in rows if row["mean_rating"] is not None]
     return {
         "mean_rating": round(float(np.mean(means)), 2) if means else None,

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from recs_cli.core.text import counted
-from recs_cli.movies.data.dataset import MAX_FILMS, Arrays
+from recs_cli.movies.data.catalogue import Catalogue
+from recs_cli.movies.data.dataset import MAX_FILMS
 from recs_cli.movies.data.titles import split_year
 from recs_cli.movies.settings import Settings
 from recs_cli.storage.sources import Source
@@ -48,6 +49,7 @@ class Film(NamedTuple):
 
 
 def read_films(source: Source, settings: Settings, notes: list[str]) -> dict[str, Film]:
+    """The films of a catalogue file, by id. What was dropped is added to `notes`."""
     schema = _ML_100K if source.name.lower() == "u.item" else _SCHEMA
     table = read_table(source, schema, settings)
     ids, rows = table.codes("item")
@@ -76,11 +78,13 @@ def films_of(table: Table, genres: list[tuple[str, ...]]) -> list[Film]:
 
 
 def year_in(cell: str) -> int:
+    """The year in a cell such as `01-Jan-1995`, or 0."""
     found = _YEAR.search(cell)
     return int(found[1]) if found else 0
 
 
 def genres_of(table: Table) -> list[tuple[str, ...]]:
+    """Each row's genres."""
     if not table.has("genres"):
         return [()] * len(table)
     spaced = table.header("genres").endswith(":token_seq")
@@ -97,8 +101,8 @@ def split_genres(cell: str, spaced: bool = False) -> tuple[str, ...]:
     return tuple(filter(None, (part.strip(" \t[]\"'") for part in parts)))
 
 
-def catalogue_arrays(ids: list[str], films: dict[str, Film], notes: list[str]) -> Arrays:
-    """The fields of a Catalogue. Genres that differ only in case are one."""
+def build_catalogue(ids: list[str], films: dict[str, Film], notes: list[str]) -> Catalogue:
+    """The catalogue of these ids. Genres that differ only in case are one."""
     listed = [films.get(name) or Film("", 0, ()) for name in ids]
     spellings = Counter(genre for film in listed for genre in film.genres)
     usual: dict[str, str] = {}
@@ -116,13 +120,14 @@ def catalogue_arrays(ids: list[str], films: dict[str, Film], notes: list[str]) -
     genres.reshape(-1)[cells] = True
     titles = [film.title or name for name, film in zip(ids, listed, strict=True)]
     years = [film.year or split_year(title)[1] for title, film in zip(titles, listed, strict=True)]
-    return {
-        "ids": Texts.of(ids),
-        **({"titles": Texts.of(titles)} if titles != ids else {}),
-        "years": np.array(years, np.int16),
-        "genre_names": [usual[key] for key in columns],
-        "genres": genres[:, :-1],
-    }
+    return Catalogue(
+        ids=Texts.of(ids),
+        titles=Texts.of(titles),
+        years=np.array(years, np.int16),
+        genre_names=[usual[key] for key in columns],
+        genres=genres[:, :-1],
+        has_titles=titles != ids,
+    )
 
 
 def _flagged_genres(table: Table, last_names: list[str]) -> list[tuple[str, ...]]:

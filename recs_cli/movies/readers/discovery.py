@@ -7,21 +7,8 @@ from pathlib import Path
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.text import first_few
-from recs_cli.storage.sources import Source, files_in
+from recs_cli.storage.sources import Source, files_in, is_table
 
-_TABLES = (
-    ".csv",
-    ".tsv",
-    ".txt",
-    ".dat",
-    ".data",
-    ".inter",
-    ".item",
-    ".parquet",
-    ".xlsx",
-    ".xls",
-    ".ods",
-)
 # Best first.
 _RATINGS = ("u.data", "ratings.*", "*.inter", "*rating*", "*interaction*", "*review*", "*watch*")
 _CATALOGUES = (
@@ -45,10 +32,11 @@ _BESIDE = {
 
 
 def ratings_and_catalogue(path: Path) -> tuple[Source, Source | None]:
+    """The ratings file at or in `path`, and its catalogue if there is one."""
     files = files_in(path)
     if files == [path]:
         return path, catalogue_beside(path)
-    tables = _one_data_set(path, [file for file in files if _is_table(file.name.lower())])
+    tables = _one_data_set(path, [file for file in files if _may_hold_data(file.name.lower())])
     catalogues = _named([file for file in tables if not _named([file], _RATINGS)], _CATALOGUES)
     ratings = _named(tables, _RATINGS) or [file for file in tables if file not in catalogues]
     if not ratings and len(tables) == 1:
@@ -85,6 +73,7 @@ def _folder(file: Source) -> Path:
 
 
 def catalogue_beside(ratings: Path) -> Path | None:
+    """The catalogue that a known layout keeps next to this ratings file, if it is there."""
     for pattern, name in _BESIDE.items():
         partner = ratings.parent / name.format(stem=ratings.stem, suffix="".join(ratings.suffixes))
         if fnmatch(ratings.name.lower(), pattern) and partner.is_file():
@@ -98,10 +87,8 @@ def official_tests(path: Path) -> list[Source]:
     return tests if len(tests) == 5 else []
 
 
-def _is_table(name: str) -> bool:
-    return name.removesuffix(".gz").endswith(_TABLES) and not any(
-        fnmatch(name, p) for p in _NEITHER
-    )
+def _may_hold_data(name: str) -> bool:
+    return is_table(name) and not any(fnmatch(name, pattern) for pattern in _NEITHER)
 
 
 def _named(files: list[Source], patterns: tuple[str, ...]) -> list[Source]:

@@ -2,18 +2,20 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from recs_cli.core.errors import DataError
-from recs_cli.core.names import Names
 from recs_cli.core.text import TOTALS, fold
-from recs_cli.movies.data import lookup, titles
+from recs_cli.movies.data import titles
 from recs_cli.movies.data.dataset import Dataset
+from recs_cli.movies.data.histories import Event
+from recs_cli.movies.data.matching import TitleMatcher
 from recs_cli.movies.readers.catalogue import TITLES, YEARS, year_in
-from recs_cli.movies.readers.ratings import RATINGS
+from recs_cli.movies.readers.ratings import RATINGS, TIMES
 from recs_cli.movies.settings import Settings
 from recs_cli.storage.sources import Source, files_in
 from recs_cli.storage.tables.reader import Schema, Table, read_table
@@ -27,6 +29,7 @@ _SCHEMA = Schema(
         "original": ("original title",),
         "year": YEARS,
         "rating": ("your rating", "my rating", "rating10", *RATINGS),
+        "time": ("watched date", "date rated", *TIMES),
         "kind": ("title type",),
     },
     required=("title",),
@@ -36,55 +39,64 @@ _SCHEMA = Schema(
 _EXPORTED = ("ratings.csv", "watched.csv")  # of a Letterboxd zip
 _NOT_FILM = re.compile("series|episode|game", re.IGNORECASE)
 _OUT_OF_TEN = ("your rating", "rating10")  # IMDb's header, and Letterboxd's for imports
-_MISSPELT = 92  # least similarity, of 100, between two spellings of one title
 
 
 class Entry(NamedTuple):
+    """One film of the file, as it is written there."""
+
     title: str
     original: str
     year: int
     share: float  # of the top rating; NaN when watched but not rated
+    time: float  # Unix seconds; NaN if unknown
 
 
 class History(NamedTuple):
-    ratings: dict[int, float]  # film: rating, on the data's scale
-    entries: int
+    """What a history file says, in the catalogue's terms."""
+
+    events: list[Event]  # one for each film that was found, rated on the data's scale
+    entries: int  # the number of films in the file
     missed: list[Entry]
     notes: list[str]
 
 
 def read_history(data: Dataset, settings: Settings, path: Path) -> History:
+    """Reads a file or a whole export. Raises DataError if none of its films is in the data."""
     notes: list[str] = []
     entries = {
         (entry.title, entry.year): entry
         for source in _sources(path)
         for entry in _entries(read_table(source, _SCHEMA, settings), notes)
     }
-    matcher, missed = _Matcher(data), []
+    matcher, missed = TitleMatcher(data), []
     shares: dict[int, list[float]] = defaultdict(list)
+    times: dict[int, float] = {}  # of a film's latest entry
     for entry in sorted(entries.values(), key=lambda each: each[:3]):
         films = matcher.films(entry.title, entry.year) or matcher.films(entry.original, entry.year)
         for film in films:
             shares[film].append(entry.share)
-        missed += [] if films else [entry]
+            times[film] = float(np.fmax(times.get(film, np.nan), entry.time))
+        if not films:
+            missed.append(entry)
     if not shares:
         raise DataError(
             f"None of the {len(entries):,} films in {path.name} is in {data.name}. "
             "Films are matched by title and year; --data ml-32m has the most."
         )
     rated = [share for own in shares.values() for share in own if not np.isnan(share)]
-    floor, top = data.no_marks, data.full_marks
+    floor, top = data.scale
     # A film that was watched but not rated gets the person's mean, or with no ratings, a like.
     usual = floor + np.mean(rated) * (top - floor) if rated else data.liked_from
     ratings = {
         film: float(np.nan_to_num(floor + np.fmax.reduce(own) * (top - floor), nan=usual))
         for film, own in shares.items()
     }
-    return History(ratings, len(entries), missed, notes)
+    events = [Event(film, ratings[film], times[film]) for film in sorted(ratings)]
+    return History(events, len(entries), missed, notes)
 
 
 def _sources(path: Path) -> list[Source]:
-    """The file itself, or those of a whole export, with the ratings last so that they stand."""
+    """The file itself, or those of a whole export, with the ratings last so that they win."""
     files = files_in(path)
     if len(files) == 1:
         return files
@@ -110,15 +122,25 @@ def _entries(table: Table, notes: list[str]) -> list[Entry]:
         raise DataError(f"{table.name} names no film in its column '{table.header('title')}'.")
     notes += table.notes
     shares, entries = _shares(table, np.array(is_film), notes), []
+    times = _times(table)
     for row in np.flatnonzero(is_film):
         title, own_year = titles.split_year(names[row])
-        entries.append(Entry(title, originals[row], year_in(years[row]) or own_year, shares[row]))
+        year = year_in(years[row]) or own_year
+        entries.append(Entry(title, originals[row], year, shares[row], times[row]))
     if skipped := len(table) - len(entries):
         notes.append(
             f"{table.name}: rows left out for naming no film, such as series: {skipped:,}."
         )
     # A diary has a row for every viewing. The best rating stands, whatever the order.
-    return sorted(entries, key=lambda entry: np.nan_to_num(entry.share, nan=-1))
+    return sorted(entries, key=lambda each: np.nan_to_num([each.share, each.time], nan=-1).tolist())
+
+
+def _times(table: Table) -> np.ndarray:
+    """When each row was rated. A history is of use without dates, so bad ones count as unknown."""
+    if table.has("time"):
+        with suppress(DataError):
+            return table.times("time")
+    return np.full(len(table), np.nan)
 
 
 def _shares(table: Table, is_film: np.ndarray, notes: list[str]) -> np.ndarray:
@@ -137,7 +159,8 @@ def _shares(table: Table, is_film: np.ndarray, notes: list[str]) -> np.ndarray:
         # One rating past the usual scale is a slip of the finger, not another scale.
         given = ratings[~np.isnan(ratings)]
         top = next((top for top in (5, 10) if (given > top).sum() <= (len(given) >= 5)), 100)
-        notes += [f"{table.name}: ratings were read as out of {top}."] * (top != 5)
+        if top != 5:
+            notes.append(f"{table.name}: ratings were read as out of {top}.")
     if (wrong := (ratings < 0) | (ratings > top)).any():
         row = int(wrong.argmax())
         problem = f"{ratings[row]:g} does not fit the others, which are out of {top}."
@@ -145,53 +168,3 @@ def _shares(table: Table, is_film: np.ndarray, notes: list[str]) -> np.ndarray:
             row, "rating", f"{problem} If all are out of 10, head the column Rating10."
         )
     return ratings / top
-
-
-class _Matcher:
-    """Stricter than a typed title: with nobody to ask, a miss is better than a wrong film."""
-
-    def __init__(self, data: Dataset) -> None:
-        index: Names = lookup.names(data)
-        self.catalogue, self.years = data.catalogue, data.catalogue.years.tolist()
-        self.named: dict[str, list[int]] = defaultdict(list)
-        self.of_year: dict[int, dict[str, int]] = defaultdict(dict)
-        self.pieces: dict[int, dict[str, list[int]]] = {}
-        for key, film in zip(index.spellings, map(int, index.owners), strict=True):
-            self.named[key].append(film)
-            self.of_year[self.years[film]].setdefault(key, film)
-
-    def films(self, title: str, year: int) -> list[int]:
-        """The film, with any copies of it in the catalogue; or nothing."""
-        key = titles.key(title)
-        same = [film for each in titles.keys(title)[:1] for film in self.named.get(each, [])]
-        same = self.named.get(key) or same
-        if not year:
-            return same if len({self.years[film] for film in same}) == 1 else []
-        # Sources differ by a year on films that opened at a festival or abroad.
-        for years in ([year], [year - 1, year + 1], [0]):
-            if found := [film for film in same if self.years[film] in years]:
-                return found
-        return (self._by_piece(title, key, year) or self._misspelt(key, year)) if key else []
-
-    def _by_piece(self, title: str, key: str, year: int) -> list[int]:
-        """`Star Wars` for `Star Wars: Episode IV - A New Hope` of the same year, or the reverse."""
-        films = self.of_year[year]
-        if year not in self.pieces:
-            self.pieces[year] = defaultdict(list)
-            for film in set(films.values()):
-                for piece in set(titles.part_keys(self.catalogue.titles[film])):
-                    self.pieces[year][piece].append(film)
-        found = self.pieces[year].get(key) or [
-            films[p] for p in titles.part_keys(title) if p in films
-        ]
-        return found if len(found) == 1 else []
-
-    def _misspelt(self, key: str, year: int) -> list[int]:
-        from rapidfuzz import fuzz, process
-
-        films = self.of_year[year]
-        best = process.extractOne(key, list(films), scorer=fuzz.ratio, score_cutoff=_MISSPELT)
-        # "Vol. 1" and "Vol. 2" are nearly the same text, and may share a year.
-        if best and [*filter(str.isdigit, key)] == [*filter(str.isdigit, best[0])]:
-            return [films[best[0]]]
-        return []

@@ -1,4 +1,4 @@
-"""Reads ratings files, a block at a time, into the arrays of a Dataset."""
+"""Reads ratings files, a block at a time, into sparse matrices."""
 
 from __future__ import annotations
 
@@ -14,9 +14,20 @@ from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.core.progress import Progress
 from recs_cli.core.text import counted, first_few, natural_sorted
 from recs_cli.core.threads import in_threads, one_ahead
-from recs_cli.movies.data.dataset import MAX_FILMS, MAX_RATINGS, MAX_USERS, Arrays, usual_like
-from recs_cli.movies.readers import catalogue as catalogue_file
-from recs_cli.movies.readers.catalogue import GENRES, IDS, TITLES, YEARS, Film
+from recs_cli.movies.data.dataset import MAX_FILMS, MAX_RATINGS, MAX_USERS
+from recs_cli.movies.data.parsed import ParsedFiles
+from recs_cli.movies.data.scale import usual_like
+from recs_cli.movies.readers.catalogue import (
+    GENRES,
+    IDS,
+    TITLES,
+    YEARS,
+    Film,
+    build_catalogue,
+    films_of,
+    genres_of,
+    read_films,
+)
 from recs_cli.movies.settings import Settings
 from recs_cli.storage.sources import Source
 from recs_cli.storage.tables.reader import Schema, Table, read_blocks
@@ -45,6 +56,8 @@ SCHEMA = Schema(
 )
 _HEADERLESS = (".data", ".dat", ".base", ".test")
 _LARGEST_RATING = 1e8  # Unix times since 1973 are larger
+
+Columns = dict[str, Any]  # arrays with an entry for each rating, by role
 
 
 @dataclass
@@ -86,7 +99,7 @@ class _Reader:
         self.films: dict[str, Film] = {}  # as the ratings' own columns describe them
         self.notes: list[str] = []
 
-    def read(self, source: Source) -> Arrays:
+    def read(self, source: Source) -> Columns:
         """A file's `user` and `item` numbers, and its `rating` and `time` where it has them."""
         parts: dict[str, list[np.ndarray]] = {}
         rows = 0
@@ -113,7 +126,7 @@ class _Reader:
             self.notes.append(f"{table.name}: dropped {what}.")
         return found
 
-    def _block(self, table: Table) -> Arrays:
+    def _block(self, table: Table) -> Columns:
         (users, user_rows), (items, item_rows) = table.codes("user"), table.codes("item")
         whole = (user_rows >= 0) & (item_rows >= 0)
         kept = slice(None) if whole.all() else whole
@@ -142,8 +155,10 @@ class _Reader:
 
     def _describe(self, table: Table, items: list[str], item_rows: np.ndarray) -> None:
         numbers, rows = np.unique(item_rows, return_index=True)
-        few = replace(table, columns=[c.take(rows) for c in table.columns], lines=table.lines[rows])
-        films = catalogue_file.films_of(few, catalogue_file.genres_of(few))
+        firsts = replace(
+            table, columns=[c.take(rows) for c in table.columns], lines=table.lines[rows]
+        )
+        films = films_of(firsts, genres_of(firsts))
         self.films |= {items[n]: film for n, film in zip(numbers, films, strict=True) if n >= 0}
 
 
@@ -153,15 +168,15 @@ def read_ratings(
     test: Source | None,
     settings: Settings,
     progress: Progress,
-) -> Arrays:
-    """All that `loading` needs. With `test`, its rows are in too, marked in `tested`."""
+) -> ParsedFiles:
+    """The ratings and their films. With `test`, its rows are included and marked in `tested`."""
     reader = _Reader(settings, progress)
     notes = reader.notes
     parts = [reader.read(source) for source in (ratings, test) if source]
     reader.users.keep([part["user"] for part in parts])
     reader.items.keep([part["item"] for part in parts])
     if catalogue:
-        described = catalogue_file.read_films(catalogue, settings, notes)
+        described = read_films(catalogue, settings, notes)
         _check_overlap(reader, described, ratings.name, catalogue.name)
         reader.items.number(list(described), catalogue.name)
         reader.films |= described
@@ -187,17 +202,19 @@ def read_ratings(
         times, first = found["time"], np.nanmin(found["time"])
         times[np.isnan(times)] = first
         found["time"] = times.astype(np.uint32 if 0 <= first <= times.max() < 2**32 else np.int64)
-    return {
-        **found,
-        **by_user.pack("by_user"),
-        **by_user.transposed().pack("by_film"),
-        **catalogue_file.catalogue_arrays(film_ids, reader.films, notes),
-        "user_ids": Texts.of(user_ids),
-        "graded": graded,
-        "scale": [float(values.min()), float(values.max())],
-        "liked_from": usual_like(values[~found["tested"]] if test else values),
-        "notes": notes,
-    }
+    return ParsedFiles(
+        catalogue=build_catalogue(film_ids, reader.films, notes),
+        user_ids=Texts.of(user_ids),
+        by_user=by_user,
+        by_film=by_user.transposed(),
+        times=found.get("time"),
+        graded=graded,
+        lowest=float(values.min()),
+        highest=float(values.max()),
+        usual_like=usual_like(values[~found["tested"]] if test else values),
+        tested=found.get("tested"),
+        notes=notes,
+    )
 
 
 def _check_overlap(
@@ -217,8 +234,8 @@ def _check_overlap(
 
 
 def _each_column(
-    change: Callable[[Any], np.ndarray], columns: Arrays, settings: Settings
-) -> Arrays:
+    change: Callable[[Any], np.ndarray], columns: Columns, settings: Settings
+) -> Columns:
     """The changed columns. `columns` is emptied, so that each old one is freed as it is done."""
     roles = list(columns)
     done = in_threads(lambda role: change(columns.pop(role)), roles, settings)
@@ -235,7 +252,7 @@ def _sorting(cells: np.ndarray) -> np.ndarray:
     return packed[:, 0]
 
 
-def _merge_repeats(part: Arrays, notes: list[str], settings: Settings) -> None:
+def _merge_repeats(part: Columns, notes: list[str], settings: Settings) -> None:
     """Sort by cell. Of a user's ratings of one film the latest stands, or else their mean."""
     if (part["cell"][1:] > part["cell"][:-1]).all():
         return
@@ -258,7 +275,7 @@ def _merge_repeats(part: Arrays, notes: list[str], settings: Settings) -> None:
     notes.append(f"Merged {counted(len(cells) - len(starts), 'repeated rating')}{how}.")
 
 
-def _joined(train: Arrays, test: Arrays, name: str, notes: list[str]) -> Arrays:
+def _joined(train: Columns, test: Columns, name: str, notes: list[str]) -> Columns:
     if "rating" in test and "rating" not in train:
         raise DataError(f"The test file has ratings, and {name} has none. Give both or neither.")
     fresh = ~np.isin(test["cell"], train["cell"], assume_unique=True)

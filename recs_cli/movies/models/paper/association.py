@@ -7,6 +7,7 @@ import gc
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import chain
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
@@ -16,7 +17,8 @@ import numpy as np
 from recs_cli.core.errors import UsageError
 from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.core.text import counted
-from recs_cli.movies.data.dataset import Arrays, Dataset
+from recs_cli.movies.data.dataset import Dataset
+from recs_cli.movies.models.interface import FilmModel, Mapper
 from recs_cli.movies.models.paper.itemsets import (
     MAX_ITEMSETS,
     MAX_RULES,
@@ -42,32 +44,27 @@ class RuleTable(NamedTuple):
     support: np.ndarray
     confidence: np.ndarray
     lift: np.ndarray
-    least_count: np.ndarray  # the support threshold that was applied, in users
-    transactions: np.ndarray
+    least_count: int  # the support threshold that was applied, in users
+    transactions: int  # the number of users who like any film
 
 
 def mine(data: Dataset, options: Rules, max_length: int) -> RuleTable:
     """Every rule of at most `max_length` films."""
 
-    def fit() -> Arrays:
+    def build() -> RuleTable:
         fans = data.by_film.where(data.by_film.values >= data.liked_from)
         transactions = int(np.count_nonzero(np.bincount(fans.columns)))
         support, levels = _itemsets(fans, transactions, options, max_length)
         rules = generate(levels, options.confidence, transactions)
-        measures = {
-            name: np.fromiter(map(attrgetter(field), rules), float, len(rules))
-            for name, field in [("count", "count_full"), *((m, m) for m in RuleTable._fields[3:6])]
-        }
-        return {
-            "left": _padded([rule.lhs for rule in rules]),
-            "right": _padded([rule.rhs for rule in rules]),
-            **measures,
-            "least_count": np.array([support]),
-            "transactions": np.array([transactions]),
-        }
+        count, share, confidence, lift = (
+            np.fromiter(map(attrgetter(measure), rules), float, len(rules))
+            for measure in ("count_full", "support", "confidence", "lift")
+        )
+        left, right = _padded([rule.lhs for rule in rules]), _padded([rule.rhs for rule in rules])
+        return RuleTable(left, right, count, share, confidence, lift, support, transactions)
 
     key = [options.support, options.confidence, max_length]
-    return RuleTable(**data.fitted("rules", key, fit))
+    return data.fitted("rules", key, RuleTable, build)
 
 
 def generate(levels: list[Level], confidence: float, transactions: int) -> list["Rule"]:
@@ -85,47 +82,34 @@ def generate(levels: list[Level], confidence: float, transactions: int) -> list[
 def linked(data: Dataset, options: Rules) -> SparseRows:
     """N2 of every film: those that a rule links to it, either way, with the higher confidence."""
 
-    def fit() -> Arrays:
+    def build() -> SparseRows:
         table, films = mine(data, options, 2), data.film_count
         sources = np.concatenate((table.left[:, 0], table.right[:, 0])).astype(np.int64)
         targets = np.concatenate((table.right[:, 0], table.left[:, 0]))
         confidence = np.tile(table.confidence, 2)
         order = np.argsort(-confidence)
         pairs, first = np.unique((sources * films + targets)[order], return_index=True)
-        return SparseRows.of(
-            *np.divmod(pairs, films), confidence[order][first], (films, films)
-        ).pack("n2")
+        return SparseRows.of(*np.divmod(pairs, films), confidence[order][first], (films, films))
 
-    arrays = data.fitted("linked", [options.support, options.confidence], fit)
-    return SparseRows.unpack(arrays, "n2", data.film_count)
+    return data.fitted("linked", [options.support, options.confidence], SparseRows, build)
 
 
-def film_scores(data: Dataset, settings: Settings, films: np.ndarray) -> Iterator[np.ndarray]:
-    links = linked(data, settings.rules)
-    for film in films:
-        scores = np.full(data.film_count, -np.inf)
-        others, confidence = links.row(film)
-        scores[others] = confidence
-        yield scores
+@dataclass(frozen=True, eq=False)
+class RuleModel(FilmModel):
+    """Scores a film by the confidence of its rule with the query, or -inf with no rule."""
+
+    links: SparseRows  # as `linked` gives them
+
+    def film_rows(self, films: np.ndarray, _mapper: Mapper = map) -> Iterator[np.ndarray]:
+        for film in films:
+            scores = np.full(self.links.width, -np.inf)
+            others, confidence = self.links.row(film)
+            scores[others] = confidence
+            yield scores
 
 
-def why_none(data: Dataset, options: Rules, film: int | None = None) -> str:
-    """Why there is no rule (about `film`, if given), and what to loosen."""
-    support = int(mine(data, options, 2).least_count[0])
-    fans = int(data.likes.max() if film is None else data.likes[film])
-    about = "No rule was found" if film is None else "No rule links this film to another"
-    if not data.likes.any():
-        return f"{about}: no rating reaches {data.liked_from:g}. Lower --liked-from."
-    if fans < support:
-        which = "the best-liked film" if film is None else "it"
-        return (
-            f"{about}: {which} has {counted(fans, 'fan')}, and a rule needs {support}. "
-            "Lower --support."
-        )
-    return (
-        f"{about}: no pair has {counted(support, 'fan')} in common and a confidence of "
-        f"{options.confidence:g}. Lower --support or --confidence."
-    )
+def fit(data: Dataset, settings: Settings) -> RuleModel:
+    return RuleModel(linked(data, settings.rules))
 
 
 def _itemsets(
@@ -154,7 +138,7 @@ def _itemsets(
 def _lowest_workable(
     fans: SparseRows, failed: int, max_length: int, confidence: float
 ) -> tuple[int, list[Level]]:
-    """Come down from above, where attempts are cheap, and stop well short of the limits."""
+    """A low support that stays well within the limits. High ones are quick, so they go first."""
     support = int(fans.lengths.max()) + 1
     levels = frequent_itemsets(fans, support, max_length, confidence)
     while sum(len(level.counts) for level in levels) < MAX_ITEMSETS / 20:

@@ -9,7 +9,7 @@ import numpy as np
 
 from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.movies.data.dataset import Dataset
-from recs_cli.movies.models.paper.knn import distances
+from recs_cli.movies.models.paper import knn
 
 # Turns a score for every film into one or more lists (rows) of the best films that each list may
 # hold, padded with -1. A query has one list; an evaluation has one for each user.
@@ -21,7 +21,7 @@ def matches(data: Dataset, links: SparseRows, film: int, pick: Pick) -> np.ndarr
     in_n2 = links.row(film)[0]
     if not len(in_n2) or not data.catalogue.genre_names:
         return None
-    n1 = pick(-distances(data, film))
+    n1 = pick(-knn.fit(data).distances(film))
     return np.where(np.isin(n1, in_n2), n1, -1)
 
 

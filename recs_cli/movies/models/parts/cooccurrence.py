@@ -5,14 +5,18 @@ films. That corner is nearly dense and goes through BLAS. The rest is added up p
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from recs_cli.core.maths.sparse import SparseRows, blocks, positions
 from recs_cli.core.threads import in_threads
-from recs_cli.movies.data.dataset import Arrays, Dataset
+from recs_cli.movies.data.dataset import Dataset, most_rated
+from recs_cli.movies.data.scale import RatingScale
+from recs_cli.movies.models.interface import Mapper
 from recs_cli.movies.settings import Settings
+from recs_cli.storage.cache import cached
 
 _HEAD = 1200  # the popular films
 _HEAVY = 0.07  # the share of them from which a user is cheaper as a dense row
@@ -23,18 +27,52 @@ _WORTH_BLOCKS = 5_000_000  # products; fewer than this don't repay SciPy's impor
 _WORTH_CACHING = 1_000_000
 
 
-def user_weights(data: Dataset, discount: float) -> np.ndarray:
+@dataclass(frozen=True, eq=False)
+class Cooccurrence:
+    """X'X, kept as the ratings that it comes from: whole, it would not fit in memory."""
+
+    by_user: SparseRows  # ratings, a row a user
+    by_film: SparseRows  # the same, a row a film
+    scale: RatingScale
+    discount: float  # the exponent of `user_weights`
+    key: str | None  # names the ratings in the cache, where costly rows are kept
+
+    @classmethod
+    def of(cls, data: Dataset, discount: float) -> "Cooccurrence":
+        return cls(data.by_user, data.by_film, data.scale, discount, data.key)
+
+    def weighted(self) -> SparseRows:
+        """X, one row a user, scaled so that X'X counts each user with their weight."""
+        rows = self.by_user
+        weights = user_weights(rows, self.discount / 2)
+        return rows.with_values(self.scale.strength(rows.values) * rows.per_entry(weights))
+
+    def rows(self, films: np.ndarray, mapper: Mapper = map) -> Iterator[np.ndarray]:
+        """The row of each of `films`, in turn."""
+        counts, ratings = self.by_film.lengths, len(self.by_user.columns)
+        products = counts[films] * (self.by_user.lengths**2).sum() / ratings
+        if len(films) > 1 and products.sum() > max(_WORTH_BLOCKS, 3 * ratings):
+            yield from _many_rows(self.weighted(), most_rated(counts, _HEAD), films, mapper)
+            return
+        weights = user_weights(self.by_user, self.discount)
+        for film, work in zip(films.tolist(), products, strict=True):
+            build = partial(self._one_row, film, weights)
+            if self.key and work > _WORTH_CACHING:
+                yield cached("movies/row", [self.key, film, self.discount], build)["row"]
+            else:
+                yield build()["row"]
+
+    def _one_row(self, film: int, weights: np.ndarray) -> dict[str, np.ndarray]:
+        users, ratings = self.by_film.row(film)
+        theirs, strength = self.by_user.take(users), self.scale.strength
+        products = strength(theirs.values) * theirs.per_entry(strength(ratings) * weights[users])
+        return {"row": np.bincount(theirs.columns, products, theirs.width).astype(np.float32)}
+
+
+def user_weights(by_user: SparseRows, discount: float) -> np.ndarray:
     """Less weight for those who rate a lot: two of their films have less to do with each other."""
-    lengths = data.by_user.lengths
+    lengths = by_user.lengths
     return (((lengths + 5) / (lengths.mean() + 5)) ** -discount).astype(np.float32)
-
-
-def weighted(data: Dataset, discount: float) -> SparseRows:
-    """X, one row a user, scaled so that X'X counts each user with their weight."""
-    rows = data.by_user
-    return rows.with_values(
-        data.strength(rows.values) * rows.per_entry(user_weights(data, discount / 2))
-    )
 
 
 def dense_gram(matrix: SparseRows, settings: Settings) -> np.ndarray:
@@ -48,39 +86,26 @@ def dense_gram(matrix: SparseRows, settings: Settings) -> np.ndarray:
     return gram
 
 
-def gram_rows(
-    data: Dataset, settings: Settings, films: np.ndarray, discount: float
-) -> Iterator[np.ndarray]:
-    """The row of each of `films`, in turn."""
-    ratings = len(data.by_user.columns)
-    products = data.counts[films] * (data.by_user.lengths**2).sum() / ratings
-    if len(films) > 1 and products.sum() > max(_WORTH_BLOCKS, 3 * ratings):
-        yield from _many_rows(data, settings, films, weighted(data, discount))
-        return
-    weights = user_weights(data, discount)
-    for film, work in zip(films.tolist(), products, strict=True):
-        build = partial(_one_row, data, film, weights)
-        found = data.fitted("row", [film, discount], build) if work > _WORTH_CACHING else build()
-        yield found["row"]
+def head_gram(
+    data: Dataset, settings: Settings, films: int, discount: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """The most-rated films (the head), and X'X among them."""
 
+    def build() -> tuple[np.ndarray, np.ndarray]:
+        head = most_rated(data.counts, films)
+        matrix = Cooccurrence.of(data, discount).weighted()
+        return head, dense_gram(matrix.select_columns(head), settings)
 
-def _one_row(data: Dataset, film: int, weights: np.ndarray) -> Arrays:
-    users, ratings = data.by_film.row(film)
-    theirs = data.by_user.take(users)
-    products = data.strength(theirs.values) * theirs.per_entry(
-        data.strength(ratings) * weights[users]
-    )
-    return {"row": np.bincount(theirs.columns, products, data.film_count).astype(np.float32)}
+    return data.remembered(f"gram {discount > 0}", [films, discount], build)
 
 
 def _many_rows(
-    data: Dataset, settings: Settings, films: np.ndarray, matrix: SparseRows
+    matrix: SparseRows, head: np.ndarray, films: np.ndarray, mapper: Mapper
 ) -> Iterator[np.ndarray]:
-    head = data.most_rated(_HEAD)
-    places = positions(head, data.film_count)
+    places = positions(head, matrix.width)
     in_head = (places < len(head))[matrix.columns]
     heavy = matrix.sums(in_head) >= _HEAVY * len(head)
-    strip = _head_rows(matrix.take(np.flatnonzero(heavy)), head, settings)
+    strip = _head_rows(matrix.take(np.flatnonzero(heavy)), head, mapper)
     rest = matrix.where(~(in_head & matrix.per_entry(heavy)))
     products_of, spans = _by_products(rest, films)
 
@@ -91,11 +116,11 @@ def _many_rows(
             rows[row][head] += film  # several times faster than one scattered addition
         return rows
 
-    for rows in in_threads(rows_of, spans, settings):
+    for rows in mapper(rows_of, spans):
         yield from rows
 
 
-def _head_rows(matrix: SparseRows, head: np.ndarray, settings: Settings) -> np.ndarray:
+def _head_rows(matrix: SparseRows, head: np.ndarray, mapper: Mapper) -> np.ndarray:
     """The rows of X'X for the head's films, with those films' columns of X made dense."""
     rare = positions(head, matrix.width)[matrix.columns] == len(head)
     popular = matrix.select_columns(head)
@@ -106,7 +131,7 @@ def _head_rows(matrix: SparseRows, head: np.ndarray, settings: Settings) -> np.n
 
     strip = np.empty((len(head), matrix.width), np.float32)
     spans = np.array_split(np.arange(len(head)), len(head) // _COLUMNS_AT_ONCE + 1)
-    for span, part in zip(spans, in_threads(against_tail, spans, settings), strict=True):
+    for span, part in zip(spans, mapper(against_tail, spans), strict=True):
         strip[span] = part
     strip[:, head] = _by_blas(popular)
     return strip
@@ -123,7 +148,7 @@ def _by_blas(matrix: SparseRows) -> np.ndarray:
 def _by_products(
     matrix: SparseRows, films: np.ndarray
 ) -> tuple[Callable[[np.ndarray], np.ndarray], list[np.ndarray]]:
-    """What gives some films' rows of X'X, and `films` in spans that are a fair job for it.
+    """A function that gives rows of X'X, and `films` cut into jobs of about equal work.
 
     A film's row is its raters' rows laid end to end, and SciPy adds up repeated columns when it
     makes that dense. This takes a third of the time of its sparse product.

@@ -1,11 +1,12 @@
 """Which films people rate one after the other: sequels, a director's work, a phase of taste."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from recs_cli.core.maths.sparse import SparseRows
-from recs_cli.movies.data.dataset import FILM_BITS, Arrays, Dataset
+from recs_cli.movies.data.dataset import FILM_BITS, Dataset
 
 WINDOW = 2  # ratings on each side that count as next to one
 REACH = 10  # and as near it
@@ -32,31 +33,40 @@ def transitions(data: Dataset) -> SparseRows:
         *np.divmod(pairs, kind(size)), counts.astype(np.float32), (size, size)
     ).sparse()
     both = upper + upper.T
-    near = SparseRows(both.indptr, both.indices, both.data, size)
+    near = SparseRows.from_scipy(both)
     slots = 2 * WINDOW * (data.counts.astype(np.float32) + _FEW)
     return near.with_values(near.values / near.per_entry(slots))
 
 
-def nearby(data: Dataset, film: int) -> np.ndarray:
-    """How often each film was rated near this one, the nearest ratings counting most."""
+class Timeline(NamedTuple):
+    """All users' histories end to end, each in time order."""
 
-    def build() -> Arrays:
+    line: np.ndarray  # films, with the number of films as a blank
+    spots: np.ndarray  # the places in `line` of each film's ratings, film after film
+    starts: np.ndarray  # where each film's part of `spots` begins
+
+    def nearby(self, film: int) -> np.ndarray:
+        """How often each film was rated near this one, the nearest ratings counting most."""
+        spots = self.spots[self.starts[film] : self.starts[film + 1]]
+        around = self.line[spots[:, None] + _GAPS]
+        counts = np.bincount(around.ravel(), np.tile(_CLOSENESS, len(spots)), len(self.starts))
+        return counts[:-1].astype(np.float32)
+
+
+def timeline(data: Dataset) -> Timeline:
+    """The timeline of a data set that has times."""
+
+    def build() -> Timeline:
         rows = data.by_user
         # All histories in one line, with enough blanks between them that none reaches the next.
         spots = np.arange(len(rows.columns), dtype=np.int32) + REACH * (rows.entry_rows() + 1)
         ordered = _in_time_order(data)
         line = np.full(len(spots) + REACH * (len(rows) + 1), data.film_count, np.int32)
         line[spots] = ordered
-        return {
-            "line": line,
-            "spots": replace(rows, columns=ordered, values=spots).transposed().values,
-        }
+        by_film = replace(rows, columns=ordered, values=spots).transposed()
+        return Timeline(line, by_film.values, by_film.starts)
 
-    timeline = data.fitted("timeline", [], build)
-    spots = timeline["spots"][data.by_film.starts[film] : data.by_film.starts[film + 1]]
-    around = timeline["line"][spots[:, None] + _GAPS]
-    counts = np.bincount(around.ravel(), np.tile(_CLOSENESS, len(spots)), data.film_count + 1)
-    return counts[:-1].astype(np.float32)
+    return data.fitted("timeline", [], Timeline, build)
 
 
 def _in_time_order(data: Dataset) -> np.ndarray:

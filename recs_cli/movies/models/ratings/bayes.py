@@ -13,8 +13,10 @@ import numpy as np
 from recs_cli.core.maths.factorisation import Factors
 from recs_cli.core.maths.ranking import standardised
 from recs_cli.core.maths.sparse import SparseRows, blocks
+from recs_cli.core.maths.vectors import unit
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.models.parts.svd import column_directions, damping
+from recs_cli.movies.models.ratings.mf import Factorised
 from recs_cli.movies.settings import Settings
 
 _SVD_ROUNDS = 6
@@ -32,7 +34,12 @@ class _Side:
     prior_variance: np.ndarray
 
 
-def fit(data: Dataset, settings: Settings) -> Factors:
+def fit(data: Dataset, settings: Settings) -> Factorised:
+    key = [settings.bayes, settings.seed]
+    return Factorised(data.fitted("bayes", key, Factors, lambda: _infer(data, settings)))
+
+
+def _infer(data: Dataset, settings: Settings) -> Factors:
     options, rng = settings.bayes, np.random.default_rng(settings.seed)
     size = options.factors + 1
     sides = []
@@ -41,7 +48,7 @@ def fit(data: Dataset, settings: Settings) -> Factors:
         ridge = np.diag([1e-6] + [options.regularisation] * (traits.shape[1] - 1))
         sides.append(
             _Side(
-                rows.with_values(data.standardised(rows.values)),
+                rows.with_values(data.moments.standardised(rows.values)),
                 traits,
                 np.linalg.solve(known.T @ known + ridge, known.T).astype(np.float32),
                 rng.normal(0, 0.1, (len(rows), size)).astype(np.float32),
@@ -99,18 +106,14 @@ def _traits(data: Dataset, settings: Settings) -> tuple[np.ndarray, np.ndarray]:
     dated = films.years > 0
     years = np.where(dated, films.years, np.median(films.years[dated]) if dated.any() else 0)
     return (
-        _design(_unit(chosen.times(vectors)), np.log1p(rows.lengths)),
+        _design(unit(chosen.times(vectors)), np.log1p(rows.lengths)),
         _design(
-            _unit(vectors * np.sqrt(values)) * (data.counts > 0)[:, None],
+            unit(vectors * np.sqrt(values)) * (data.counts > 0)[:, None],
             np.log1p(data.counts),
             films.genre_flags,
             np.log1p(years.max() - years),
         ),
     )
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
 
 
 def _design(*columns: np.ndarray) -> np.ndarray:

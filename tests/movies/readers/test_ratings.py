@@ -14,7 +14,6 @@ from recs_cli.core.errors import DataError
 from recs_cli.core.paths import bundled
 from recs_cli.core.text import natural_key
 from recs_cli.movies.data.loading import load
-from recs_cli.movies.readers import ratings as ratings_file
 from recs_cli.storage.tables import delimited
 
 ROWS = [("1", "1", "4", "900000000"), ("1", "2", "3", "900000500"), ("2", "2", "5", "900000900")]
@@ -184,7 +183,7 @@ def test_bad_files_name_the_fault(read, text, message):
 
 
 def test_too_many_films_are_refused(read, monkeypatch):
-    monkeypatch.setattr(ratings_file, "MAX_FILMS", 1)
+    monkeypatch.setattr("recs_cli.movies.readers.ratings.MAX_FILMS", 1)
     with pytest.raises(DataError, match="over 1 films, the limit"):
         read("user,item\nlimit,x\nlimit,y\n")
 

@@ -6,10 +6,12 @@ from sklearn.metrics import mean_absolute_error, ndcg_score, root_mean_squared_e
 
 from recs_cli import movies
 from recs_cli.core.errors import DataError, UsageError
-from recs_cli.movies.evaluation import plan as evaluation
+from recs_cli.movies.evaluation.plan import plan
 from recs_cli.movies.evaluation.splits import make_folds
 from recs_cli.movies.models import blend, ease, methods
-from recs_cli.movies.queries import predict as prediction
+from recs_cli.movies.models.film_lists import best_except, film_lists
+from recs_cli.movies.models.interface import Pairs
+from recs_cli.movies.models.parts import cooccurrence
 
 SPLITS = ["kfold", "time", "leave-one-out"]
 
@@ -27,7 +29,7 @@ def row_of(settings, method, **changes):
 def test_the_users_task_agrees_with_scikit_learn(timed):
     split = make_folds(timed).split(1)
     relevant, seen = split.test.dense() >= 4, split.train.by_user.dense() > 0
-    scores = np.where(seen, -9, ease.fit(split.train, timed).scores(split.train.by_user))
+    scores = np.where(seen, -9, ease.fit(split.train, timed).score(split.train.histories))
     judged = relevant.any(axis=1)
     top = np.argsort(-scores[judged], axis=1)[:, :10]
     hits = np.take_along_axis(relevant[judged], top, axis=1).sum(axis=1)
@@ -43,16 +45,14 @@ def test_the_users_task_agrees_with_scikit_learn(timed):
 
 def test_the_items_task_agrees_with_one_query_at_a_time(timed):
     few = timed.change({"evaluate.max_users": 12, "evaluate.task": "items"})
-    plan, split = evaluation.plan(few), make_folds(few).split(1)
-    outcome, train = plan.score(few, plan.candidates[0], 1, False), split.train
+    planned, split = plan(few), make_folds(few).split(1)
+    outcome, train = planned.score(few, planned.candidates[0], 1, False), split.train
     relevant, stars = split.test.dense() >= 4, train.by_user.dense()
     for user, found in zip(outcome.units, outcome.samples["ndcg"], strict=True):
-        picker = methods.best_except(np.flatnonzero(stars[user]), 10)
+        picker = best_except(np.flatnonzero(stars[user]), 10)
         queries = np.flatnonzero(stars[user] >= 4)
         scores = np.zeros((len(queries), train.film_count))
-        for row, answer in enumerate(
-            methods.film_lists(train, few, "hybrid", queries, picker, False)
-        ):
+        for row, answer in enumerate(film_lists(train, few, "hybrid", queries, picker, False)):
             scores[row, answer.lists[0]] = np.arange(10, 0, -1)
         assert found == pytest.approx(ndcg_score([relevant[user]] * len(queries), scores, k=10))
 
@@ -60,7 +60,9 @@ def test_the_items_task_agrees_with_one_query_at_a_time(timed):
 def test_the_ratings_task_agrees_with_scikit_learn(timed):
     split = make_folds(timed).split(1)
     users, actual = split.test.entry_rows(), split.test.values
-    raw = prediction.PREDICTORS["bayes"].predict(split.train, timed, users, split.test.columns)
+    raw = (
+        methods.PREDICTORS["bayes"].fit(split.train, timed).score(Pairs(users, split.test.columns))
+    )
     row, predicted = row_of(timed, "bayes", task="ratings"), np.clip(raw, 1, 5)
     assert row["rmse"] == pytest.approx(root_mean_squared_error(actual, predicted), abs=1e-5)
     assert row["mae"] == pytest.approx(mean_absolute_error(actual, predicted), abs=1e-5)
@@ -87,13 +89,15 @@ def test_test_ratings_do_not_reach_a_model(timed):
         folds.data, by_user=rows.with_values(np.where(folds.numbers == 1, 1, rows.values))
     )
     trains = [each.split(1).train for each in (folds, replace(folds, data=spoiled, _made={}))]
-    first, second = (blend.fit(t, timed).scores(t.by_user) for t in trains)
+    first, second = (blend.fit(t, timed).score(t.histories) for t in trains)
     assert (first == second).all()
 
 
 def test_a_sweep_counts_once_and_equals_separate_runs(timed, monkeypatch):
-    counted, dense_gram = [], ease.dense_gram
-    monkeypatch.setattr(ease, "dense_gram", lambda *given: counted.append(1) or dense_gram(*given))
+    counted, dense_gram = [], cooccurrence.dense_gram
+    monkeypatch.setattr(
+        cooccurrence, "dense_gram", lambda *given: counted.append(1) or dense_gram(*given)
+    )
     asked = timed.change({"evaluate.methods": "ease", "seed": 5})
     sweep = {"evaluate.sweep": {"ease.regularisation": "10,100,1000"}}
     swept = movies.evaluate(asked.change(sweep)).collect()
@@ -116,14 +120,14 @@ def test_a_test_rating_that_is_also_in_training_is_left_out(pair):
     assert report.results[-1]["ndcg"] == 1
 
 
-def test_outside_lists_lose_seen_films_and_missing_users_score_nothing(pair, write):
+def test_external_lists_lose_seen_films_and_missing_users_score_nothing(pair, write):
     lists = write("lists.csv", "user,item,rank\na,2,3\na,3,2\na,1,1\nz,1,1\n")
     row = row_of(pair, "popular", recommendations=str(lists))
     assert (row["method"], row["empty_lists"]) == ("file", 1)
     assert row["ndcg"] == pytest.approx(1 / np.log2(3) / 2, abs=1e-6)
 
 
-def test_outside_predictions(pair, write):
+def test_external_predictions(pair, write):
     guesses = write("guesses.csv", "user,item,prediction\na,2,4\nb,4,4\n")
     row = row_of(pair, "mean", task="ratings", recommendations=str(guesses))
     assert (row["rmse"], row["mae"]) == pytest.approx((0.5**0.5, 0.5), abs=1e-6)

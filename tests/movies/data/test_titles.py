@@ -69,7 +69,10 @@ def test_an_unclear_title_is_never_guessed(data, typed, message):
 
 def test_an_id_that_is_also_a_title_is_pointed_out(data):
     notes = []
-    assert data.catalogue.titles[lookup.film_by_either(data, "1917", notes)] == "Armageddon (1998)"
+    assert (
+        data.catalogue.titles[lookup.film_by_id_or_title(data, "1917", notes)]
+        == "Armageddon (1998)"
+    )
     assert "1917 (2019)" in notes[0]
 
 

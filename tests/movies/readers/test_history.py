@@ -5,6 +5,7 @@ import pytest
 from recs_cli import movies
 from recs_cli.core.errors import DataError, UsageError
 from recs_cli.movies.data.loading import load
+from recs_cli.movies.models.linear import Linear
 from recs_cli.movies.readers.history import read_history
 
 CATALOGUE = """movieId,title,genres
@@ -44,7 +45,7 @@ def real(write, settings):
 def by_id(settings, path):
     data = load(settings)
     found = read_history(data, settings, path)
-    return {data.catalogue.ids[film]: rating for film, rating in found.ratings.items()}
+    return {data.catalogue.ids[event.film]: event.rating for event in found.events}
 
 
 def test_letterboxd_is_matched_by_title_and_year_and_the_misses_are_listed(real, write):
@@ -95,3 +96,19 @@ def test_a_history_gets_no_advice_from_the_sample(settings, write):
 def test_a_history_with_no_known_film_is_an_error(real, write):
     with pytest.raises(DataError, match="None of the"):
         movies.recommend(real, history=write("mine.csv", "Title,Year\nOther,1950\n"))
+
+
+def test_order_and_times_reach_the_model(real, write, monkeypatch):
+    scored, score, data = [], Linear.score, load(real)
+    monkeypatch.setattr(Linear, "score", lambda *given: scored.append(given[1]) or score(*given))
+    first, second = (data.catalogue.full_title(film) for film in (0, 1))
+    path = write("diary.csv", f'Date,Name\n1970-01-03,"{first}"\n1970-01-02,"{second}"\n')
+    movies.recommend(real, history=path, likes=["8", "4"])
+    events = scored[0].events(0)
+    assert [data.catalogue.ids[event.film] for event in events] == ["2", "1", "8", "4"]
+    assert [event.time for event in events[:2]] == [86_400, 2 * 86_400]
+
+
+def test_unreadable_dates_do_not_cost_the_ratings(real, write):
+    title = load(real).catalogue.full_title(0)
+    assert by_id(real, write("h.csv", f'Date,Name,Rating\nlong ago,"{title}",5\n')) == {"1": 5}

@@ -1,0 +1,61 @@
+"""From any method to a model for people, and from its scores to each person's list."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from recs_cli.core.maths.ranking import top_k_rows
+from recs_cli.core.maths.sparse import SparseRows
+from recs_cli.movies.data.dataset import Dataset
+from recs_cli.movies.data.histories import Histories
+from recs_cli.movies.models.film_lists import best_except, film_lists
+from recs_cli.movies.models.linear import Linear, Weights
+from recs_cli.movies.models.methods import METHODS, method_for
+from recs_cli.movies.models.paper import matching
+from recs_cli.movies.settings import Settings
+
+
+def personal_model(data: Dataset, settings: Settings, name: str, people: Histories) -> Linear:
+    """The method as a linear model, which covers at least the films that these people rated."""
+    method = method_for(data, name)
+    if method.fit_for_people:
+        return method.fit_for_people(data, settings)
+    films = np.flatnonzero(np.bincount(people.ratings.columns))
+    key = [
+        films.tolist(),
+        settings.neighbours,
+        *(getattr(settings, each) for each in method.blocks),
+    ]
+    links = data.fitted(
+        f"{name}-lists", key, SparseRows, lambda: _neighbours(data, settings, name, films)
+    )
+    model = Linear.of(data, Weights(links=links))
+    return model if method.fills else replace(model, prior=None)
+
+
+def top_lists(
+    model: Linear, people: Histories, barred: np.ndarray, k: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each person's best unseen films, padded with -1, and their scores."""
+    scores, seen = model.score(people), people.ratings
+    scores[:, barred] = -np.inf
+    scores[seen.entry_rows(), seen.columns] = -np.inf
+    lists = top_k_rows(scores, k)
+    return lists, np.take_along_axis(scores, lists, axis=1)
+
+
+def _neighbours(data: Dataset, settings: Settings, name: str, films: np.ndarray) -> SparseRows:
+    """Each film's own list, as links. A person's list adds up those of the films they rated."""
+    count, k = data.film_count, min(settings.neighbours, data.film_count)
+    method, picker = METHODS[name], best_except(films[:0], k)
+    columns, weights = np.zeros((count, k), np.int32), np.zeros((count, k), np.float32)
+    by_place = 1 / np.log2(np.arange(k) + 2)
+    for found in film_lists(data, settings, name, films, picker):
+        columns[found.film] = listed = found.lists[0]
+        if method.uses_distance:
+            # These lists have no score that could be added up. A match outweighs a whole list.
+            weights[found.film] = by_place + k * matching.among(found.lists, found.matched)[0]
+        else:
+            weights[found.film] = found.scores[listed]
+    links = SparseRows(np.arange(count + 1) * k, columns.ravel(), weights.ravel(), count)
+    return links.where((links.columns >= 0) & (links.values > 0))

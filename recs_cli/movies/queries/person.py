@@ -1,0 +1,66 @@
+"""Who a list is for: a user of the data or a history file, and likes on top of either."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from recs_cli.core.report import Report, Row, Section
+from recs_cli.core.text import counted, first_few
+from recs_cli.movies.data import lookup
+from recs_cli.movies.data.dataset import Dataset
+from recs_cli.movies.data.histories import Event, Histories
+from recs_cli.movies.queries.for_person import personal
+from recs_cli.movies.settings import Settings
+
+
+def for_newcomer(data: Dataset, settings: Settings, likes: Sequence[str]) -> Report:
+    """The list for someone of whom only these likes (ids or titles) are known."""
+    return _with_likes(data, settings, [], likes, {}, "you")
+
+
+def for_user(data: Dataset, settings: Settings, typed: str, likes: Sequence[str]) -> Report:
+    """The list for the user with this id."""
+    user = lookup.user_by_id(data, typed)
+    events, name = data.histories.events(user), data.user_ids[user]
+    return _with_likes(data, settings, events, likes, {"user": name}, f"user {name}")
+
+
+def for_history(data: Dataset, settings: Settings, path: Path, likes: Sequence[str]) -> Report:
+    """The list for the person whose ratings are in this file, with the films that were missed."""
+    from recs_cli.movies.readers.history import read_history
+
+    found = read_history(data, settings, path)
+    report = _with_likes(data, settings, found.events, likes, {"history": str(path)}, path.name)
+    report.notes += found.notes
+    report.scores |= {"matched": found.entries - len(found.missed), "missed": len(found.missed)}
+    if found.missed:
+        names = [
+            f"{each.title} ({each.year})" if each.year else each.title for each in found.missed
+        ]
+        report.notes.append(
+            f"{counted(len(names), 'film')} not found in {data.name}: {first_few(names, 20)}."
+        )
+        rows = [{"title": each.title, "year": each.year or None} for each in found.missed]
+        report.details.append(Section("missed", f"Not found in {data.name}", rows))
+    return report
+
+
+def _with_likes(
+    data: Dataset,
+    settings: Settings,
+    events: list[Event],
+    likes: Sequence[str],
+    query: Row,
+    whom: str,
+) -> Report:
+    """Likes count as top ratings, made after the rest of the history and in the order typed."""
+    notes: list[str] = []
+    liked = list(dict.fromkeys(lookup.film_by_id_or_title(data, each, notes) for each in likes))
+    if liked:
+        titles = [data.catalogue.full_title(film) for film in liked]
+        query = {**query, "likes": [data.catalogue.ids[film] for film in liked], "titles": titles}
+        named = first_few(titles, 3)
+        whom = f"{whom}, who also likes {named}" if events else f"a fan of {named}"
+    rating = max(data.scale.top, data.liked_from)
+    events = [*events, *(Event(film, rating) for film in liked)]
+    history = Histories.of_person(events, data.film_count)
+    return personal(data, settings, history, query, f"Films for {whom}", notes)
