@@ -12,9 +12,6 @@ from recs_cli.core.report import Report
 from recs_cli.movies.data import lookup
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.data.loading import load
-from recs_cli.movies.queries.for_film import related, related_batch
-from recs_cli.movies.queries.for_person import personal_batch
-from recs_cli.movies.queries.person import for_history, for_newcomer, for_user
 from recs_cli.movies.settings import Settings
 from recs_cli.storage.datasets.registry import SAMPLE
 from recs_cli.storage.sources import existing
@@ -64,7 +61,12 @@ def recommend(
         )
     data, notes = load(settings, progress), list[str]()
     if id is not None or title is not None:
+        from recs_cli.movies.queries.for_film import related
+
         return related(data, settings, _film(data, id, title, notes), notes)
+
+    from recs_cli.movies.queries.person import for_history, for_newcomer, for_user
+
     if history is not None:
         return for_history(data, settings, existing(history), liked)
     if user is not None:
@@ -94,6 +96,9 @@ def recommend_each(
         UsageError: The method or a filter is unknown, or the data can't serve it.
         DataError: A file is missing or can't be read.
     """
+    from recs_cli.movies.queries.for_film import related_batch
+    from recs_cli.movies.queries.for_person import personal_batch
+
     batch = {"movies": related_batch, "users": personal_batch}[kind]
     return batch(load(settings, progress), settings, None if ids is None else map(str, ids))
 

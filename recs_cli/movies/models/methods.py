@@ -5,7 +5,7 @@ All that differs between two methods is written here, so no other code tests a m
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from importlib import import_module
 from typing import Any, Literal
 
 from recs_cli.core.errors import UsageError, unknown_choice
@@ -14,8 +14,7 @@ from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.models import blend, cosine, ease, fans, popular
 from recs_cli.movies.models.interface import ListModel, Pairs
 from recs_cli.movies.models.linear import Linear
-from recs_cli.movies.models.paper import association, knn, similar_users
-from recs_cli.movies.models.ratings import bayes, means, mf
+from recs_cli.movies.models.paper import association, knn
 from recs_cli.movies.settings import Settings
 
 # The default methods.
@@ -57,6 +56,15 @@ class Predictor(Method[Dataset, Settings, Pairs]):
     about: str  # shown as the reason for a prediction
 
 
+def _on_demand(module: str, **options: Any) -> Callable[[Dataset, Settings], Any]:
+    """The `fit` of a module under models/, imported when called: a list's query starts sooner."""
+
+    def fit(data: Dataset, settings: Settings) -> Any:
+        return import_module(f"{__package__}.{module}").fit(data, settings, **options)
+
+    return fit
+
+
 METHODS = {
     "hybrid": ListMethod(fans.fit_hybrid, ("hybrid", "rules"), matches_first=True),
     "blend": ListMethod(blend.fit, ("blend",), fit_for_people=blend.fit),
@@ -83,17 +91,21 @@ METHODS = {
 }
 
 PREDICTORS = {
-    "bayes": Predictor(bayes.fit, ("bayes",), "Bayesian factorisation with informed priors"),
-    "mf": Predictor(mf.fit, ("mf",), "biased matrix factorisation by SGD"),
+    "bayes": Predictor(
+        _on_demand("ratings.bayes"), ("bayes",), "Bayesian factorisation with informed priors"
+    ),
+    "mf": Predictor(_on_demand("ratings.mf"), ("mf",), "biased matrix factorisation by SGD"),
     "paper": Predictor(
-        similar_users.fit, ("similar_users",), "the mean of the most similar users (equation 5)"
+        _on_demand("paper.similar_users"),
+        ("similar_users",),
+        "the mean of the most similar users (equation 5)",
     ),
     "weighted": Predictor(
-        partial(similar_users.fit, weighted=True),
+        _on_demand("paper.similar_users", weighted=True),
         ("similar_users",),
         "the same, weighted by similarity",
     ),
-    "mean": Predictor(means.fit, (), "the film's mean rating"),
+    "mean": Predictor(_on_demand("ratings.means"), (), "the film's mean rating"),
 }
 
 

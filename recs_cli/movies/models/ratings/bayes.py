@@ -13,7 +13,6 @@ import numpy as np
 from recs_cli.core.maths.factorisation import Factors
 from recs_cli.core.maths.ranking import standardised
 from recs_cli.core.maths.sparse import SparseRows, blocks
-from recs_cli.core.maths.vectors import unit
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.models.parts.svd import column_directions, damping
 from recs_cli.movies.models.ratings.mf import Factorised
@@ -106,14 +105,18 @@ def _traits(data: Dataset, settings: Settings) -> tuple[np.ndarray, np.ndarray]:
     dated = films.years > 0
     years = np.where(dated, films.years, np.median(films.years[dated]) if dated.any() else 0)
     return (
-        _design(unit(chosen.times(vectors)), np.log1p(rows.lengths)),
+        _design(_unit(chosen.times(vectors)), np.log1p(rows.lengths)),
         _design(
-            unit(vectors * np.sqrt(values)) * (data.counts > 0)[:, None],
+            _unit(vectors * np.sqrt(values)) * (data.counts > 0)[:, None],
             np.log1p(data.counts),
             films.genre_flags,
             np.log1p(years.max() - years),
         ),
     )
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
 
 
 def _design(*columns: np.ndarray) -> np.ndarray:
