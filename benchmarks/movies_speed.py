@@ -17,7 +17,7 @@ from recs_cli.movies import Settings
 from recs_cli.movies.data.loading import load
 from recs_cli.movies.models.paper import association
 from recs_cli.movies.models.paper.itemsets import frequent_itemsets
-from recs_cli.storage.datasets.registry import locate
+from recs_cli.storage.datasets.locate import locate
 
 PEERS = Path(__file__).with_name("movies_peers.py")
 SUPPORT, CONFIDENCE = 50, 0.6

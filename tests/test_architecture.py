@@ -4,6 +4,7 @@ import ast
 import re
 import sys
 import tomllib
+from graphlib import TopologicalSorter
 from importlib.metadata import packages_distributions
 
 import pytest
@@ -13,17 +14,24 @@ from recs_cli.core.paths import PACKAGE
 SYSTEMS = {"movies", "routes", "destinations", "images"}
 MAY_IMPORT = {
     "cli": {*SYSTEMS, "output", "storage", "core"},
-    **{system: {"storage", "core"} for system in SYSTEMS},
+    **{system: {"networks", "storage", "core"} for system in SYSTEMS},
+    "networks": {"storage", "core"},
     "output": {"storage", "core"},
     "storage": {"core"},
     "core": set(),
 }
+# The parts of a system, from the top down. Not every system has all of them.
+PARTS = ["__init__", "api", "evaluation", "queries", "planning", "models", "features", "readers"]
+PARTS += ["parsing", "data", "settings", "clock"]
 HEAVY = {"pandas", "scipy", "sklearn", "pyarrow", "cv2", "onnxruntime"}
 
 
-def imports(path):
-    """Every module that a file imports, anywhere in it."""
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+def imports(path, types=True):
+    """Every module that a file imports, anywhere in it; with `types`, also for annotations."""
+    tree = ast.parse(path.read_text(encoding="utf-8"))
+    if not types:
+        tree.body = [node for node in tree.body if "TYPE_CHECKING:" not in ast.unparse(node)]
+    for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and node.module == "recs_cli":
@@ -42,6 +50,37 @@ def test_imports_point_down(layer):
                 assert inner.split(".")[0] in {layer, *MAY_IMPORT[layer]}, f"{path}: {module}"
             assert top != "typer" or layer == "cli", f"{path}: {module}"
             assert top != "rich" or layer == "output", f"{path}: {module}"
+
+
+@pytest.mark.parametrize("system", sorted(SYSTEMS))
+def test_imports_point_down_inside_a_system(system):
+    for path in (PACKAGE / system).rglob("*.py"):
+        place = path.relative_to(PACKAGE / system).with_suffix("").parts
+        allowed = PARTS[PARTS.index(place[0]) :]
+        if place == ("data", "loading"):  # it calls the readers when the cache has nothing
+            allowed += ["readers"]
+        for module in imports(path):
+            top, *inner = module.split(".")
+            if top == "recs_cli" and inner[0] == system:
+                assert inner[1:] and inner[1] in allowed, f"{path}: {module}"
+        if place[0] == "data":
+            assert not {name.split(".")[0] for name in imports(path, types=False)} & HEAVY, path
+
+
+def test_no_shared_modules_import_each_other_in_a_circle():
+    graph = {
+        ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts): set(imports(path))
+        for layer in ("core", "storage", "networks", "output")
+        for path in (PACKAGE / layer).rglob("*.py")
+    }
+    assert len(list(TopologicalSorter(graph).static_order())) > len(graph)
+
+
+def test_a_sub_package_runs_nothing_when_it_is_imported():
+    for path in PACKAGE.glob("*/**/__init__.py"):
+        if path.parent.name not in SYSTEMS or path.parent.parent != PACKAGE:
+            module = ast.parse(path.read_text(encoding="utf-8"))
+            assert ast.get_docstring(module) and len(module.body) == 1, path
 
 
 def test_only_the_output_layer_prints():

@@ -13,7 +13,7 @@ from recs_cli.movies.data import lookup
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.data.loading import load
 from recs_cli.movies.settings import Settings
-from recs_cli.storage.datasets.registry import SAMPLE
+from recs_cli.storage.datasets.locate import SAMPLE
 from recs_cli.storage.sources import existing
 
 Id = str | int

@@ -6,7 +6,7 @@ from recs_cli.core.text import first_few
 from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.settings import Settings
 from recs_cli.storage.cache import cached_record, digest
-from recs_cli.storage.datasets.registry import locate
+from recs_cli.storage.datasets.locate import locate
 from recs_cli.storage.memo import latest
 from recs_cli.storage.sources import Source, files_in, fingerprint, is_table
 

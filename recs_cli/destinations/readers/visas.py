@@ -14,7 +14,8 @@ from recs_cli.destinations.data.visas import Visa, Visas
 from recs_cli.destinations.parsing.visas import parse_visa
 from recs_cli.destinations.settings import Settings
 from recs_cli.storage.cache import cached
-from recs_cli.storage.datasets.registry import SAMPLE, data_set, locate
+from recs_cli.storage.datasets.locate import SAMPLE, locate
+from recs_cli.storage.datasets.registry import data_set
 from recs_cli.storage.sources import fingerprint
 
 PAPERS_PASSPORT = "IN"

@@ -10,7 +10,7 @@ from recs_cli.core.report import Row
 from recs_cli.core.text import printable
 from recs_cli.images.data.folders import Folder, Groups, PhotoFile, find_photos
 from recs_cli.images.settings import Settings
-from recs_cli.storage.datasets.registry import locate
+from recs_cli.storage.datasets.locate import locate
 
 MOST_EXAMPLES = 10_000  # the SVM holds a kernel value for every pair of them
 

@@ -13,7 +13,7 @@ from recs_cli.movies.data.parsed import ParsedFiles
 from recs_cli.movies.data.scale import LIKE, RatingScale
 from recs_cli.movies.settings import Settings
 from recs_cli.storage.cache import cached_record, digest
-from recs_cli.storage.datasets.registry import SAMPLE, Located, locate
+from recs_cli.storage.datasets.locate import SAMPLE, Located, locate
 from recs_cli.storage.sources import Source, existing, fingerprint
 
 

@@ -15,7 +15,7 @@ from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.readers import discovery
 from recs_cli.movies.settings import Settings
 from recs_cli.storage.cache import digest
-from recs_cli.storage.datasets.registry import locate
+from recs_cli.storage.datasets.locate import locate
 from recs_cli.storage.sources import Source
 
 VALIDATION_SHARE = 0.2

@@ -10,7 +10,7 @@ from recs_cli.core.report import Row
 from recs_cli.core.text import fold
 from recs_cli.routes.data.files import CityFiles
 from recs_cli.routes.settings import Settings
-from recs_cli.storage.datasets.registry import locate
+from recs_cli.storage.datasets.locate import locate
 from recs_cli.storage.sources import TABLE_SUFFIXES, Source, existing, files_in
 
 KINDS = ("pois", "visits", "checkins", "users")

@@ -1,15 +1,11 @@
-"""The named public data sets, and how `--data` finds the data that it names."""
+"""The named public data sets: their addresses, checksums and terms."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from recs_cli.core.errors import DataError, unknown_choice
-from recs_cli.core.paths import bundled, user_folder, user_path
-from recs_cli.core.progress import Progress, silent
-from recs_cli.storage.sources import existing
-
-SAMPLE = "sample"
+from recs_cli.core.errors import unknown_choice
+from recs_cli.core.paths import user_folder
 
 
 @dataclass(frozen=True)
@@ -128,34 +124,7 @@ _SETS = (
 DATA_SETS = {each.name: each for each in _SETS}
 
 
-@dataclass(frozen=True)
-class Located:
-    name: str
-    path: Path
-    sample: bool = False
-    notes: list[str] = field(default_factory=list)
-
-
 def data_set(name: str) -> DataSet:
     if name.lower() not in DATA_SETS:
         raise unknown_choice("data set", name, DATA_SETS)
     return DATA_SETS[name.lower()]
-
-
-def locate(data: str, system: str, progress: Progress = silent) -> Located:
-    """The sample, a named set (downloaded on first use) or the user's path, absolute."""
-    if data.lower() == SAMPLE:
-        return Located(SAMPLE, bundled("sample_data", system), sample=True)
-    named = DATA_SETS.get(data.lower())
-    if named and named.system == system and named.installed:
-        return Located(named.name, named.folder)
-    if named and named.system == system and not user_path(data).exists():
-        from recs_cli.storage.datasets.download import install
-
-        install(named, None, progress)
-        return Located(named.name, named.folder, notes=named.credit())
-    try:
-        return Located(data, existing(data).absolute())
-    except DataError:
-        names = ", ".join([SAMPLE, *(each.name for each in _SETS if each.system == system)])
-        raise DataError(f"{data} is not a file or folder, nor a data set ({names}).") from None

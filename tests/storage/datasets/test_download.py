@@ -8,7 +8,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from recs_cli.core.errors import DataError
-from recs_cli.storage.datasets.registry import DATA_SETS, locate
+from recs_cli.storage.datasets.locate import locate
+from recs_cli.storage.datasets.registry import DATA_SETS
 
 
 def zipped(**files):

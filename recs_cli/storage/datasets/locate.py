@@ -1,0 +1,43 @@
+"""Finds the data that `--data` names: the sample, a named set or the user's own path."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from recs_cli.core.errors import DataError
+from recs_cli.core.paths import bundled, user_path
+from recs_cli.core.progress import Progress, silent
+from recs_cli.storage.datasets.registry import DATA_SETS
+from recs_cli.storage.sources import existing
+
+SAMPLE = "sample"
+
+
+@dataclass(frozen=True)
+class Located:
+    """Where the data lies, and what to call it in a report."""
+
+    name: str
+    path: Path
+    sample: bool = False
+    notes: list[str] = field(default_factory=list)
+
+
+def locate(data: str, system: str, progress: Progress = silent) -> Located:
+    """The sample, a named set (downloaded on first use) or the user's path, absolute."""
+    if data.lower() == SAMPLE:
+        return Located(SAMPLE, bundled("sample_data", system), sample=True)
+    named = DATA_SETS.get(data.lower())
+    if named and named.system == system and named.installed:
+        return Located(named.name, named.folder)
+    if named and named.system == system and not user_path(data).exists():
+        from recs_cli.storage.datasets.download import install
+
+        install(named, None, progress)
+        return Located(named.name, named.folder, notes=named.credit())
+    try:
+        return Located(data, existing(data).absolute())
+    except DataError:
+        names = ", ".join(
+            [SAMPLE, *(each.name for each in DATA_SETS.values() if each.system == system)]
+        )
+        raise DataError(f"{data} is not a file or folder, nor a data set ({names}).") from None
