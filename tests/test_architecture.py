@@ -10,6 +10,7 @@ from importlib.metadata import packages_distributions
 import pytest
 
 from recs_cli.core.paths import PACKAGE
+from recs_cli.storage.gazetteer import DATA_FILES
 
 SYSTEMS = {"movies", "routes", "destinations", "images"}
 MAY_IMPORT = {
@@ -96,6 +97,7 @@ def test_dependencies_are_exactly_what_the_source_imports():
     extras = project["optional-dependencies"]
     listed = project["dependencies"] + extras["plot"] + extras["cluster"]
     modules = {name.split(".")[0] for path in PACKAGE.rglob("*.py") for name in imports(path)}
+    modules |= DATA_FILES.keys()  # packages whose data is read in place
     modules -= {"recs_cli", *sys.stdlib_module_names}
     providers = packages_distributions()
     used = {providers[module][0].lower().replace("_", "-") for module in modules}

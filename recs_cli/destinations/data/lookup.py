@@ -6,11 +6,11 @@ from bisect import bisect_left, bisect_right
 import numpy as np
 
 from recs_cli.core.errors import UsageError
+from recs_cli.core.geo.countries import PARTS_OF_COUNTRIES, countries, find_country
 from recs_cli.core.geo.positions import parse_position
 from recs_cli.core.names import Names, ambiguous_name
 from recs_cli.core.text import fold
 from recs_cli.destinations.data.catalogue import Catalogue
-from recs_cli.destinations.data.countries import PARTS_OF_COUNTRIES, countries, find_country
 
 
 def name_index(catalogue: Catalogue) -> Names:

@@ -4,16 +4,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import UsageError, unknown_choice
-from recs_cli.core.names import Names
-from recs_cli.core.text import fold, singular
-from recs_cli.destinations.data.catalogue import Catalogue
-from recs_cli.destinations.data.countries import (
+from recs_cli.core.geo.countries import (
     CONTINENTS,
     PARTS_OF_COUNTRIES,
     continent_of,
     find_country,
     resolve_country,
 )
+from recs_cli.core.names import Names
+from recs_cli.core.text import fold, singular
+from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.data.months import NAMES
 from recs_cli.destinations.data.themes import THEMES, themes_of
 from recs_cli.destinations.data.visas import Visa, Visas

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
+from recs_cli.core.geo.countries import CONTINENTS, countries
 from recs_cli.core.report import Column, Layer, Marker, Row
 from recs_cli.destinations.data.catalogue import Catalogue
-from recs_cli.destinations.data.countries import CONTINENTS, countries
 from recs_cli.destinations.data.months import format_months
 from recs_cli.destinations.data.visas import Visa, Visas
 

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from recs_cli.core.geo.countries import CONTINENTS, continent_of, countries, find_country
 from recs_cli.core.geo.positions import angles, parse_position
 from recs_cli.destinations.data.catalogue import Coded
-from recs_cli.destinations.data.countries import CONTINENTS, continent_of, countries, find_country
 from recs_cli.destinations.readers.column import CatalogueFields, Cells, text_of
 from recs_cli.destinations.readers.roles import Roles
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import UsageError
+from recs_cli.core.geo.countries import continent_of
 from recs_cli.core.text import first_few
-from recs_cli.destinations.data.countries import continent_of
 from recs_cli.destinations.data.themes import themes_of
 from recs_cli.destinations.parsing.budgets import parse_budget
 from recs_cli.destinations.parsing.climate import parse_temperatures

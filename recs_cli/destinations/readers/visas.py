@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import UsageError
+from recs_cli.core.geo.countries import countries, find_country, resolve_country
 from recs_cli.core.progress import Progress
 from recs_cli.core.text import fold
 from recs_cli.destinations.data.catalogue import Catalogue, Coded
-from recs_cli.destinations.data.countries import countries, find_country, resolve_country
 from recs_cli.destinations.data.visas import Visa, Visas
 from recs_cli.destinations.parsing.visas import parse_visa
 from recs_cli.destinations.settings import Settings

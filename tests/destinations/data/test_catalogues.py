@@ -3,8 +3,8 @@
 import pandas as pd
 import pytest
 
+from recs_cli.core.geo.countries import CONTINENTS, countries, find_country
 from recs_cli.destinations import CATEGORIES, Settings, evaluate, recommend
-from recs_cli.destinations.data.countries import CONTINENTS, countries, find_country
 from recs_cli.destinations.data.loading import load_catalogue
 from recs_cli.destinations.data.themes import THEMES
 from recs_cli.destinations.data.visas import Visa
