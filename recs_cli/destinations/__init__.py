@@ -4,7 +4,16 @@ settings = Settings.load({"filters.month": "dec"}, k=3)
 recommend(settings, ["Maldives"]).results
 """
 
-from recs_cli.destinations.api import evaluate, places_for, recommend, recommend_all, search
+from recs_cli.destinations.api import (
+    evaluate,
+    locate,
+    places,
+    places_for,
+    rank_places,
+    recommend,
+    recommend_all,
+    search,
+)
 from recs_cli.destinations.data.themes import CATEGORIES
 from recs_cli.destinations.settings import Settings
 
@@ -12,7 +21,10 @@ __all__ = [
     "CATEGORIES",
     "Settings",
     "evaluate",
+    "locate",
+    "places",
     "places_for",
+    "rank_places",
     "recommend",
     "recommend_all",
     "search",

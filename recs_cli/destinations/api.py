@@ -2,12 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 
+from numpy.typing import ArrayLike
+
 from recs_cli.core.progress import Progress, silent
-from recs_cli.core.report import Report
+from recs_cli.core.report import Report, Row
 from recs_cli.destinations.data.loading import load_catalogue
+from recs_cli.destinations.data.lookup import Location, location
 from recs_cli.destinations.queries.mix import places_for_mix
+from recs_cli.destinations.queries.rows import place_row
+from recs_cli.destinations.queries.scored import places_by_score
 from recs_cli.destinations.queries.search import search_places
 from recs_cli.destinations.queries.similar import similar_places, similar_to_each
+from recs_cli.destinations.readers.visas import load_visas
 from recs_cli.destinations.settings import Settings
 
 
@@ -77,6 +83,63 @@ def places_for(
     """
     catalogue = load_catalogue(settings, progress)
     return places_for_mix(catalogue, settings, weights, skip, skip_km, progress)
+
+
+def locate(settings: Settings, name: str, progress: Progress = silent) -> Location:
+    """Where a place of the catalogue lies.
+
+    Args:
+        settings: The catalogue.
+        name: An id, a name, another name, or "name, country". No typo is forgiven.
+        progress: Called as `progress(label, done, total)` during long work.
+
+    Raises:
+        UsageError: No place has that name, or several have, or the place has no coordinates.
+        DataError: The catalogue is missing or unreadable.
+    """
+    return location(load_catalogue(settings, progress), name)
+
+
+def places(settings: Settings, progress: Progress = silent) -> list[Row]:
+    """Every place of the catalogue, in the order of the ids, with the fields of a report's row.
+
+    Args:
+        settings: The catalogue and the passport.
+        progress: Called as `progress(label, done, total)` during long work.
+
+    Raises:
+        DataError: The catalogue or the visa rules are missing or unreadable.
+    """
+    catalogue = load_catalogue(settings, progress)
+    visas = load_visas(catalogue, settings.passport, progress)
+    return [place_row(catalogue, visas, place) for place in range(len(catalogue))]
+
+
+def rank_places(
+    scores: ArrayLike,
+    settings: Settings,
+    skip: Sequence[tuple[float, float]] = (),
+    skip_km: float = 100,
+    progress: Progress = silent,
+) -> Report:
+    """The best places by scores of your own, with the filters and steering of any other list.
+
+    Args:
+        scores: From 0 to 1, one for each row of `places`. A place with NaN is never listed.
+        settings: The catalogue, filters, `near`, `diverse` and list length `k`.
+        skip: Positions already visited, as (latitude, longitude).
+        skip_km: Places within this distance of a position in `skip` are left out.
+        progress: Called as `progress(label, done, total)` during long work.
+
+    Returns:
+        A report like that of `recommend`.
+
+    Raises:
+        UsageError: A filter is unknown, or there is not one score for each place.
+        DataError: The catalogue or the visa rules are missing or unreadable.
+    """
+    catalogue = load_catalogue(settings, progress)
+    return places_by_score(catalogue, settings, scores, skip, skip_km, progress)
 
 
 def search(settings: Settings, text: str, progress: Progress = silent) -> Report:

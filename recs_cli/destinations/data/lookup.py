@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,15 @@ from recs_cli.core.geo.positions import parse_position
 from recs_cli.core.names import Names, ambiguous_name
 from recs_cli.core.text import fold
 from recs_cli.destinations.data.catalogue import Catalogue
+
+
+class Location(NamedTuple):
+    """A place's name and where it lies."""
+
+    name: str
+    country_code: str | None  # ISO 3166-1 alpha-2
+    latitude: float
+    longitude: float
 
 
 def name_index(catalogue: Catalogue) -> Names:
@@ -29,7 +39,24 @@ def exact_matches(catalogue: Catalogue, typed: str) -> list[int]:
 
 def resolve(catalogue: Catalogue, typed: str) -> int:
     """The one place that is meant, or a UsageError that names the closest."""
-    found = exact_matches(catalogue, typed) or _close_matches(catalogue, typed)
+    return _the_one(
+        catalogue, typed, exact_matches(catalogue, typed) or _close_matches(catalogue, typed)
+    )
+
+
+def location(catalogue: Catalogue, typed: str) -> Location:
+    """Where the place with exactly this id or name lies."""
+    place = _the_one(catalogue, typed, exact_matches(catalogue, typed))
+    if np.isnan(catalogue.latitude[place]):
+        raise UsageError(f"{catalogue.label(place)} has no coordinates.")
+    country = catalogue.country_at[place]
+    position = (round(float(of[place]), 6) for of in (catalogue.latitude, catalogue.longitude))
+    return Location(
+        catalogue.names[place], countries()[country].code if country >= 0 else None, *position
+    )
+
+
+def _the_one(catalogue: Catalogue, typed: str, found: list[int]) -> int:
     if len(found) == 1:
         return found[0]
     if found:

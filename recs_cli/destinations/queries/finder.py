@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from recs_cli.core.errors import UsageError
 from recs_cli.core.method import method_named
 from recs_cli.core.progress import Progress
+from recs_cli.core.text import counted
 from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.data.lookup import resolve, typed_position
 from recs_cli.destinations.data.themes import THEMES
@@ -56,7 +57,10 @@ class Finder:
     def scores(self, taste: Taste) -> NDArray:
         """Every place's score from 0 to 1, or -inf where it may not be listed."""
         wanted = Query(taste.liked, taste.categories or dict.fromkeys(THEMES, 1.0))
-        scores = self.model.score([wanted])[0]
+        return self.steered(self.model.score([wanted])[0], taste)
+
+    def steered(self, scores: NDArray, taste: Taste) -> NDArray:
+        """Similarities after --unlike, --near and the filters."""
         if taste.unliked:
             unwanted = self.model.score([Query(taste.unliked)])[0]
             scores = _blend(scores, 1 - unwanted, self.settings.unlike_weight)
@@ -67,6 +71,19 @@ class Finder:
         for passes in self._filters(taste).values():
             allowed = allowed & passes
         return np.where(allowed, scores, -np.inf)
+
+    def skip_visited(self, positions: Sequence[tuple[float, float]], km: float) -> list[str]:
+        """Leaves out the places within `km` of these positions, and returns a note on them."""
+        if positions and "latitude" not in self.catalogue.columns:
+            return ["The catalogue has no coordinates, so no place was skipped as visited."]
+        visited = np.zeros(len(self.catalogue), bool)
+        for position in set(positions):
+            visited |= self.catalogue.km_from(*position) <= km
+        self.eligible = self.eligible & ~visited
+        skipped = counted(int(visited.sum()), "place")
+        return (
+            [f"Skipped {skipped} within {km:g} km of where you have been."] if visited.any() else []
+        )
 
     def distances(self, taste: Taste) -> NDArray | None:
         """Kilometres from `near`, or from the first liked place when a limit asks for them."""

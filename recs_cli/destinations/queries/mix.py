@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from recs_cli.core.errors import UsageError, unknown_choice
 from recs_cli.core.progress import Progress
 from recs_cli.core.report import Report
-from recs_cli.core.text import counted, first_few
+from recs_cli.core.text import first_few
 from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.data.themes import THEMES
 from recs_cli.destinations.queries.filters import require_column
@@ -35,11 +35,9 @@ def places_for_mix(
         raise UsageError("Give at least one category a weight above 0.")
     require_column(catalogue, "A choice by category", "categories")
     finder, taste = Finder(catalogue, settings, progress), Taste(categories=mix)
-    visited = np.zeros(len(catalogue), bool)
-    for position in set(skip):
-        visited |= catalogue.km_from(*position) <= skip_km
+    skipped = finder.skip_visited(skip, skip_km)
     strengths = np.array([catalogue.strengths(category) for category in mix])
-    finder.eligible = finder.eligible & ~visited & strengths.any(axis=0)
+    finder.eligible = finder.eligible & strengths.any(axis=0)
     scores = finder.scores(taste)
     shares = np.array(list(mix.values())) / sum(mix.values())
 
@@ -57,9 +55,5 @@ def places_for_mix(
         row["picked_for"] = ", ".join(list(mix)[at] for at in order[:3])
     report.title = f"Places for {first_few(sorted(mix, key=lambda name: -mix[name]), 3)}"
     report.query["categories"] = mix
-    if skip and "latitude" not in catalogue.columns:
-        report.notes.append("The catalogue has no coordinates, so no place was skipped as visited.")
-    elif visited.any():
-        skipped = counted(int(visited.sum()), "place")
-        report.notes.append(f"Skipped {skipped} within {skip_km:g} km of where you have been.")
+    report.notes += skipped
     return report
