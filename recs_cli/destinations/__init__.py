@@ -6,25 +6,26 @@ recommend(settings, ["Maldives"]).results
 
 from recs_cli.destinations.api import (
     evaluate,
+    list_places,
     locate,
-    places,
+    places_by_gain,
     places_for,
-    rank_places,
     recommend,
     recommend_all,
     search,
 )
-from recs_cli.destinations.data.themes import CATEGORIES
+from recs_cli.destinations.data.themes import CATEGORIES, THEMES
 from recs_cli.destinations.settings import Settings
 
 __all__ = [
     "CATEGORIES",
+    "THEMES",
     "Settings",
     "evaluate",
+    "list_places",
     "locate",
-    "places",
+    "places_by_gain",
     "places_for",
-    "rank_places",
     "recommend",
     "recommend_all",
     "search",

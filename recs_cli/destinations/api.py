@@ -1,19 +1,17 @@
 """The public functions of destinations, one for each command."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
-from numpy.typing import ArrayLike
+from numpy.typing import NDArray
 
 from recs_cli.core.progress import Progress, silent
-from recs_cli.core.report import Report, Row
+from recs_cli.core.report import Report
 from recs_cli.destinations.data.loading import load_catalogue
 from recs_cli.destinations.data.lookup import Location, location
 from recs_cli.destinations.queries.mix import places_for_mix
-from recs_cli.destinations.queries.rows import place_row
-from recs_cli.destinations.queries.scored import places_by_score
+from recs_cli.destinations.queries.scored import PlaceList, list_by_gain, place_list
 from recs_cli.destinations.queries.search import search_places
 from recs_cli.destinations.queries.similar import similar_places, similar_to_each
-from recs_cli.destinations.readers.visas import load_visas
 from recs_cli.destinations.settings import Settings
 
 
@@ -100,32 +98,31 @@ def locate(settings: Settings, name: str, progress: Progress = silent) -> Locati
     return location(load_catalogue(settings, progress), name)
 
 
-def places(settings: Settings, progress: Progress = silent) -> list[Row]:
-    """Every place of the catalogue, in the order of the ids, with the fields of a report's row.
+def list_places(settings: Settings, progress: Progress = silent) -> PlaceList:
+    """The ids, texts and positions of all the places, for a caller that judges them itself.
 
     Args:
-        settings: The catalogue and the passport.
+        settings: The catalogue.
         progress: Called as `progress(label, done, total)` during long work.
 
     Raises:
-        DataError: The catalogue or the visa rules are missing or unreadable.
+        DataError: The catalogue is missing or unreadable.
     """
-    catalogue = load_catalogue(settings, progress)
-    visas = load_visas(catalogue, settings.passport, progress)
-    return [place_row(catalogue, visas, place) for place in range(len(catalogue))]
+    return place_list(load_catalogue(settings, progress))
 
 
-def rank_places(
-    scores: ArrayLike,
+def places_by_gain(
+    gain: Callable[[NDArray], NDArray],
     settings: Settings,
     skip: Sequence[tuple[float, float]] = (),
     skip_km: float = 100,
     progress: Progress = silent,
 ) -> Report:
-    """The best places by scores of your own, with the filters and steering of any other list.
+    """A list by a judgement of your own, with the filters and steering of any other list.
 
     Args:
-        scores: From 0 to 1, one for each row of `places`. A place with NaN is never listed.
+        gain: From the positions in `list_places` of the places chosen so far, every place's worth
+            from 0 to 1, or -inf for one that may not come next. It is called once for each pick.
         settings: The catalogue, filters, `near`, `diverse` and list length `k`.
         skip: Positions already visited, as (latitude, longitude).
         skip_km: Places within this distance of a position in `skip` are left out.
@@ -135,11 +132,11 @@ def rank_places(
         A report like that of `recommend`.
 
     Raises:
-        UsageError: A filter is unknown, or there is not one score for each place.
+        UsageError: A filter is unknown.
         DataError: The catalogue or the visa rules are missing or unreadable.
     """
     catalogue = load_catalogue(settings, progress)
-    return places_by_score(catalogue, settings, scores, skip, skip_km, progress)
+    return list_by_gain(catalogue, settings, gain, skip, skip_km, progress)
 
 
 def search(settings: Settings, text: str, progress: Progress = silent) -> Report:

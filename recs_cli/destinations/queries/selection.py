@@ -38,7 +38,9 @@ def select_greedily(
     penalty: NDArray = np.zeros(len(pool))
     picks: list[int] = []
     for _ in range(min(k, len(pool))):
-        at = int(np.argmax(gain(pool, pool[picks]) - penalty)) if picks else 0
+        worth = gain(pool, pool[picks]) - penalty if picks else scores[pool]
+        if worth[at := int(np.argmax(worth))] == -np.inf:
+            break
         picks.append(at)
         if settings.diverse:
             latest = _diversity_penalty(catalogue, settings.diversity, pool, pool[at])
