@@ -7,9 +7,12 @@ from itertools import islice
 from recs_cli.core.errors import UsageError
 from recs_cli.core.text import fold
 
-_TYPO = 80  # least similarity, of 100, at which a name is taken for a misspelling of another
-_CLEAR_LEAD = 5  # a second candidate within this much of the best makes the name ambiguous
-_WORTH_SHOWING = 60
+_WORTH_SHOWING = 60  # similarity, of 100
+# The least letters of a word in which each kind of slip is forgiven. In shorter words it too often
+# makes another real name: Parma and Palma, Iceland and Ireland, Tenet and Tent.
+_SWAPPED_FROM, _DROPPED_FROM, _WRONG_FROM = 5, 6, 9
+_MOST_SLIPS = 2
+_ENOUGH_CONTEXT = 12  # letters of other words that agree, beside which any slip is forgiven
 _MOST_LISTED = 6
 
 
@@ -43,24 +46,45 @@ class Names:
         closest = f" Closest: {close}." if close else ""
         raise UsageError(f"No {what} is called '{typed}'.{closest} {hint}".strip())
 
-    def candidates(self, typed: str) -> list[int]:
-        """The things that `typed` can fairly mean: exactly, else by its words, else as a typo."""
+    def candidates(self, typed: str, lenient: bool = False) -> list[int]:
+        """The things that `typed` can fairly mean: exactly, else by its words, else as a typo.
+
+        With `lenient`, a slip is forgiven in short words too: for a caller that has other
+        evidence, such as the country.
+        """
         wanted, spellings = fold(typed), list(self.spellings)
         if not wanted:
             return []
         rows = _containing(wanted, spellings)
         rows = [row for row in rows if spellings[row] == wanted] or rows
         if not rows:
-            # "Toy Story 3" is one letter from "Toy Story 2", and another thing.
-            numbers = _numbers(wanted)
-            alike = [
-                p for p in _alike(wanted, spellings, _TYPO) if _numbers(spellings[p[0]]) == numbers
-            ]
-            rows = [row for row, score in alike if score > alike[0][1] - _CLEAR_LEAD]
+            alike = _alike(wanted, spellings, _WORTH_SHOWING)
+            rows = [row for row, _ in alike if is_misspelling(wanted, spellings[row], lenient)]
         return self._things(rows)
 
     def _things(self, rows: list[int]) -> list[int]:
         return list(dict.fromkeys(int(self.owners[row]) for row in rows))
+
+
+def is_misspelling(typed: str, name: str, lenient: bool = False) -> bool:
+    """Whether folded text is this name with a slip or two, and hardly another name.
+
+    Numbers must agree: "Toy Story 3" is one letter from "Toy Story 2", and another thing.
+    """
+    if typed.replace(" ", "") == name.replace(" ", ""):
+        return True
+    typed_words, words = typed.split(), name.split()
+    if len(typed_words) != len(words):
+        return False
+    differing = [pair for pair in zip(typed_words, words, strict=True) if pair[0] != pair[1]]
+    context = sum(map(len, words)) - sum(len(word) for _, word in differing)
+    lenient = lenient or context >= _ENOUGH_CONTEXT
+    return len(differing) <= _MOST_SLIPS and all(_is_slip(*pair, lenient) for pair in differing)
+
+
+def loose_match_note(typed: str, name: str) -> str:
+    """The note that every report carries when a name was not matched exactly."""
+    return f"Took '{typed}' to mean {name}."
 
 
 def ambiguous_name(
@@ -86,5 +110,24 @@ def _alike(wanted: str, spellings: list[str], least: int) -> list[tuple[int, flo
     return [(row, score) for _, score, row in found]
 
 
-def _numbers(name: str) -> list[str]:
-    return [word for word in name.split() if word.isdigit() or not word.strip("ivx")]
+def _is_word(text: str) -> bool:
+    """Letters that are no Roman numeral."""
+    return text.isalpha() and bool(text.strip("ivx"))
+
+
+def _is_slip(typed: str, word: str, lenient: bool) -> bool:
+    """Whether one word is the other with two letters swapped, or one added, dropped or wrong."""
+    from rapidfuzz.distance import OSA
+
+    short, long = sorted((typed, word), key=len)
+    if OSA.distance(typed, word) != 1 or not all(map(_is_word, (typed, word))):
+        return False
+    if lenient:
+        return True
+    if sorted(short) == sorted(long):
+        return len(long) >= _SWAPPED_FROM
+    if len(short) == len(long):
+        return len(long) >= _WRONG_FROM and short[0] == long[0]
+    # A letter at either end makes another word (Alien, Aliens), unless it is only doubled.
+    at_an_end = (long[:-1] == short and long[-1] != long[-2]) or long[0] != short[0]
+    return len(long) >= _DROPPED_FROM and not at_an_end

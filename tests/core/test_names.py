@@ -49,3 +49,36 @@ def test_natural_order_is_numeric_order(numbers, prefix):
 def test_any_text_can_be_ordered_and_printed(text):
     assert len(sorted([text, "a1", "1a"], key=natural_key)) == 3
     assert not {"\x1b", "\n", "\r", "\x9b"} & set(printable(text).encode().decode())
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("tenet", "teeth"),
+        ("parma", "palma"),
+        ("salerno", "salento"),
+        ("iceland", "ireland"),
+        ("columbia", "colombia"),
+        ("predators", "predator"),
+        ("last light", "last night"),
+        ("the godfather part iii", "the godfather part ii"),
+        ("apollo 131313", "apollo 113313"),
+    ],
+)
+def test_another_real_name_is_not_taken_for_a_typo(typed, name):
+    with pytest.raises(UsageError, match=f"No thing is called .* Closest: {name}"):
+        Names([name], [0]).resolve(typed, "thing", lambda _: name)
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("maldivs", "maldives"),
+        ("barcalona", "barcelona"),
+        ("kyotoo", "kyoto"),
+        ("the godfahter", "the godfather"),
+        ("newyork", "new york"),
+    ],
+)
+def test_a_slip_of_the_fingers_is_forgiven(typed, name):
+    assert Names([name, "other"], [0, 1]).candidates(typed) == [0]
