@@ -28,6 +28,8 @@ def download(model: str, file: str, revision: str, advice: str, progress: Progre
     import huggingface_hub as hub
     from tqdm import tqdm
 
+    from recs_cli.storage.downloads import failure_cause, with_retries
+
     label = f"Downloading {model}"
 
     class Bar(tqdm):
@@ -44,14 +46,16 @@ def download(model: str, file: str, revision: str, advice: str, progress: Progre
             return held
         with _quiet_client():
             # Offline, this fails at once, where the download would retry for half a minute.
-            size = hub.get_hf_file_metadata(hub.hf_hub_url(model, file, revision=revision)).size
+            url = hub.hf_hub_url(model, file, revision=revision)
+            size = with_retries(lambda: hub.get_hf_file_metadata(url)).size
             label += f" ({max(size / 1e6, 1):.0f} MB, once)" if size else ""
             progress(label, 0, size)
-            path = hub.hf_hub_download(model, file, revision=revision, tqdm_class=Bar)
+            path = with_retries(
+                lambda: hub.hf_hub_download(model, file, revision=revision, tqdm_class=Bar)
+            )
     except Exception as error:  # its HTTP client's errors come through unwrapped
-        cause = getattr(error, "strerror", None) or type(error).__name__
         raise DataError(
-            f"Cannot download {model} from the Hugging Face hub ({cause}). {advice}"
+            f"Cannot download {model} from the Hugging Face hub ({failure_cause(error)}). {advice}"
         ) from error
     progress(label, 1, 1)
     return str(path)

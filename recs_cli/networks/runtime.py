@@ -1,5 +1,6 @@
 """Runs ONNX graphs on the CPU. This is the only module that imports ONNX Runtime."""
 
+import os
 from collections.abc import Mapping
 
 from numpy.typing import NDArray
@@ -19,12 +20,14 @@ class Session:
         Raises:
             DataError: If the runtime can't load the graph.
         """
+        # As it loads, the runtime would write a device id in the user's home and try the network.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
-        # Nothing about a user's run may leave the machine, and no session has a switch of its own.
+        # For a host program that loaded the runtime before we could set the variable.
         onnxruntime.disable_telemetry_events()
         self._name = name
         try:

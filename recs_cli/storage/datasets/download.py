@@ -1,5 +1,6 @@
 """Installs a named data set from its publisher, another address, an archive or a folder."""
 
+import hashlib
 import shutil
 import tempfile
 from fnmatch import fnmatchcase
@@ -8,9 +9,9 @@ from pathlib import Path
 from recs_cli.core.errors import DataError
 from recs_cli.core.progress import Progress
 from recs_cli.storage.datasets.registry import DataSet
+from recs_cli.storage.downloads import DownloadError, download
 from recs_cli.storage.sources import Source, existing, files_in, reading
 
-_TIMEOUT_SECONDS = 30
 _LARGEST_DOWNLOAD = 1 << 30
 
 
@@ -52,7 +53,8 @@ def _files(
         _download(data, [origin] if origin else list(data.urls), path, progress)
     elif (path := existing(origin)).is_file() and not _matches(path, data.checksum):
         raise DataError(
-            f"{origin} is not the publisher's copy of {data.name}: its checksum differs. "
+            f"{origin} is not the publisher's copy of {data.name}: its checksum differs"
+            f"{_changed_upstream(data)}. "
             "If you trust it, give --from the folder that holds its unpacked files."
         )
     if path.is_file() and not zipped:
@@ -68,48 +70,28 @@ def _files(
 
 
 def _matches(path: Path, checksum: str) -> bool:
-    import pooch
-
     algorithm, _, expected = checksum.partition(":")
-    return bool(pooch.file_hash(str(path), algorithm) == expected)
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, algorithm).hexdigest() == expected
 
 
 def _download(data: DataSet, urls: list[str], path: Path, progress: Progress) -> None:
-    import pooch
-
+    """Try each address in turn, until one gives the file with the right checksum."""
+    failures = []
     for url in urls:
-        bar = _Bar(f"Downloading {data.name}", progress)
         try:
-            pooch.HTTPDownloader(bar, 1 << 16, timeout=_TIMEOUT_SECONDS)(url, str(path), None)
-        except (OSError, ValueError) as error:
-            answer = getattr(error, "response", None)
-            cause = f"HTTP {answer.status_code}" if answer is not None else "the transfer failed"
-            cause = getattr(error, "strerror", None) or cause
+            download(url, path, f"Downloading {data.name}", progress, _LARGEST_DOWNLOAD)
+        except DownloadError as error:
+            failures.append(f"{url}: {error.cause}")
             continue
         if _matches(path, data.checksum):
             return
-        cause = "its checksum is wrong"
+        failures.append(f"{url}: its checksum is wrong{_changed_upstream(data)}")
     raise DataError(
-        f"Could not download {data.name} from {urls[0]}: {cause}.\n"
-        f"With a copy of your own, run: recs data fetch {data.name} --from PATH"
+        f"Could not download {data.name} from {'; nor from '.join(failures)}.\n"
+        f"With a copy of your own, run: recs data fetch {data.name} --from FOLDER"
     )
 
 
-class _Bar:
-    """The progress bar that pooch drives, passed on to our callback."""
-
-    def __init__(self, label: str, progress: Progress) -> None:
-        self.label, self.progress, self.total, self.done = label, progress, 0, 0
-        progress(label, 0, None)
-
-    def update(self, size: int) -> None:
-        self.done += size
-        if self.done > _LARGEST_DOWNLOAD:
-            raise OSError(0, "it is larger than any of the data sets")
-        self.progress(self.label, self.done, self.total or None)
-
-    def reset(self) -> None:
-        self.done = 0
-
-    def close(self) -> None:
-        self.progress(self.label, self.done, self.done)
+def _changed_upstream(data: DataSet) -> str:
+    return ", so the publisher has most likely updated the set" if data.may_change else ""

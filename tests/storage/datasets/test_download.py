@@ -1,5 +1,8 @@
 import hashlib
 import io
+import shutil
+import ssl
+import subprocess
 import threading
 import zipfile
 from dataclasses import replace
@@ -8,6 +11,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from recs_cli.core.errors import DataError
+from recs_cli.storage import downloads
 from recs_cli.storage.datasets.locate import locate
 from recs_cli.storage.datasets.registry import DATA_SETS
 
@@ -25,11 +29,17 @@ ARCHIVE = zipped(**{"ml-100k/u.data": "1\t1\t5\t0\n", "ml-100k/u.item": "1|A|", 
 class Publisher(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append(self.path)
+        if self.path.startswith("/busy") and len(self.server.asked) < 3:
+            _, _, status, pause = self.path.removesuffix(".zip").split("/")
+            self.send_response(int(status))
+            self.send_header("Retry-After", pause)
+            return self.end_headers()
         body = ARCHIVE + b"!" * (self.path == "/altered.zip")
         self.send_response(404 if self.path == "/gone.zip" else 200)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body[:50] if self.path == "/cut.zip" else body)
+        return None
 
     def log_message(self, *_):
         pass
@@ -128,3 +138,41 @@ def test_clear_deletes_only_what_is_ours_and_asked_for(publisher, recs, tmp_path
     recs("data", "clear", "ml-100k")
     assert files(tmp_path) == ["home/movies/holiday.mp4"]
     assert recs("data", "clear", "..").status == 2
+
+
+@pytest.mark.parametrize(
+    ("answer", "pauses"), [("429/7", [7, 7]), ("503/soon", [1, 2]), ("500/0", [0, 0])]
+)
+def test_a_busy_server_is_asked_again_when_it_says(publisher, monkeypatch, answer, pauses):
+    monkeypatch.setattr(downloads.time, "sleep", (slept := []).append)
+    publisher(f"/busy/{answer}.zip")
+    assert (locate("ml-100k", "movies").path / "u.data").is_file()
+    assert slept == pauses
+
+
+def test_a_long_wait_is_not_sat_out_and_each_address_gets_its_cause(publisher):
+    publisher("/busy/429/3600.zip", "/gone.zip")
+    with pytest.raises(DataError, match=r"HTTP 429, Retry-After: 3600; nor .*gone.zip: HTTP 404"):
+        locate("ml-100k", "movies")
+
+
+def test_a_set_that_its_publisher_updates_says_so_on_a_mismatch(publisher, monkeypatch):
+    urls = (publisher().url + "/good.zip",)
+    name = "ml-latest-small"
+    monkeypatch.setitem(DATA_SETS, name, replace(DATA_SETS[name], urls=urls))
+    with pytest.raises(DataError, match="publisher has most likely updated"):
+        locate(name, "movies")
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
+def test_a_bad_certificate_is_named(tmp_path, monkeypatch):
+    pem = tmp_path / "server.pem"
+    command = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost"
+    subprocess.run([*command.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
+    (context := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)).load_cert_chain(pem)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with HTTPServer(("127.0.0.1", 0), Publisher) as server:
+        server.socket = context.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        with pytest.raises(DataError, match=r"certificate is not trusted: self.signed"):
+            downloads.remote_size(f"https://127.0.0.1:{server.server_port}/a.zip")
