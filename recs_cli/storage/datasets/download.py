@@ -3,11 +3,13 @@
 import hashlib
 import shutil
 import tempfile
+from filecmp import cmp
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.progress import Progress
+from recs_cli.storage.datasets.receipt import is_installed_file, write_receipt
 from recs_cli.storage.datasets.registry import DataSet
 from recs_cli.storage.downloads import DownloadError, download
 from recs_cli.storage.sources import Source, existing, files_in, reading
@@ -27,12 +29,24 @@ def install(data: DataSet, origin: str | None, progress: Progress) -> None:
             for name, source in _files(data, origin, Path(scratch), progress).items():
                 with reading(source) as content, (staged / name).open("wb") as copy:
                     shutil.copyfileobj(content, copy)
+            _refuse_to_replace_own_files(staged, data)
+            write_receipt(staged, data.folder)
             _move_in(staged, data.folder)
     except OSError as error:
         raise DataError(
             f"Cannot install {data.name} in {root}: {error.strerror or error}. "
             "Set RECS_DATA_DIR to another folder."
         ) from None
+
+
+def _refuse_to_replace_own_files(staged: Path, data: DataSet) -> None:
+    for file in staged.iterdir():
+        there = data.folder / file.name
+        if there.exists() and not (cmp(file, there, shallow=False) or is_installed_file(there)):
+            raise DataError(
+                f"Installing {data.name} would replace {there}, which recs has no record of "
+                "writing. Move it away, or set RECS_DATA_DIR to another folder."
+            )
 
 
 def _move_in(staged: Path, folder: Path) -> None:
