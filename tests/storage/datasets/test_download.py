@@ -13,6 +13,7 @@ import pytest
 from recs_cli.core.errors import DataError
 from recs_cli.storage import downloads
 from recs_cli.storage.datasets.locate import locate
+from recs_cli.storage.datasets.receipt import RECEIPT
 from recs_cli.storage.datasets.registry import DATA_SETS
 
 
@@ -68,7 +69,8 @@ def publisher(tmp_path, monkeypatch):
 
 
 def files(folder):
-    return sorted(str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file())
+    found = (path for path in folder.rglob("*") if path.is_file() and path.name != RECEIPT)
+    return sorted(str(path.relative_to(folder)) for path in found)
 
 
 def test_a_set_downloads_once_shows_its_terms_and_stays_in_its_folder(publisher, tmp_path):
@@ -176,3 +178,27 @@ def test_a_bad_certificate_is_named(tmp_path, monkeypatch):
         threading.Thread(target=server.handle_request, daemon=True).start()
         with pytest.raises(DataError, match=r"certificate is not trusted: self.signed"):
             downloads.remote_size(f"https://127.0.0.1:{server.server_port}/a.zip")
+
+
+def test_files_that_no_install_wrote_are_never_deleted_or_replaced(publisher, recs, tmp_path):
+    publisher("/good.zip")
+    (folder := tmp_path / "data/ml-100k").mkdir(parents=True)
+    (folder / "u.data").write_text("mine")
+    assert "would replace" in recs("data", "fetch", "ml-100k").err
+    (folder / "u.item").write_text("mine too")
+    assert "no record" in recs("data", "clear", "ml-100k").err
+    assert files(folder) == ["u.data", "u.item"]
+
+    shutil.rmtree(folder)
+    recs("data", "fetch", "ml-100k")
+    (folder / "README-mine.txt").write_text("notes")
+    (folder / "u.item").write_text("edited")
+    recs("data", "clear", "ml-100k")
+    assert sorted(path.name for path in folder.iterdir()) == ["README-mine.txt", "u.item"]
+
+
+def test_a_set_of_format_version_1_is_cleared(real_data, recs, tmp_path, monkeypatch):
+    shutil.copytree(real_data("ml-100k"), tmp_path / "ml-100k", ignore=shutil.ignore_patterns(".*"))
+    monkeypatch.setenv("RECS_DATA_DIR", str(tmp_path))
+    assert recs("data", "clear", "ml-100k").status == 0
+    assert list(tmp_path.iterdir()) == []
