@@ -33,3 +33,9 @@ def user_folder(kind: Literal["data", "cache", "config"]) -> Path:
 def cache_folder() -> Path:
     """A folder that is ours to empty, even if `RECS_CACHE_DIR` holds other things too."""
     return user_folder("cache") / "recs-entries"
+
+
+def make_cache_folder(folder: Path) -> None:
+    """Make a folder of the cache, for this account alone: it holds photos' positions and more."""
+    folder.mkdir(parents=True, exist_ok=True)
+    cache_folder().chmod(0o700)

@@ -2,6 +2,10 @@
 
 An entry is one file: the length and CRC-32 of a JSON header, the header, then raw arrays. It is
 renamed into place when whole, so a kill or a second run can't leave half of one. No pickle.
+
+Checksumming a large entry would take longer than the query, so a seal beside it records the inode
+and times that it had when it was known to be whole. Any write changes the inode's change time,
+which no program can set back.
 """
 
 import hashlib
@@ -19,14 +23,14 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from recs_cli.core.paths import PACKAGE, cache_folder
+from recs_cli.core.paths import PACKAGE, cache_folder, make_cache_folder
 from recs_cli.storage.atomic import replacing
 from recs_cli.storage.packing import Record, pack, unpack
 from recs_cli.storage.texts import Texts
 
 _PREFIX = struct.Struct("<QI")
 _ALIGNMENT = 64
-_ALWAYS_CHECKED = 4 << 20  # larger entries are checksummed only if touched since they were written
+_ALWAYS_CHECKED = 4 << 20  # larger entries are checksummed only if their seal is broken
 _KIND_BUDGET = 4 << 30  # past this many bytes, a kind's oldest entries make room
 
 
@@ -46,7 +50,7 @@ def cached(kind: str, key: Any, build: Callable[[], Mapping[str, Any]]) -> dict[
     plain = {name: v for name, v in values.items() if not isinstance(v, np.ndarray | Texts)}
     plain = msgspec.json.decode(msgspec.json.encode(plain, enc_hook=_scalar))
     with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
+        make_cache_folder(path.parent)
         _make_room(path.parent)
         _write(path, plain, {name: v for name, v in values.items() if name not in plain})
         return _read(path)  # mapped pages can be dropped under pressure; built ones can't
@@ -89,13 +93,14 @@ def _write(path: Path, plain: dict[str, Any], bulky: dict[str, Any]) -> None:
             offset += array.nbytes + len(padding)
     for chunk in chunks:
         checksum = zlib.crc32(chunk, checksum)
-    # An even second in the past: any file system can hold it, and any later write changes it.
-    written = int(time.time()) // 2 * 2 - 10
-    header = msgspec.json.encode([plain, layout, offset, checksum, written])
+    header = msgspec.json.encode([plain, layout, offset, checksum])
     header += b" " * (-(_PREFIX.size + len(header)) % _ALIGNMENT)
-    with replacing(path) as file:
+    with replacing(path, 0o600) as file:
         file.writelines([_PREFIX.pack(len(header), zlib.crc32(header)), header, *chunks])
-    os.utime(path, (written, written))
+    if offset > _ALWAYS_CHECKED:
+        earlier = time.time() - 10  # so that a write within the same clock tick shows too
+        os.utime(path, (earlier, earlier))
+        _seal(path, path.stat())
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -106,14 +111,32 @@ def _read(path: Path) -> dict[str, Any]:
     header, body = content[_PREFIX.size :][:length], content[_PREFIX.size :][length:]
     if zlib.crc32(header) != header_checksum:
         raise ValueError("damaged header")
-    values, layout, size, checksum, written = msgspec.json.decode(header)
-    trusted = size > _ALWAYS_CHECKED and status.st_mtime == written
-    if len(body) != size or not (trusted or zlib.crc32(body) == checksum):
+    values, layout, size, checksum = msgspec.json.decode(header)
+    large = size > _ALWAYS_CHECKED
+    sealed = large and _is_sealed(path, status)
+    if len(body) != size or not (sealed or zlib.crc32(body) == checksum):
         raise ValueError("damaged arrays")
+    if large and not sealed:
+        _seal(path, status)
     for name, parts in layout.items():
         arrays = [np.ndarray(shape, dtype, body, offset) for dtype, shape, offset in parts]
         values[name] = Texts(*arrays) if len(arrays) == 2 else arrays[0]
     return dict(values)
+
+
+def _seal_text(status: os.stat_result) -> bytes:
+    return f"{status.st_ino} {status.st_mtime_ns} {status.st_ctime_ns}".encode()
+
+
+def _seal(path: Path, status: os.stat_result) -> None:
+    with suppress(OSError), replacing(path.with_suffix(".seal"), 0o600) as file:
+        file.write(_seal_text(status))
+
+
+def _is_sealed(path: Path, status: os.stat_result) -> bool:
+    with suppress(OSError):
+        return path.with_suffix(".seal").read_bytes() == _seal_text(status)
+    return False
 
 
 def _make_room(folder: Path) -> None:

@@ -11,7 +11,7 @@ from contextlib import closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
-from recs_cli.core.paths import cache_folder
+from recs_cli.core.paths import cache_folder, make_cache_folder
 
 _BUDGET = 4 << 30  # past this many bytes, the older half of the records makes room
 
@@ -48,7 +48,9 @@ def records(kind: str) -> Iterator[Records]:
 
 def _opened(path: Path) -> sqlite3.Connection | None:
     with _tolerating(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
+        make_cache_folder(path.parent)
+        if not path.exists():  # closing a descriptor would drop the locks of open connections
+            path.touch(0o600)
         return _connect(str(path))
     return None
 

@@ -119,3 +119,16 @@ def test_a_failed_write_keeps_the_earlier_file(tmp_path, failure):
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [
         ("out.csv", "earlier")
     ]
+
+
+def test_damage_to_a_large_entry_shows_though_its_time_is_set_back(folder, monkeypatch):
+    monkeypatch.setattr(cache, "_ALWAYS_CHECKED", 0)
+    cached("movies/test", "a", build := Builder())
+    (path,) = folder.rglob("*.bin")
+    status, data = path.stat(), path.read_bytes()
+    while path.stat().st_ctime_ns == status.st_ctime_ns:  # until the clock has ticked
+        path.write_bytes(data[:-900] + b"?" + data[-899:])
+        os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    for _ in range(2):
+        check(cached("movies/test", "a", build))
+    assert build.calls == 2
