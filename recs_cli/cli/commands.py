@@ -2,11 +2,12 @@
 
 import inspect
 import sys
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
 from recs_cli.cli.flags import COMMON, Flag
 from recs_cli.core.errors import UsageError
@@ -30,7 +31,24 @@ class SystemGroup(TyperGroup):
             if word in self.commands and not (position and args[position - 1] in valued):
                 args = [word, *args[:position], *args[position + 1 :]]
                 break
+        _refuse_repeats(self, ctx, args)
         return super().parse_args(ctx, args)
+
+
+class _Subcommand(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _refuse_repeats(self, ctx, args)
+        return super().parse_args(ctx, args)
+
+
+def _refuse_repeats(command: Any, context: Any, args: list[str]) -> None:
+    """Typer would keep the last value of an option that takes one, and drop the rest in silence."""
+    if context.resilient_parsing:
+        return
+    _, _, typed = command.make_parser(context).parse_args(list(args))
+    for option, times in Counter(typed).items():
+        if times > 1 and not (option.multiple or option.is_flag):
+            raise UsageError(f"{option.opts[0]} is given twice, and takes one value. Keep one.")
 
 
 def group(name: str, about: str = "", examples: Sequence[str] = ()) -> typer.Typer:
@@ -66,7 +84,9 @@ def subcommand(
 
     def register(function: Function) -> None:
         callback = _callback(function, (*flags, *common), examples)
-        app.command(function.__name__.rstrip("_"), **_help(function, examples))(callback)
+        app.command(function.__name__.rstrip("_"), cls=_Subcommand, **_help(function, examples))(
+            callback
+        )
 
     return register
 
@@ -83,7 +103,10 @@ def _help(function: Function, examples: Sequence[str]) -> dict[str, Any]:
 def ids_from(typed: Sequence[str]) -> list[str]:
     """The ids typed, where `-` stands for those on stdin, one a line."""
     from recs_cli.core.text import guess_encoding
+    from recs_cli.storage.guard import note_input
 
+    if "-" in typed:
+        note_input(0)  # stdin may be a file
     ids: list[str] = []
     for value in typed:
         data = sys.stdin.buffer.read() if value == "-" else None
@@ -104,9 +127,10 @@ def _callback(function: Function, flags: Sequence[Flag], examples: Sequence[str]
         if context.invoked_subcommand:
             return
         from recs_cli.cli.run import Run
+        from recs_cli.storage.guard import guarding
 
         run = Run({flag: values.pop(name) for name, flag in named.items()}, values)
-        with run.terminal:
+        with run.terminal, guarding():
             try:
                 status = run.finish(function(run, **values))
             except NoQuery as error:

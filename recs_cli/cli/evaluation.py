@@ -1,16 +1,13 @@
 """What every `evaluate` command does alike: sweeps, the best config, thresholds and plots."""
 
 import math
-import warnings
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from typing import TypeVar
 
-import yaml
-
+from recs_cli.cli.best_config import check_target, config_text
 from recs_cli.cli.run import Run
 from recs_cli.core.errors import UsageError
 from recs_cli.core.evaluation.experiment import (
-    Choice,
     Plan,
     choose_best,
     run_experiment,
@@ -19,7 +16,6 @@ from recs_cli.core.evaluation.experiment import (
 from recs_cli.core.progress import Progress
 from recs_cli.core.report import Report, Row
 from recs_cli.core.settings import Settings, assignment
-from recs_cli.core.upgrade import ConfigWarning
 from recs_cli.output.formats import write_csv
 from recs_cli.storage.atomic import saving
 
@@ -40,12 +36,14 @@ def evaluation(
             raise UsageError(f"--plot writes .png, .svg or .pdf, not '{picture.name}'.")
         run.also_write(picture, lambda finished: plot(finished, file_type))
     config = run.typed("--save-best")
+    if config:
+        check_target(config, kind.files(run.typed("--config")))
     best = choose_best(settings, planner, run.progress) if config else None
     report = run_experiment(settings, planner, run.progress)
     if best:
         report.scores |= {f"best_{key}": value for key, value in best.overrides.items()}
         report.scores[f"best_validation_{best.metric}"] = round(best.value, 6)
-        run.also_write(config, lambda _: _config_text(settings, best))
+        run.also_write(config, lambda _: config_text(settings, best, config, run.typed("--config")))
     rows = report.results
 
     def judged() -> Iterator[Row]:
@@ -79,15 +77,14 @@ def _swept(run: Run) -> Row:
     for text in run.typed("--sweep") or ():
         key, values = assignment(text, "--sweep")
         sweep[key] = f"{sweep[key]},{values}" if key in sweep else values
-    assigned = dict(assignment(text, "--set") for text in run.typed("--set") or ())
+    assigned = run.assignments("--set")
     methods = sweep.pop("method", None) or (not run.typed("--method") and assigned.get("method"))
     return {"evaluate.sweep": sweep} | ({"evaluate.methods": methods} if methods else {})
 
 
 def _thresholds(run: Run) -> dict[str, float]:
     thresholds = {}
-    for text in run.typed("--fail-under") or ():
-        metric, value = assignment(text, "--fail-under")
+    for metric, value in run.assignments("--fail-under").items():
         try:
             thresholds[metric.lower()] = limit = float(value)
         except ValueError:
@@ -95,30 +92,3 @@ def _thresholds(run: Run) -> dict[str, float]:
         if not math.isfinite(limit):
             raise UsageError(f"--fail-under {metric} needs a number, not '{value}'.")
     return thresholds
-
-
-def _config_text(settings: Settings, best: Choice) -> str:
-    """The winning parameters, and whatever else this run changed, without how it was run."""
-    chosen = settings.change(best.overrides).params()
-    with warnings.catch_warnings(action="ignore", category=ConfigWarning):  # already noted
-        tree = _differences(chosen, type(settings).load().params())
-    tree.get("evaluate", {}).pop("sweep", None)
-    tree.get("evaluate", {}).pop("methods", None)
-    for key in ("workers", "cluster"):
-        tree.pop(key, None)
-    for key in best.overrides:
-        *blocks, last = key.split(".")
-        target, source = tree, chosen
-        for block in blocks:
-            target, source = target.setdefault(block, {}), source[block]
-        target[last] = source[last]
-    comment = f"# Best on validation data: {best.metric} {best.value:.4f}\n"
-    return comment + yaml.safe_dump(tree, sort_keys=False, allow_unicode=True)
-
-
-def _differences(tree: dict[str, Any], usual: dict[str, Any]) -> dict[str, Any]:
-    return {
-        key: _differences(value, usual.get(key) or {}) if isinstance(value, dict) else value
-        for key, value in tree.items()
-        if value != usual.get(key)
-    }

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from importlib import import_module
 from typing import Annotated, Any
@@ -96,7 +97,15 @@ def _explained(error: Exception) -> tuple[str, int]:
     return f"Error: a fault in recs: {error!r}\nRun it with RECS_DEBUG=1 for the traceback.", 1
 
 
+def _exit_cleanly(number: int, _frame: object) -> None:
+    """Unwind, so that half-written files are removed, then exit as the signal would have."""
+    sys.exit(128 + number)
+
+
 def main() -> None:
+    for name in ("SIGTERM", "SIGHUP"):  # Windows has no SIGHUP, and nohup ignores it
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, _exit_cleanly)
     # Imports make many objects and no garbage: looking for it would slow every start.
     gc.set_threshold(200_000, 20, 20)
     # Idle BLAS threads spin by default, and take a core from our own threads.

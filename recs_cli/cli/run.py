@@ -1,9 +1,9 @@
 """One run of a command: its settings from what was typed, and its report on the way out."""
 
+import os
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,13 +13,14 @@ from recs_cli.core.progress import Progress
 from recs_cli.core.report import Report
 from recs_cli.core.settings import Settings, assignment
 from recs_cli.core.upgrade import ConfigWarning
-from recs_cli.output.terminal import Terminal, format_of, print_message
+from recs_cli.output.terminal import Terminal, format_for, print_message
 from recs_cli.storage.atomic import saving
+from recs_cli.storage.guard import note_input, note_output
 
 S = TypeVar("S", bound=Settings)
 
 SCORE_TOO_LOW = 3
-_OUTPUTS = ("--output", "--map", "--plot", "--save-best", "--export", "--report")
+_OUTPUTS = ("--output", "--map", "--plot", "--save-best", "--export", "--report", "--save")
 
 
 class Run:
@@ -33,14 +34,27 @@ class Run:
         self.shortfalls: list[str] = []  # scores that missed --fail-under
         if self.typed("--json") and self.typed("--format") not in (None, "json"):
             raise UsageError(f"--json and --format {self.typed('--format')} disagree. Give one.")
+        asked: Any = "json" if self.typed("--json") else self.typed("--format")
+        self._format = format_for(self.typed("--output"), asked)
 
     def typed(self, option: str) -> Any:
         """The value given for one of the command's flags, or None."""
         return next((value for flag, value in self._flags.items() if flag.option == option), None)
 
+    def assignments(self, option: str) -> dict[str, str]:
+        """The KEY=VALUE pairs typed for a repeatable option. A key may have only one value."""
+        pairs: dict[str, str] = {}
+        spellings: dict[str, str] = {}
+        for text in self.typed(option) or ():
+            key, value = assignment(text, option)
+            key = spellings.setdefault(key.lower().replace("-", "_"), key)
+            if pairs.setdefault(key, value) != value:
+                raise UsageError(f"{option} gives {key} twice: {pairs[key]} and {value}. Keep one.")
+        return pairs
+
     def settings(self, kind: type[S], overrides: dict[str, Any] | None = None) -> S:
         """The layered settings: files, then --set, then flags, then the command's `overrides`."""
-        layered = dict(assignment(text, "--set") for text in self.typed("--set") or ())
+        layered = self.assignments("--set")
         for flag, value in self._flags.items():
             if flag.key:
                 layered.pop(flag.key, None)
@@ -48,7 +62,7 @@ class Run:
         with warnings.catch_warnings(record=True, action="always", category=ConfigWarning) as seen:
             settings = kind.load(layered | (overrides or {}), config=self.typed("--config"))
         self._notes |= dict.fromkeys(str(warning.message) for warning in seen)
-        self._check_outputs(settings.params())
+        self._check_outputs(settings)
         return settings
 
     def also_write(self, path: Path | None, render: Callable[[Report], str | bytes]) -> None:
@@ -63,12 +77,10 @@ class Run:
             from recs_cli.output.maps import map_page
 
             self.also_write(page, map_page)
-        output = self.typed("--output")
-        form = "json" if self.typed("--json") else self.typed("--format") or format_of(output)
         if self._files and not report.live:
             report.collect()
         try:
-            self.terminal.emit(report, form, output)
+            self.terminal.emit(report, self._format, self.typed("--output"))
         except BrokenPipeError:  # the reader, such as `head`, has all that it wants
             if report.live and (self._files or self.typed("--fail-under")):
                 deque(report.results, 0)  # but files and thresholds need the rest of a sweep
@@ -85,31 +97,30 @@ class Run:
                 file.write(content.encode() if isinstance(content, str) else content)
             self.terminal.note(f"Wrote {path}.")
 
-    def _check_outputs(self, params: dict[str, Any]) -> None:
-        """Refuse, before any long work, a file that can't be written or that the run reads."""
+    def _check_outputs(self, settings: Settings) -> None:
+        """Refuse, before any long work, a file that can't be written or that the run names."""
         given = {flag.option: value for flag, value in self._flags.items()}
         given |= {f"--{name.replace('_', '-')}": value for name, value in self._arguments.items()}
         outputs = {option: given.pop(option) for option in _OUTPUTS if given.get(option)}
-        if "--save-best" in outputs:  # tuning a config file in place is what it is for
-            given.pop("--config", None)
-        for option, path in outputs.items():
+        for path in outputs.values():
             if path.is_dir() or not path.resolve().parent.is_dir():
                 cause = "it is a folder" if path.is_dir() else "its folder does not exist"
                 raise DataError(f"Cannot write {path}: {cause}.")
-            if path.is_file() and any(_same(path, text) for text in _texts([given, params])):
-                raise UsageError(f"{option} would overwrite {path}, which this run uses.")
+            note_output(path)
         if len({path.resolve() for path in outputs.values()}) < len(outputs):
             raise UsageError(f"Give {' and '.join(outputs)} a file each.")
+        if not outputs and "--export-splits" not in given:
+            return
+        # --save-best may update a config in place. What workers read is known here only by name.
+        configs = settings.files(given.pop("--config", None))
+        best = outputs.get("--save-best")
+        kept = [path for path in configs if not (best and best.exists() and path.samefile(best))]
+        for text in _texts([given, settings.params(), kept]):
+            note_input(os.path.expanduser(text))  # noqa: PTH111 (most texts are no path at all)
 
 
 def _given(value: Any) -> bool:
     return value is not None and value is not False and value != []
-
-
-def _same(path: Path, text: str) -> bool:
-    with suppress(OSError, ValueError, RuntimeError):  # most texts are no path at all
-        return path.samefile(Path(text).expanduser())
-    return False
 
 
 def _texts(value: Any) -> Iterator[str]:

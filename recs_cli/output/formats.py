@@ -22,6 +22,9 @@ _PLAIN_TEXTS = re.compile(r"(?:\w[\w :.-]*+\0?)*+", re.ASCII)  # such as times, 
 _FORMULA = re.compile(r"'*[=+\-@]|[\t\r]")
 # Some spreadsheets split at a semicolon or tab too, and would run what follows it.
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
+# Codes that a terminal would obey. JSON's own escapes cover only those below a space.
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+_CONTROL_IN_JSON = re.compile(rb"\xc2[\x80-\x9f]")
 
 
 def _builtin(value: Any) -> Any:
@@ -29,6 +32,15 @@ def _builtin(value: Any) -> Any:
 
 
 _JSON = msgspec.json.Encoder(enc_hook=_builtin)  # writes NaN and infinity as null
+
+
+def _inert(json: bytes) -> bytes:
+    """The same JSON, with its remaining control codes escaped."""
+    return (
+        _CONTROL_IN_JSON.sub(lambda code: b"\\u%04x" % code[0][1], json)
+        if b"\xc2" in json
+        else json
+    )
 
 
 def chunks(report: Report) -> Iterator[list[Row]]:
@@ -46,19 +58,19 @@ def write_json(report: Report, write: Write) -> None:
     # Nothing is written before the first rows exist, so an early error leaves no half document.
     lead = _JSON.encode(opening)[:-1] + b',"results":['
     for chunk in chunks(report):
-        write(lead + _JSON.encode(chunk)[1:-1])
+        write(_inert(lead + _JSON.encode(chunk)[1:-1]))
         lead = b","
     closing = {
         "scores": report.scores,
         "notes": [*report.notes, *report.failures],
         "details": {section.key: section.rows for section in report.details},
     }
-    write((b"" if lead == b"," else lead) + b"]," + _JSON.encode(closing)[1:] + b"\n")
+    write(_inert((b"" if lead == b"," else lead) + b"]," + _JSON.encode(closing)[1:] + b"\n"))
 
 
 def write_jsonl(report: Report, write: Write) -> None:
     for chunk in chunks(report):
-        write(_JSON.encode_lines(chunk))
+        write(_inert(_JSON.encode_lines(chunk)))
 
 
 def write_csv(report: Report, write: Write) -> None:
@@ -103,6 +115,8 @@ def _column(values: list[Any], spell: Callable[[Any], str]) -> Iterable[str]:
 def _field(value: Any) -> str:
     if isinstance(value, str):
         text = f"'{value}" if _FORMULA.match(value) else value
+        if not text.isprintable():
+            text = _CONTROL.sub(lambda code: f"\\x{ord(code[0]):02x}", text)
         return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
     if isinstance(value, list | tuple):
         return _field("; ".join(map(str, value)))

@@ -1,5 +1,6 @@
 """Sends a report to stdout or a file, and notes, errors and progress to stderr."""
 
+import errno
 import os
 import shutil
 import sys
@@ -7,21 +8,42 @@ import textwrap
 from pathlib import Path
 from typing import IO, Any, Literal
 
+from recs_cli.core.errors import UsageError
 from recs_cli.core.report import Report
 from recs_cli.core.text import printable
 from recs_cli.output import formats
 from recs_cli.storage.atomic import saving
 
-Format = Literal["table", "json", "jsonl", "csv"]
+Format = Literal["table", "json", "jsonl", "csv", "parquet", "excel"]
 
-_WRITERS = {"json": formats.write_json, "jsonl": formats.write_jsonl, "csv": formats.write_csv}
+_BY_ENDING: dict[str, Format] = {
+    ".json": "json",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".csv": "csv",
+    ".parquet": "parquet",
+    ".pq": "parquet",
+    ".xlsx": "excel",
+}
+# Endings that promise a format which --output does not write.
+_BINARY_ENDINGS = """.xls .xlsm .xlsb .ods .feather .arrow .orc .avro .db .sqlite .pkl .npy .npz
+    .gz .zip .bz2 .xz .zst .pdf .png .jpg .docx"""
+_TEXT_ENDINGS = ".tsv .html .htm .xml .yaml .yml .svg .geojson .gpx .kml .ics"
 _MOST_FAILURES = 20
 
 
-def format_of(path: Path | None) -> Format:
-    """The format that a file's ending asks for."""
-    by_ending: dict[str, Format] = {".json": "json", ".jsonl": "jsonl", ".csv": "csv"}
-    return by_ending.get(path.suffix.lower(), "table") if path else "table"
+def format_for(path: Path | None, asked: Format | None) -> Format:
+    """The format that was asked for, or else the one that the file's ending names."""
+    ending = path.suffix.lower() if path else ""
+    named = _BY_ENDING.get(ending)
+    if asked and named in ("parquet", "excel"):
+        raise UsageError(f"--output {path} and --format {asked} disagree. Give one.")
+    if ending in _BINARY_ENDINGS.split() or (ending in _TEXT_ENDINGS.split() and not asked):
+        raise UsageError(
+            f"--output does not write {ending} files. Use .csv, .json, .jsonl, .parquet, .xlsx, "
+            "or .txt for the table."
+        )
+    return asked or named or "table"
 
 
 class Terminal:
@@ -87,21 +109,34 @@ class Terminal:
         def write(data: bytes) -> None:
             if terminal:
                 self._clear()
-            while data:  # under PYTHONUNBUFFERED, a write may stop short in silence
-                data = data[file.write(data) :]
-            file.flush()
+            _write_all(file, data)
 
         if form == "table":
             from recs_cli.output.table import TableWriter
 
             TableWriter(write, width, terminal and not os.environ.get("NO_COLOR")).report(report)
+        elif form in ("parquet", "excel"):
+            from recs_cli.output import data_files
+
+            getattr(data_files, f"write_{form}")(report, write)
         else:
-            _WRITERS[form](report, write)
+            getattr(formats, f"write_{form}")(report, write)
 
     def _clear(self) -> None:
         if self._bar:
             self._bar.stop()
             self._bar = None
+
+
+def _write_all(file: IO[bytes], data: bytes) -> None:
+    try:
+        while data:  # under PYTHONUNBUFFERED, a write may stop short in silence
+            data = data[file.write(data) :]
+        file.flush()
+    except OSError as error:
+        if sys.platform == "win32" and error.errno == errno.EINVAL:  # its word for a closed pipe
+            raise BrokenPipeError from None
+        raise
 
 
 def print_message(message: str) -> None:

@@ -10,6 +10,7 @@ from typing import IO, TYPE_CHECKING, TypeAlias
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.paths import user_path
+from recs_cli.storage.guard import note_input
 
 if TYPE_CHECKING:
     import zipfile
@@ -89,6 +90,7 @@ def reading(source: Source) -> Iterator[IO[bytes]]:
     import zipfile
     import zlib
 
+    note_input(source if isinstance(source, Path) else str(source.root.filename))
     try:
         with source.open("rb") as file:
             yield gzip.open(file) if source.name.lower().endswith(".gz") else file  # type: ignore[misc]  # noqa: SIM115
@@ -98,9 +100,13 @@ def reading(source: Source) -> Iterator[IO[bytes]]:
 
 
 def fingerprint(path: Path) -> str:
-    """Changes whenever a file does, or any file of a folder, even within one clock tick."""
+    """Changes whenever a file does, or any file of a folder, even within one clock tick.
+
+    The file counts as an input of the run, though the cache may spare reading it.
+    """
     if path.is_dir():
         return " ".join(map(fingerprint, _walk(path)))
+    note_input(path)
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):  # a pipe can be read once, and is never the same
@@ -115,6 +121,7 @@ def fingerprint(path: Path) -> str:
 
 def stamp(path: Path) -> str:
     """A fingerprint that does not open the file, for large files or very many."""
+    note_input(path)
     status = path.stat()
     return f"{path}:{status.st_ino}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 

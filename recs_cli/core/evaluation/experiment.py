@@ -24,7 +24,7 @@ S = TypeVar("S", bound=Settings)
 LARGEST_GRID = 10_000
 POOLED = "pooled"
 # Keys that change the test itself, so that their scores can't be compared to pick a best.
-_TEST_KEYS = ("k", "data", "seed", "evaluate")
+TEST_KEYS = ("k", "data", "seed", "evaluate")
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ def choose_best(
     """The best run of the grid, judged on validation data inside the training part alone."""
     points = _grid(settings, planner)
     for key in points[0].values:
-        if key.split(".")[0] in _TEST_KEYS:
+        if key.split(".")[0] in TEST_KEYS:
             raise UsageError(
                 f"--save-best can't choose {key}: it changes the test, not the method."
             )
