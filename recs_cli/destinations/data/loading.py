@@ -1,5 +1,7 @@
 """Finds the catalogue that the settings name, and reads it once."""
 
+from pathlib import Path
+
 from recs_cli.core.errors import DataError
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.text import first_few
@@ -20,12 +22,14 @@ def load_catalogue(settings: Settings, progress: Progress = silent) -> Catalogue
     """The bundled catalogue or the user's table, with its features."""
     located = locate(settings.data, "destinations", progress)
     path = located.path / "destinations.csv" if located.sample else located.path
-    key = digest([located.name, fingerprint(path), settings.reading(), settings.catalogue])
+    source = _one_table(files_in(path), located.name)
+    stamp = fingerprint(source if isinstance(source, Path) else path)  # else of its zip
+    key = digest([located.name, stamp, settings.reading(), settings.catalogue])
 
     def build() -> Catalogue:
         from recs_cli.destinations.readers.places import read_places
 
-        fields = read_places(_one_table(files_in(path), located.name), settings, progress)
+        fields = read_places(source, settings, progress)
         data = {"name": located.name, "simulated": False, "places": len(fields["ids"])}
         if located.sample:
             data["estimated"], fields["notes"][0] = ESTIMATED, _SAMPLE_NOTE
