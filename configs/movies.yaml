@@ -3,6 +3,8 @@
 
 data: sample              # sample, a named set such as ml-100k, or a file, folder or zip
 catalogue:                # a file of titles and genres, if it is not beside the ratings
+content: []               # more files of tags, people or descriptions, besides those beside it
+text_model: Xenova/all-MiniLM-L6-v2  # reads --about; a name on the hub, or a folder
 method:                   # when empty: hybrid for a film, blend for a person, bayes for a rating
 k: 10                     # list length; 0 lists all
 liked_from:               # the least rating that is a like; when empty, 4/5 of the top rating
@@ -108,6 +110,14 @@ columns:                  # headers, when they are not found by their usual name
   title:
   year:
   genres:
+  description:
+  director:
+  cast:
+  franchise:
+  tags:
+  language:
+  country:
+  imdb:
   rank:                   # this and the next two are for a file of recommendations
   score:
   fold:

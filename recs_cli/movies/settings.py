@@ -113,6 +113,8 @@ class Settings(settings.Settings, frozen=True):
     system: ClassVar[str] = "movies"
 
     catalogue: str | None
+    content: list[str]
+    text_model: str
     method: str | None
     k: Count
     liked_from: float | None

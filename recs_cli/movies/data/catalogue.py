@@ -1,4 +1,4 @@
-"""The films: their ids, titles, years and genres, in the natural order of the ids."""
+"""The films: their ids, titles, years, genres and content, in the natural order of the ids."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,6 +7,7 @@ import numpy as np
 
 from recs_cli.core.maths.vectors import unit
 from recs_cli.movies.data import titles
+from recs_cli.movies.data.content import Content
 from recs_cli.storage.texts import Texts
 
 
@@ -20,6 +21,9 @@ class Catalogue:
     genre_names: list[str]
     genres: np.ndarray  # films by genres, true or false
     has_titles: bool  # false when every title is just the id
+    imdb_ids: np.ndarray  # 114709 for tt0114709; 0 where unknown
+    own_ids: Texts  # in the catalogue's file, which may number films otherwise than the ratings
+    content: Content  # from that file's columns; `Dataset.content` adds the files beside it
 
     @cached_property
     def genre_flags(self) -> np.ndarray:

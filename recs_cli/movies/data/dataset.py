@@ -11,6 +11,7 @@ from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Row
 from recs_cli.movies.data.catalogue import Catalogue
+from recs_cli.movies.data.content import Content
 from recs_cli.movies.data.histories import Histories
 from recs_cli.movies.data.scale import Moments, RatingScale
 from recs_cli.storage.cache import cached_record
@@ -51,6 +52,7 @@ class Dataset:
     notes: list[str]
     key: str | None  # names these ratings in the cache; a training part has none
     progress: Progress = silent
+    read_content: Callable[[], Content] | None = None  # where files add to the catalogue
     _memory: dict[str, tuple[Any, Any]] = field(default_factory=dict, repr=False)
 
     def remembered(self, name: str, parameters: list[Any], build: Callable[[], Record]) -> Record:
@@ -107,6 +109,14 @@ class Dataset:
             "films": self.film_count,
             "ratings": len(self.by_user.values),
         }
+
+    @property
+    def content(self) -> Content:
+        """The films' people, tags and descriptions. Large files of tags are read only for this."""
+        return self.fitted("content", [], Content, self.read_content or self._own_content)
+
+    def _own_content(self) -> Content:
+        return self.catalogue.content
 
     @property
     def histories(self) -> Histories:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from recs_cli.core.errors import UsageError
 from recs_cli.core.progress import Progress, silent
+from recs_cli.movies.data.content import Content
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.data.parsed import ParsedFiles
 from recs_cli.movies.data.scale import LIKE, RatingScale
@@ -61,15 +63,31 @@ def _open(
     settings: Settings,
     progress: Progress,
 ) -> tuple[Dataset, ParsedFiles]:
+    from recs_cli.movies.readers.side_files import content_beside, links_beside
+
     def read() -> ParsedFiles:
         from recs_cli.movies.readers.ratings import read_ratings
 
-        return read_ratings(ratings, catalogue, test, settings, progress)
+        found = read_ratings(ratings, catalogue, test, settings, progress)
+        if not links:
+            return found
+        from recs_cli.movies.readers.content import with_imdb_ids
+
+        return found._replace(catalogue=with_imdb_ids(found.catalogue, links, settings))
+
+    @cache
+    def content() -> Content:
+        from recs_cli.movies.readers.content import read_content
+
+        return read_content(parsed.catalogue, beside, named, settings, progress)
 
     if settings.catalogue:
         catalogue = existing(settings.catalogue).absolute()
+    links = catalogue and links_beside(catalogue)
+    beside = content_beside(catalogue) if catalogue else []
+    named = [existing(path).absolute() for path in settings.content]
     key = [
-        [source and identity(source) for source in (ratings, catalogue, test)],
+        [source and identity(source) for source in (ratings, catalogue, test, links)],
         settings.reading(),
     ]
     parsed = cached_record("movies/data", key, ParsedFiles, read)
@@ -95,7 +113,8 @@ def _open(
         scale=RatingScale(bottom, bottom + (parsed.usual_like - bottom) / LIKE),
         liked_from=liked_from,
         notes=notes,
-        key=digest(key),
+        key=digest([key, list(map(identity, [*beside, *named]))]),
         progress=progress,
+        read_content=content if beside or named else None,
     )
     return data, parsed

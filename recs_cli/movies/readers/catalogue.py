@@ -1,7 +1,7 @@
-"""Reads titles, years and genres: from MovieLens, RecBole or any table."""
+"""Reads titles, years, genres and content: from MovieLens, RecBole or any table."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,8 +9,16 @@ import numpy as np
 
 from recs_cli.core.text import counted
 from recs_cli.movies.data.catalogue import Catalogue
+from recs_cli.movies.data.content import Content, Label
 from recs_cli.movies.data.dataset import MAX_FILMS
 from recs_cli.movies.data.titles import split_year
+from recs_cli.movies.readers.cells import (
+    CONTENT_ROLES,
+    IMDB_IDS,
+    imdb_number,
+    labels_of,
+    plain_text,
+)
 from recs_cli.movies.settings import Settings
 from recs_cli.storage.sources import Source
 from recs_cli.storage.tables.reader import Schema, Table, read_table
@@ -25,10 +33,17 @@ GENRES = ("genres", "genre", "class", "categories", "category")
 
 _SCHEMA = Schema(
     "films",
-    {"item": (*IDS, "id", *TITLES), "title": TITLES, "year": YEARS, "genres": GENRES},
+    {
+        "item": (*IDS, "id", *TITLES),
+        "title": TITLES,
+        "year": YEARS,
+        "genres": GENRES,
+        "imdb": IMDB_IDS,
+        **CONTENT_ROLES,
+    },
     required=("item",),
     positional=("item", "title", "genres"),
-    shared=("item",),
+    shared=("item", "imdb", *CONTENT_ROLES),
     limit=MAX_FILMS,
 )
 _ML_100K = replace(_SCHEMA, positional=("item", "title", "year"), separator="|", encoding="latin-1")
@@ -46,6 +61,10 @@ class Film(NamedTuple):
     title: str
     year: int
     genres: tuple[str, ...]
+    labels: tuple[tuple[str, str], ...] = ()  # each a kind and a text, such as a director's name
+    description: str = ""
+    imdb_id: int = 0
+    own_id: str = ""  # in the catalogue's file
 
 
 def read_films(source: Source, settings: Settings, notes: list[str]) -> dict[str, Film]:
@@ -57,7 +76,7 @@ def read_films(source: Source, settings: Settings, notes: list[str]) -> dict[str
         genres = genres_of(table)
     else:
         genres = _flagged_genres(table, _ML_100K_GENRES.split() if schema is _ML_100K else [])
-    films = zip(rows.tolist(), films_of(table, genres), strict=True)
+    films = zip(rows.tolist(), _with_content(table, films_of(table, genres)), strict=True)
     # Sorted, so that which of two rows for one id is kept does not depend on their order.
     found = {ids[row]: film for row, film in sorted(films) if row >= 0}
     if not source.name.lower().endswith(".dat"):  # that format has no header to miss
@@ -74,6 +93,26 @@ def films_of(table: Table, genres: list[tuple[str, ...]]) -> list[Film]:
     return [
         Film(" ".join(title.split()), split_year(title)[1] or year_in(date), own)
         for title, date, own in zip(titles, dates, genres, strict=True)
+    ]
+
+
+def _with_content(table: Table, films: list[Film]) -> list[Film]:
+    ids, rows = table.codes("item")
+    own_ids = [ids[row] if row >= 0 else "" for row in rows.tolist()]
+    labels: list[list[tuple[str, str]]] = [[] for _ in films]
+    for kind, cells in labels_of(table):
+        for own, texts in zip(labels, cells, strict=True):
+            own += [(kind, text) for text in texts]
+    descriptions, numbers = [""] * len(films), [0] * len(films)
+    if table.has("description"):
+        descriptions = list(map(plain_text, table.text("description")))
+    if table.has("imdb"):
+        numbers = list(map(imdb_number, table.text("imdb")))
+    elif ids and ids[-1].startswith("tt"):
+        numbers = list(map(imdb_number, own_ids))
+    columns = zip(films, labels, descriptions, numbers, own_ids, strict=True)
+    return [
+        Film(*film[:3], tuple(own), text, number, name) for film, own, text, number, name in columns
     ]
 
 
@@ -120,6 +159,10 @@ def build_catalogue(ids: list[str], films: dict[str, Film], notes: list[str]) ->
     genres.reshape(-1)[cells] = True
     titles = [film.title or name for name, film in zip(ids, listed, strict=True)]
     years = [film.year or split_year(title)[1] for title, film in zip(titles, listed, strict=True)]
+    labels: dict[str, list[Label]] = defaultdict(list)
+    for row, film in enumerate(listed):
+        for kind, text in film.labels:
+            labels[kind].append((row, text, 1))
     return Catalogue(
         ids=Texts.of(ids),
         titles=Texts.of(titles),
@@ -127,6 +170,9 @@ def build_catalogue(ids: list[str], films: dict[str, Film], notes: list[str]) ->
         genre_names=[usual[key] for key in columns],
         genres=genres[:, :-1],
         has_titles=titles != ids,
+        imdb_ids=np.array([film.imdb_id for film in listed], np.int32),
+        own_ids=Texts.of(film.own_id for film in listed),
+        content=Content.of(labels, [film.description for film in listed]),
     )
 
 

@@ -50,7 +50,7 @@ def _movielens(name: str, about: str, checksum: str, needs: str, shareable: bool
         tuple(urls),
         checksum,
         tuple(needs.split()),
-        ("README*", "u.genre", "u[1-5].base", "u[1-5].test", "links.csv"),
+        ("README*", "u.genre", "u[1-5].base", "u[1-5].test", "links.csv", "tags.csv", "genome-*"),
         f"for research; commercial use needs GroupLens's permission; redistribute {sharing}.",
         "F. M. Harper and J. A. Konstan, The MovieLens Datasets: History and Context, "
         "ACM TiiS 5(4), 2015.",

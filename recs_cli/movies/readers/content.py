@@ -1,0 +1,189 @@
+"""Reads the files that add to a catalogue: MovieLens's tags, genome and links, TMDB's credits and
+keywords, IMDb's crew and principals, and any table with a film's id and such columns.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from recs_cli.core.errors import DataError
+from recs_cli.core.progress import Progress
+from recs_cli.movies.data.catalogue import Catalogue
+from recs_cli.movies.data.content import KINDS, Content, Label
+from recs_cli.movies.data.dataset import MAX_RATINGS
+from recs_cli.movies.readers.catalogue import IDS
+from recs_cli.movies.readers.cells import (
+    CONTENT_ROLES,
+    IMDB_IDS,
+    LEADING_ACTORS,
+    imdb_number,
+    labels_of,
+    plain_text,
+)
+from recs_cli.movies.settings import Settings
+from recs_cli.storage.sources import Source
+from recs_cli.storage.tables.reader import Schema, Table, read_blocks, read_table
+
+_RELEVANT = 0.5  # the genome scores every tag for every film; from here on, the film has the tag
+_GENOME_USERS = 10  # a fully relevant tag of the genome is as strong as this many users' tags
+
+
+def _schema(what: str, roles: Mapping[str, Sequence[str]], required: tuple[str, ...]) -> Schema:
+    return Schema(what, roles, required, shared=tuple(roles), limit=2 * MAX_RATINGS)
+
+
+_ITEM: dict[str, tuple[str, ...]] = {"item": (*IDS, "id", "tmdb id", *IMDB_IDS)}
+_ANY = _schema("films' tags or people", _ITEM | CONTENT_ROLES, ("item",))
+_TAGS_DAT = replace(_ANY, positional=("user", "item", "tags", "time"))
+_LINKS = _schema("links", {"item": IDS[:3], "imdb": IMDB_IDS}, ())
+_GENOME_ROLES = _ITEM | {"tag": ("tag id",), "relevance": ("relevance",)}
+_GENOME = _schema("genome scores", _GENOME_ROLES, tuple(_GENOME_ROLES))
+_GENOME_TAGS = _schema("genome tags", {"key": ("tag id",), "name": ("tag",)}, ("key", "name"))
+_PRINCIPAL_ROLES = _ITEM | {"person": ("nconst",), "job": ("category",), "place": ("ordering",)}
+_PRINCIPALS = _schema("principals", _PRINCIPAL_ROLES, tuple(_PRINCIPAL_ROLES))
+_PEOPLE = _schema("people", {"key": ("nconst",), "name": ("primary name",)}, ("key", "name"))
+
+
+def with_imdb_ids(catalogue: Catalogue, links: Source, settings: Settings) -> Catalogue:
+    """The catalogue with the IMDb ids of a links file. One of another layout changes nothing."""
+    try:
+        table = read_table(links, _LINKS, settings)
+    except DataError:
+        return catalogue
+    if not (table.has("item") and table.has("imdb")):
+        return catalogue
+    names, rows = table.codes("item")
+    cells = zip(rows.tolist(), table.text("imdb"), strict=True)
+    linked = {names[row]: imdb_number(cell) for row, cell in cells if row >= 0}
+    found = np.array([linked.get(name, 0) for name in catalogue.ids], np.int32)
+    return replace(catalogue, imdb_ids=np.where(found > 0, found, catalogue.imdb_ids))
+
+
+def read_content(
+    catalogue: Catalogue,
+    beside: list[Source],
+    named: list[Path],
+    settings: Settings,
+    progress: Progress,
+) -> Content:
+    """The catalogue's own content, with what the files beside it and those that were named add.
+
+    Raises:
+        DataError: A named file is bad. One that only lies beside the catalogue gets a note.
+    """
+    reader, notes = _Reader(catalogue, settings, progress), []
+    files = {str(file): file for file in [*beside, *named]}.values()
+    layouts = {_layout(file): file for file in files}
+    # People's names come last, when it is known whose are wanted.
+    for file in sorted(files, key=lambda each: _layout(each) == "name.basics"):
+        try:
+            match _layout(file):
+                case "genome-scores" if "genome-tags" in layouts:
+                    reader.genome(file, layouts["genome-tags"])
+                case "genome-scores" | "genome-tags":
+                    pass
+                case "title.principals":
+                    reader.principals(file)
+                case "name.basics":
+                    reader.name_people(file)
+                case _:
+                    reader.table(file)
+        except DataError as error:
+            if file in named:
+                raise
+            notes.append(f"Not all of {file.name} is used. {error}")
+    return Content.of(reader.labels, reader.descriptions)._replace(notes=notes)
+
+
+def _layout(file: Source) -> str:
+    return file.name.lower().removesuffix(".gz").rpartition(".")[0]
+
+
+class _Reader:
+    def __init__(self, catalogue: Catalogue, settings: Settings, progress: Progress) -> None:
+        self.settings, self.progress = settings, progress
+        self.labels: dict[str, list[Label]] = defaultdict(list)
+        for kind in KINDS:
+            self.labels[kind] += getattr(catalogue.content, kind).entries()
+        self.descriptions = list(catalogue.content.descriptions)
+        imdb = (f"tt{number:07}" for number in catalogue.imdb_ids.tolist())
+        self.id_spaces = [
+            {name: film for film, name in enumerate(ids)}
+            for ids in (catalogue.ids, catalogue.own_ids, imdb)
+        ]
+
+    def table(self, file: Source) -> None:
+        """Any table of content. A film may have many rows, and a repeated tag is a stronger one."""
+        schema = _TAGS_DAT if file.name.lower() == "tags.dat" else _ANY
+        for table, films in self._blocks(file, schema):
+            listed = films.tolist()
+            if len(table.roles) == 1 and not any(labels_of(table)):
+                raise DataError(
+                    f"{table.name} has no column of {', '.join(CONTENT_ROLES)}. "
+                    "Name one, as in --set columns.director=HEADER."
+                )
+            for kind, rows in labels_of(table):
+                pairs = zip(listed, rows, strict=True)
+                found = Counter((film, text) for film, texts in pairs for text in texts)
+                self.labels[kind] += [(film, text, n) for (film, text), n in found.items()]
+            if table.has("description"):
+                for film, cell in zip(listed, table.text("description"), strict=True):
+                    self.descriptions[film] = max(
+                        self.descriptions[film], plain_text(cell), key=len
+                    )
+
+    def genome(self, scores: Source, tags: Source) -> None:
+        names = self._names(tags, _GENOME_TAGS, bool)
+        for table, films in self._blocks(scores, _GENOME):
+            relevance, (keys, rows) = table.numbers("relevance"), table.distinct("tag")
+            kept, texts = relevance >= _RELEVANT, [names.get(key, "") for key in keys]
+            strengths = _GENOME_USERS * (relevance[kept] - _RELEVANT) / (1 - _RELEVANT)
+            found = (texts[row] for row in rows[kept].tolist())
+            self.labels["tags"] += zip(films[kept].tolist(), found, strengths.tolist(), strict=True)
+
+    def principals(self, file: Source) -> None:
+        for table, films in self._blocks(file, _PRINCIPALS):
+            columns = table.text("person"), table.text("job"), table.numbers("place")
+            for film, person, job, place in zip(films.tolist(), *columns, strict=True):
+                if job == "director":
+                    self.labels["director"].append((film, person, 1))
+                elif job in ("actor", "actress") and place <= LEADING_ACTORS:
+                    self.labels["cast"].append((film, person, 1))
+
+    def name_people(self, file: Source) -> None:
+        """Puts names in the place of IMDb's ids of people."""
+        wanted = {label[1] for kind in ("director", "cast") for label in self.labels[kind]}
+        names = self._names(file, _PEOPLE, wanted.__contains__)
+        for kind in ("director", "cast"):
+            self.labels[kind] = [(f, names.get(key, key), n) for f, key, n in self.labels[kind]]
+
+    def _names(self, file: Source, schema: Schema, wanted: Callable[[str], bool]) -> dict[str, str]:
+        return {
+            key: plain_text(name)
+            for table in read_blocks(file, schema, self.settings, self.progress)
+            for key, name in zip(table.text("key"), table.text("name"), strict=True)
+            if wanted(key)
+        }
+
+    def _blocks(self, file: Source, schema: Schema) -> Iterator[tuple[Table, np.ndarray]]:
+        """The rows that are about our films, and each one's film.
+
+        A file's ids may be the ratings', the catalogue's own or IMDb's: whichever most of them are.
+        """
+        space: dict[str, int] = {}
+        for table in read_blocks(file, schema, self.settings, self.progress):
+            names, rows = table.codes("item")
+            known = [sum(name in ids for name in names) for ids in self.id_spaces]
+            if not space and any(known):
+                space = self.id_spaces[int(np.argmax(known))]
+            films = np.array([*(space.get(name, -1) for name in names), -1])[rows]
+            if len(ours := np.flatnonzero(films >= 0)):
+                columns = [column.take(ours) for column in table.columns]
+                yield replace(table, columns=columns, lines=table.lines[ours]), films[ours]
+        if not space:
+            raise DataError(f"{file.name} has none of the films' ids.")
