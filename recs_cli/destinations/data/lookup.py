@@ -89,7 +89,7 @@ def _close_matches(catalogue: Catalogue, typed: str) -> list[int]:
         return []  # "Mexico" is more than Mexico City
     names = name_index(catalogue)
     name, comma, where = typed.rpartition(",")
-    found = _within(catalogue, names.candidates(name), where) if comma else []
+    found = _within(catalogue, names.candidates(name, lenient=True), where) if comma else []
     return _without_duplicates(catalogue, found or names.candidates(typed), typed)
 
 

@@ -75,6 +75,27 @@ _BROADER = {
     "spiritual": "historic",
 }
 _BROADER_SHARE = 0.3
+# What has a season of its own, and the other words for it.
+_ACTIVITIES = {
+    "skiing": "ski, snowboarding, snowboard, winter sport",
+    "aurora": "northern light, southern light, aurora borealis, polar light",
+    "midnight sun": "",
+    "diving": "dive, scuba, scuba diving, snorkelling, snorkeling",
+    "surfing": "surf",
+    "wildlife": "safari",
+    "whales": "whale watching",
+    "blossom": "cherry blossom, sakura, bloom",
+    "autumn colour": "autumn color, fall color, fall colour, foliage, fall foliage, autumn leave",
+    "festivals": "",
+    "christmas markets": "xmas market",
+    "beach": "",
+    "trekking": "trek, hiking, hike",
+}
+_ACTIVITY_OF = {
+    singular(spelling): activity
+    for activity, others in _ACTIVITIES.items()
+    for spelling in filter(None, (activity, *others.split(", ")))
+}
 THEMES = tuple(_WORDS)
 CATEGORIES = THEMES[:9]
 
@@ -95,6 +116,18 @@ def themes_of(label: str) -> list[str]:
     words = singular(label).split()
     terms = words + [" ".join(words[at : at + 2]) for at in range(len(words) - 1)]
     return sorted({theme for term in terms for theme in _THEMES_OF.get(term, ())})
+
+
+def activity_named(label: str) -> str:
+    """The usual name of an activity: "Northern Lights" is aurora. Another stays as it is."""
+    return _ACTIVITY_OF.get(singular(label), singular(label))
+
+
+def activities_in(text: str, others: Iterable[str] = ()) -> list[str]:
+    """The activities that a text names, of the usual ones and these others."""
+    words, spellings = f" {singular(text)} ", {singular(name): name for name in others}
+    named = (name for key, name in (spellings | _ACTIVITY_OF).items() if f" {key} " in words)
+    return list(dict.fromkeys(named))
 
 
 def concepts_of(label: str) -> dict[str, float]:

@@ -5,81 +5,54 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from recs_cli.destinations.data.months import ALL_YEAR
-
-# English, German, French, Spanish, Italian and Portuguese: these share "April" and "November",
-# so knowing English alone would read half of "April bis Juni".
-_SPELLINGS = (
-    "jan janv ene january januar jänner janvier enero gennaio janeiro",
-    "feb fév févr fev febr february februar février fevrier febrero febbraio fevereiro",
-    "mar mär mrz march märz mars marzo março",
-    "apr avr abr april avril abril aprile",
-    "may mai mayo maggio maio",
-    "jun june juni juin junio giugno junho",
-    "jul juil july juli juillet julio luglio julho",
-    "aug ago august août aout agosto",
-    "sep sept september septembre septiembre settembre setembro",
-    "oct okt october oktober octobre octubre ottobre outubro",
-    "nov november novembre noviembre novembro",
-    "dec déc dic dez december dezember décembre decembre diciembre dicembre dezembro",
+from recs_cli.destinations.parsing.month_remarks import read_remarks
+from recs_cli.destinations.parsing.month_words import (
+    MONTH_OF,
+    NORTHERN_START,
+    PART_OF_SEASON,
+    RANGE,
+    TERM,
+    YEAR_ROUND,
 )
-MONTH_OF = {word: month for month, words in enumerate(_SPELLINGS) for word in words.split()}
+
+__all__ = ["MONTH_OF", "is_any_time", "parse_months"]
+
 _LONGEST = 500  # characters. More is an essay, in which a month may be named for any reason
-_SEASONS = (
-    "spring frühling frühjahr printemps primavera",
-    "summer sommer été verano",
-    "autumn fall herbst automne otoño",
-    "winter hiver invierno",
-)
-_NORTHERN_START = {word: 2 + 3 * at for at, words in enumerate(_SEASONS) for word in words.split()}
-_PART_OF_SEASON = {"early": 0, "mid": 1, "late": 2}
-
-_TO = (
-    r"(?:[-‐‑–—−~→]+>?|\.\.+|…|\b(?:to|through|thru|till?|until|into"
-    r"|bis|a|à|au|al|jusqu\W(?:à|au|en)|hasta|até)\b)"
-)
-_RANGE = re.compile(_TO)
-_TERM = re.compile(
-    rf"(?<![^\W\d_])(?:(?P<month>{'|'.join(MONTH_OF)})"
-    rf"|(?:(?P<part>early|mid|late)[\s-]*)?(?P<season>{'|'.join(_NORTHERN_START)})(?:s|time)?)"
-    r"(?![^\W\d_])"
-)
 # What may stand beside the dash of a range: "15 May until the end of September".
 _FILLER = re.compile(
     r"\b(?:early|mid|late|end)\b-?|\d+(?:st|nd|rd|th)?|\b(?:the|of|up|beginning|start|middle)\b"
     r"|\b(?:anfang|mitte|ende|zum|début|mi|fin|principios|mediados|finales|de)\b-?"
 )
-_NUMBERS = re.compile(rf"(?:\d+|{_TO}|\band\b|[\s,;/|&+()\[\]{{}}'\"])++")
-_YEAR_ROUND = re.compile(
-    r"\b(?:year[\s-]*(?:a?round|long)|(?:all|whole|entire|the)[\s-]+year"
-    r"|(?:all|any|every|12)[\s-]+(?:months?|seasons?)"
-    r"|ganzjährig|ganzes? jahr|toute l\Wannée|todo el año)\b"
-)
+_NUMBERS = re.compile(rf"(?:\d+|{RANGE.pattern}|\band\b|[\s,;/|&+()\[\]{{}}'\"])++")
 _ANY_TIME = re.compile(r"\W*(?:all|any|any[\s-]*time(?: of year)?|always)\W*")
-_EXCEPT = re.compile(
-    r"\b(?:except|excluding|avoid\w*|not|closed|apart from|other than|outside"
-    r"|ausser|nicht|sauf|hors|éviter|excepto|salvo|menos|evitar)\b([^;()]*)"
-)
+# Other ways to say "except".
+_EXCEPT = re.compile(r"\b(?:apart from|other than|with the exception of|except for)\b")
 _BETWEEN = re.compile(r"\b(?:between|zwischen|entre)\b([^,;]*?)\b(?:and|und|et|y)\b")
 _MAY_THE_VERB = re.compile(r"\bmay (?:be|get|have|vary|rain|close|not|see|bring|feel|snow)\b")
 _CLAUSE = re.compile(r"(?:\([^()]*\)|(?!\bor\b|\band\b)[^,;/&|\n])+")
 
 
 def parse_months(text: str, southern: bool = False) -> int | None:
-    """The months that a cell names, or None when it names none (such as "Evening")."""
+    """The months that a cell recommends, or None unless every word of it is understood."""
     if len(text) > _LONGEST:
         return None
-    text = _BETWEEN.sub(r"\1 to ", text.casefold())
-    text = _MAY_THE_VERB.sub(" ", re.sub(r"(?<=\d)\.0\b", "", text))
+    text = _BETWEEN.sub(r"\1 to ", re.sub(r"(?<=\d)\.0\b", "", text.casefold()))
     if _NUMBERS.fullmatch(text):
         return _numbered(text)
     if is_any_time(text):
         return ALL_YEAR
-    excepted = _union(_named(part, southern) for part in _EXCEPT.findall(text))
-    text = _EXCEPT.sub(" ", text)
-    named = ALL_YEAR if _YEAR_ROUND.search(text) else _named(text, southern)
-    if excepted:
-        named = (named or ALL_YEAR) & ~excepted
-    return named or None
+    if not (remarks := read_remarks(_EXCEPT.sub("except", text))):
+        return None
+    good = _named(_MAY_THE_VERB.sub(" ", remarks.good), southern)
+    if not good and not remarks.advises:
+        return None  # "monsoon Jun-Sep" alone may be a warning, or the time to see waterfalls
+    bad = 0
+    for items in remarks.bad:
+        first, *others = (_named(item, southern) for item in items)
+        if first & good and not all(other & good for other in others):
+            return None  # "Jan-Mar except Feb, Oct-Dec": where does the exception end?
+        bad |= _named(", ".join(items), southern)
+    return (good or ALL_YEAR) & ~bad or None
 
 
 def is_any_time(text: str) -> bool:
@@ -99,7 +72,7 @@ def _span(first: int, last: int) -> int:
 
 
 def _joined(terms: list[tuple[int, int]], dashes: list[bool]) -> int:
-    """TermMatrix (first month, last month), with the months between each pair that a dash joins."""
+    """Terms as (first month, last month), with the months between each pair that a dash joins."""
     months = _union(_span(*term) for term in terms)
     padded = [False, *dashes, False]
     for at, (left, right) in enumerate(pairwise(terms)):
@@ -113,17 +86,19 @@ def _numbered(text: str) -> int | None:
     found = list(re.finditer(r"\d+", text))
     if not found or any(len(n[0]) > 2 or not 1 <= int(n[0]) <= 12 for n in found):
         return None
-    dashes = [bool(_RANGE.search(text[a.end() : b.start()])) for a, b in pairwise(found)]
+    dashes = [bool(RANGE.search(text[a.end() : b.start()])) for a, b in pairwise(found)]
     return _joined([(int(n[0]) - 1,) * 2 for n in found], dashes)
 
 
 def _named(text: str, southern: bool) -> int:
     """Month names win over the seasons that they spell out, as in "Spring (April-May)"."""
+    if YEAR_ROUND.search(text):
+        return ALL_YEAR
     months, seasons = 0, []
     for clause in _CLAUSE.findall(re.sub(r"(?<=\d),\s*\d{4}\b", " ", text)):
-        found = list(_TERM.finditer(clause))
+        found = list(TERM.finditer(clause))
         dashes = [
-            bool(_RANGE.fullmatch(_FILLER.sub(" ", clause[a.end() : b.start()]).strip(" .\t\xa0")))
+            bool(RANGE.fullmatch(_FILLER.sub(" ", clause[a.end() : b.start()]).strip(" .\t\xa0")))
             for a, b in pairwise(found)
         ]
         if any(term["month"] for term in found):
@@ -140,8 +115,8 @@ def _named(text: str, southern: bool) -> int:
 def _bounds(term: re.Match[str], southern: bool) -> tuple[int, int]:
     if term["month"]:
         return MONTH_OF[term["month"]], MONTH_OF[term["month"]]
-    start = _NORTHERN_START[term["season"]] + (6 if southern else 0)
+    start = NORTHERN_START[term["season"]] + (6 if southern else 0)
     if term["part"]:
-        start += _PART_OF_SEASON[term["part"]]
+        start += PART_OF_SEASON[term["part"]]
         return start % 12, start % 12
     return start % 12, (start + 2) % 12

@@ -1,4 +1,5 @@
 import calendar
+import random
 
 import pytest
 from hypothesis import given
@@ -42,6 +43,25 @@ def bits(numbers):
         ("Year-round except Jul-Aug", "Sep-Jun"),
         ("Avoid June to September", "Oct-May"),
         ("Oct-Apr, avoid January", "Feb-Apr, Oct-Dec"),
+        ("Dec-Mar (typhoons Jul-Oct)", "Dec-Mar"),
+        ("Oct-Apr; too hot May-Sep", "Oct-Apr"),
+        ("Jan-Apr, wet May-Nov", "Jan-Apr"),
+        ("Jan-Apr, May-Nov is rainy", "Jan-Apr"),
+        ("Best: Nov-Feb. Avoid: Jul, Aug", "Nov-Feb"),
+        ("Dry season (Dec-Apr), rainy season (May-Nov)", "Dec-Apr"),
+        ("Oct-Mar but hot and humid in summer", "Oct-Mar"),
+        ("Jun-Sep; closed Oct-May", "Jun-Sep"),
+        ("Nov-Apr; Jul-Aug not recommended", "Nov-Apr"),
+        ("Nov-Apr; Jul-Aug best avoided", "Nov-Apr"),
+        ("Avoid Jul-Aug due to heavy rain", "Sep-Jun"),
+        ("Any time except August", "Sep-Jul"),
+        ("all year apart from the monsoon (Jun-Sep)", "Oct-May"),
+        ("Apr-May, Sep-Oct (fewer crowds)", "Apr-May, Sep-Oct"),
+        ("Apr-May to avoid the crowds", "Apr-May"),
+        ("from May to July", "May-Jul"),
+        ("The best time to visit is May", "May"),
+        ("Winter (Dec-Mar) for Northern Lights, Summer (Jun-Aug) for hiking", "Jun-Aug, Dec-Mar"),
+        ("Mai bis September, Regenzeit November bis März", "May-Sep"),
     ],
 )
 def test_spellings(text, expected):
@@ -53,6 +73,53 @@ def test_spellings(text, expected):
 )
 def test_what_names_no_month(text):
     assert parse_months(text) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "monsoon Jun-Sep", "Jun-Sep (rainy)", "Jul, Aug too hot", "Nov-Feb, ghastly Jun-Sep",
+        "Year-round except the monsoon", "Year-round (avoid the monsoon)", "until June",
+        "from May", "after March", "Nov-Feb monsoon Jun-Sep", "Jan-Mar except Feb, Oct-Dec",
+        "Mar-Oct but July", "Nov-Feb ❌ Jun-Sep", "Jun-Aug (no skiing)", "closed all year",
+        "avoid Jul, Aug is best", "Nov; summer monsoon (Jun-Sep)", "not too hot Nov-Feb",
+    ],
+)  # fmt: skip
+def test_what_is_unclear_is_unread(text):
+    assert parse_months(text) is None
+
+
+GOOD = ["{}", "best {}", "Best: {}", "{} (dry season)", "dry season ({})", "{} is ideal",
+        "{} for hiking", "{} (fewer crowds)", "not too hot {}", "splendid {}"]  # fmt: skip
+BAD = ["avoid {}", "{} avoid", "monsoon {}", "{} monsoon", "{} (monsoon)", "rainy season ({})",
+       "too hot {}", "{} is too hot", "not {}", "never in {}", "{} not recommended", "closed {}",
+       "{}: closed", "{} - wet", "except {}", "worst: {}", "hurricanes {}", "{} can be wet",
+       "avoid the monsoon ({})", "{} (hot, humid)", "dreadful {}", "don't go in {}",
+       "no good {}", "{} best avoided", "Regenzeit {}", "éviter {}", "{} ✗"]  # fmt: skip
+
+
+def test_no_generated_cell_is_read_as_the_opposite_of_what_it_says():
+    draw, read = random.Random(0), 0
+
+    def written(numbers):
+        names = [draw.choice([calendar.month_abbr, calendar.month_name])[n] for n in numbers]
+        if draw.random() < 0.7 and len(names) > 1:
+            return names[0] + draw.choice(["-", " – ", " to "]) + names[-1]
+        return draw.choice([", ", " and ", "/"]).join(names)
+
+    for _ in range(5000):
+        start = draw.randrange(12)
+        year = [(start + step) % 12 + 1 for step in range(12)]
+        good, bad = year[: draw.randint(1, 5)], year[6 : draw.randint(7, 11)]
+        parts = [draw.choice(GOOD).format(written(good)), draw.choice(BAD).format(written(bad))]
+        if draw.random() < 0.3 and not parts[0][0].isupper():
+            parts.reverse()  # only where a word marks the good months, or a reader couldn't tell
+        form = draw.choice(["{}; {}", "{}, {}", "{} ({})", "{}. {}", "{} but {}", "{}\n{}"])
+        cell = draw.choice([str, str.lower, str.upper])(form.format(*parts))
+        months = parse_months(cell)
+        assert months in (None, bits(good)), cell
+        read += months is not None
+    assert read > 2000
 
 
 def test_seasons_follow_the_hemisphere_but_named_months_do_not():
