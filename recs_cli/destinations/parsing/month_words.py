@@ -47,7 +47,8 @@ YEAR_ROUND = re.compile(
 # Every other word that a cell may hold, besides the names of themes and activities.
 _KINDS = {
     # Filler, which says nothing of whether months are good.
-    "f": "the of in on at for during throughout around about approx roughly mainly mostly especially usually"
+    "f": "the of in on at for during throughout around about approx roughly"
+    " mainly mostly especially usually"
     " generally typically also only both is are be get gets it its s an with has have see bring"
     " feel very too quite extremely relatively rather often still time times season seasons"
     " period periods month months weather conditions visit visiting go travel travelling traveling"

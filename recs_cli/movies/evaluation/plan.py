@@ -35,8 +35,6 @@ def plan(settings: Settings, progress: Progress = silent) -> Plan[Settings]:
     options, task = settings.evaluate, settings.evaluate.task
     if not settings.k and task != "ratings":
         raise UsageError("An evaluation needs a --k of 1 or more.")
-    if any(settings.value("filters").values()):
-        raise UsageError("An evaluation ranks all films, so it takes no filters.")
     fresh = make_folds(settings, progress)
     folds = latest(_FOLDS, fresh.key, lambda: fresh)
     data, parts = folds.data, folds.scored(options.max_ratings)
@@ -45,6 +43,8 @@ def plan(settings: Settings, progress: Progress = silent) -> Plan[Settings]:
     if options.recommendations:
         candidates.append(Candidate({"method": EXTERNAL}, ignores=_BLOCKS))
     notes = list(data.notes)
+    if any(settings.value("filters").values()):
+        notes.append("An evaluation ranks all films, so `filters` were not used.")
     if len(parts) < folds.count:
         notes.append(f"Scored on {len(parts)} of {folds.count} folds (evaluate.max_ratings).")
     ranking = task != "ratings"

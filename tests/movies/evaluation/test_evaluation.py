@@ -26,6 +26,13 @@ def row_of(settings, method, **changes):
     return movies.evaluate(settings.change({"evaluate.methods": method, **options})).results[-1]
 
 
+def test_filters_in_the_users_config_do_not_touch_an_evaluation(timed):
+    plain = timed.change({"evaluate.methods": "popular"})
+    report = movies.evaluate(plain.change({"filters.min_ratings": 50}))
+    assert report.results[-1]["ndcg"] == movies.evaluate(plain).results[-1]["ndcg"]
+    assert "`filters` were not used" in " ".join(report.notes)
+
+
 def test_the_users_task_agrees_with_scikit_learn(timed):
     split = make_folds(timed).split(1)
     relevant, seen = split.test.dense() >= 4, split.train.by_user.dense() > 0
@@ -144,7 +151,6 @@ def test_one_folds_lists_are_not_scored_on_all_folds(settings, write):
         ({"evaluate.split": "official"}, "no official split"),
         ({"evaluate.train": "a.csv"}, "both --train and --test"),
         ({"evaluate.methods": "mf"}, "Unknown method 'mf'"),
-        ({"filters.min_ratings": 5}, "no filters"),
         ({"k": 0}, "--k"),
     ],
 )
