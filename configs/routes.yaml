@@ -8,6 +8,7 @@ pois:                   # your own places file, instead of `data`
 visits:                 # with it, visits that name their places ...
 checkins:               # ... or check-ins with positions, to be matched to the places
 users:                  # demographics: a user column and any attributes
+osm:                    # an OpenStreetMap extract: the streets, and the sights if there is no `pois`
 
 method: ranker          # ranker, paper, fuzzy, ease or popular
 k:                      # list length; when empty, the command's default_k
@@ -18,6 +19,13 @@ default_k:              # the list length of each command
 seed: 0                 # for splits, sampling and the route search
 workers:                # local cores for matching (all when empty) and evaluation (one)
 cluster:                # the address of a Dask scheduler, to use instead
+
+extracts:               # OpenStreetMap data
+  radius_km: 10         # a city is what lies this far from its centre, on each side
+  ask_above_mb: 100     # a larger download needs a yes
+  agreed: false         # download without asking (--yes)
+  bbbike: https://download.bbbike.org/osm/bbbike # publishes some 200 cities
+  geofabrik: https://download.geofabrik.de       # publishes all regions
 
 match:
   radius_m: 200         # a check-in further than this from every place is noise
@@ -30,6 +38,7 @@ stay:                   # for places whose file lists no stay
 
 travel:
   mode: walk            # walk, cycle, drive or transit; a leg is walked if that is quicker
+  longest_walk_min: 30  # auto walks up to this long, and takes transit for the rest
   detour: 1.3           # the way by street, over the straight line
   walk: {kmh: 4.8, overhead_min: 0} # speed along streets
   cycle: {kmh: 15, overhead_min: 3}     # the overhead is for each leg: locking up,

@@ -28,7 +28,9 @@ METHODS = ("ranker", "paper", "fuzzy", "ease", "popular")
 CITY = Flag("--city", "city", "A city of the data.", list[str], "NAME")
 POIS = Flag("--pois", "pois", "Your places: name, lat, lon and more.", Path, "FILE")
 CHECK_INS = Flag("--checkins", "checkins", "Your check-ins: user, time, lat, lon.", Path, "FILE")
+OSM = Flag("--osm", "osm", "An OpenStreetMap extract: sights and streets.", Path, "FILE")
 FILES = (
+    OSM,
     POIS,
     Flag("--visits", "visits", "Your visits: user, place, time.", Path, "FILE"),
     CHECK_INS,
@@ -99,7 +101,7 @@ def routes(
 
     settings = run.settings(routes.Settings)
     asked = (start, end, user, interests, must, avoid, settings.plan.hours, settings.plan.stops)
-    if not any(asked) and not any(run.typed(flag.option) for flag in (CITY, POIS, *LENGTH)):
+    if not any(asked) and not any(run.typed(flag.option) for flag in (CITY, OSM, POIS, *LENGTH)):
         raise NoQuery("Name a city, where to start, or for how long.")
     if export := run.typed("--export"):
         from recs_cli.output import tracks
@@ -165,6 +167,7 @@ def profile(run: "Run", user: User = None, interests: Interests = None) -> "Repo
 @subcommand(
     app,
     CITY,
+    OSM,
     POIS,
     CHECK_INS,
     Flag("--radius", "match.radius_m", "How near a place must be.", float, "METRES"),

@@ -11,7 +11,7 @@ from recs_cli.core.errors import UsageError
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Column, Report, Row
 from recs_cli.routes.data.files import CityFiles
-from recs_cli.routes.data.loading import load_city
+from recs_cli.routes.data.loading import load_city, load_map
 from recs_cli.routes.queries.guide import Guide
 from recs_cli.routes.readers.discovery import select
 from recs_cli.routes.settings import Settings
@@ -153,8 +153,9 @@ def match(settings: Settings, progress: Progress = silent) -> Report:
     report, files = _one_city("routes match", settings, progress)
     if "checkins" not in files.files:
         raise UsageError(f"{files.name} has no raw check-ins to match. Give --checkins FILE.")
-    needed = {kind: files.files[kind] for kind in ("pois", "checkins")}
-    city, counts = read_city(files._replace(files=needed), settings, progress)
+    needed = {kind: file for kind, file in files.files.items() if kind in ("pois", "checkins")}
+    city_map = files.extract and load_map(files.extract, settings, progress)
+    city, counts = read_city(files._replace(files=needed), settings, progress, city_map)
     report.title = f"Visits in {city.name}"
     report.results, report.scores = visit_rows(city), counts
     report.notes += city.notes

@@ -31,6 +31,14 @@ class Matching(Block, frozen=True):
     gap_hours: Annotated[float, Meta(gt=0, le=10**6)]
 
 
+class Extracts(Block, frozen=True):
+    radius_km: Annotated[float, Meta(ge=0.5, le=50)]
+    ask_above_mb: NonNegative
+    agreed: bool
+    bbbike: str
+    geofabrik: str
+
+
 class Stays(Block, frozen=True):
     default_min: Positive
     floor_min: NonNegative
@@ -44,6 +52,7 @@ class Vehicle(Block, frozen=True):
 
 class Travel(Block, frozen=True):
     mode: Literal["walk", "cycle", "drive", "transit"]
+    longest_walk_min: Positive
     detour: Annotated[float, Meta(ge=1)]
     walk: Vehicle
     cycle: Vehicle
@@ -128,9 +137,11 @@ class Settings(settings.Settings, frozen=True):
     visits: str | None
     checkins: str | None
     users: str | None
+    osm: str | None
     method: str
     k: PositiveInt | None
     default_k: ListLengths
+    extracts: Extracts
     match: Matching
     stay: Stays
     travel: Travel

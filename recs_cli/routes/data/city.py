@@ -8,16 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from recs_cli.core.geo.geography import distance_km
+from recs_cli.routes.data.city_map import CityMap
+from recs_cli.routes.data.places import Places as Places
+from recs_cli.routes.data.places import Point as Point
 from recs_cli.storage.texts import Texts
-
-
-class Point(NamedTuple):
-    """Somewhere on a route: a place, or a bare position such as a hotel's."""
-
-    name: str
-    lat: float
-    lon: float
-    place: int | None = None
 
 
 class Sites(NamedTuple):
@@ -35,27 +29,6 @@ class Sites(NamedTuple):
         """Straight-line distances, origins x targets."""
         lat, lon = self.lat, self.lon
         return distance_km(lat[origins, None], lon[origins, None], lat[targets], lon[targets])
-
-
-class Places(NamedTuple):
-    """One entry a place, in the natural order of the ids."""
-
-    ids: np.ndarray
-    names: np.ndarray
-    categories: np.ndarray
-    descriptions: np.ndarray
-    hours: np.ndarray  # opening hours as written; empty if unknown
-    lat: np.ndarray
-    lon: np.ndarray
-    stay: np.ndarray  # minutes, as the file lists them; NaN if it does not
-
-    def point(self, place: int) -> Point:
-        return Point(str(self.names[place]), float(self.lat[place]), float(self.lon[place]), place)
-
-    def texts(self) -> list[str]:
-        """Each place's name, category and description, as one text."""
-        columns = self.names.tolist(), self.categories.tolist(), self.descriptions.tolist()
-        return [" ".join(parts) for parts in zip(*columns, strict=True)]
 
 
 class Visits(NamedTuple):
@@ -101,6 +74,7 @@ class City:
     traits: np.ndarray  # users x attributes, as positions in `trait_names`; -1 if unknown
     trait_names: Texts  # such as "age: 30-44"
     notes: Sequence[str] = ()  # what reading its files dropped or assumed
+    map: CityMap | None = None  # from OpenStreetMap
 
     @property
     def size(self) -> int:

@@ -1,8 +1,11 @@
 """Loads a city from the cache, or else from its files."""
 
+from dataclasses import replace
+
 from recs_cli.core.progress import Progress, silent
 from recs_cli.routes.data.city import City
-from recs_cli.routes.data.files import CityFiles
+from recs_cli.routes.data.city_map import CityMap
+from recs_cli.routes.data.files import CityFiles, Extract
 from recs_cli.routes.settings import Settings
 from recs_cli.storage.cache import cached_record
 from recs_cli.storage.memo import latest
@@ -12,11 +15,25 @@ def load_city(files: CityFiles, settings: Settings, progress: Progress = silent)
     """The city of these files. The runs of a sweep get one object, and so share its splits."""
     key = files.key(settings)
 
-    def read() -> City:
+    def read(city_map: CityMap | None) -> City:
         from recs_cli.routes.readers.city import read_city  # imports pyarrow
 
-        return read_city(files, settings, progress)[0]
+        return read_city(files, settings, progress, city_map)[0]
 
-    return latest(
-        f"routes/city/{files.name}", key, lambda: cached_record("routes/city", key, City, read)
-    )
+    def load() -> City:
+        city_map = files.extract and load_map(files.extract, settings, progress)
+        city = cached_record("routes/city", key, City, lambda: read(city_map))
+        return replace(city, map=city_map)
+
+    return latest(f"routes/city/{files.name}", key, load)
+
+
+def load_map(extract: Extract, settings: Settings, progress: Progress = silent) -> CityMap:
+    """The map in this extract."""
+
+    def read() -> CityMap:
+        from recs_cli.routes.readers.osm.extract import read_map  # imports osmium and SciPy
+
+        return read_map(extract, settings, progress)
+
+    return cached_record("routes/map", extract.key(settings), CityMap, read)

@@ -11,6 +11,8 @@ from recs_cli.core.names import Names
 from recs_cli.core.text import fold
 from recs_cli.routes.data.city import City, Point
 from recs_cli.routes.data.cleaning import STRAY_KM
+from recs_cli.routes.data.places import NAME_SEPARATOR
+from recs_cli.routes.data.spots import one_spot, spots_called, spots_like
 
 FURTHEST_KM = 500.0  # from any place to a start or an end
 
@@ -24,7 +26,13 @@ class CityLookup:
 
     @cached_property
     def _names(self) -> Names:
-        return Names([fold(name) for name in self.places.names.tolist()], self.original.tolist())
+        columns = self.places.names, self.places.other_names, self.original
+        spelled = [
+            (fold(name), place)
+            for main, others, place in zip(*(column.tolist() for column in columns), strict=True)
+            for name in (main, *filter(None, others.split(NAME_SEPARATOR)))
+        ]
+        return Names([name for name, _ in spelled], [place for _, place in spelled])
 
     def place(self, typed: str) -> int:
         """The place with this id or name."""
@@ -36,11 +44,11 @@ class CityLookup:
         return self._names.resolve(typed, what, lambda p: f"{names[p]} (id {ids[p]})", hint)
 
     def point(self, typed: str) -> Point:
-        """A place's id or name, or `lat,lon`."""
+        """A place's id or name, `lat,lon`, or a hotel, station or address on the map."""
         places = self.places
         position = parse_position(typed)
         if not position or typed.strip() in places.ids:
-            return places.point(self.place(typed))
+            return self._spot(typed) or places.point(self.place(typed))
         lat, lon = position
         away, swapped = (
             distance_km(a, b, places.lat, places.lon).min() for a, b in ((lat, lon), (lon, lat))
@@ -57,6 +65,20 @@ class CityLookup:
                 "it, or the --city."
             )
         return Point(f"{lat},{lon}", lat, lon)
+
+    def _spot(self, typed: str) -> Point | None:
+        """What the map calls so, unless one of the places fits at least as well."""
+        if not self.city.map or typed.strip() in self.places.ids:
+            return None
+        if fold(typed) in self._names.spellings:
+            return None
+        spots = self.city.map.spots
+        if exact := spots_called(spots, typed):
+            return one_spot(spots, typed, exact)
+        if any(f" {fold(typed)} " in f" {name} " for name in self._names.spellings):
+            return None
+        alike = [] if self._names.candidates(typed) else spots_like(spots, typed)
+        return one_spot(spots, typed, alike) if alike else None
 
     def user(self, typed: str) -> int:
         """The user with this id."""

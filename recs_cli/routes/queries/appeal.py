@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from recs_cli.core.text import first_few
 from recs_cli.routes.data.city import Point, Trip
 from recs_cli.routes.data.cleaning import strays
 from recs_cli.routes.models.methods import trip_scores
+from recs_cli.routes.planning.travel import positions
 from recs_cli.routes.queries.guide import Guide
 from recs_cli.routes.queries.interests import Wishes
 
@@ -19,6 +21,21 @@ def allowed_places(guide: Guide, wishes: Wishes, near: Sequence[Point] = ()) -> 
     return allowed & (wishes.traveller.visits[0] == 0)
 
 
+def within_reach(
+    guide: Guide, allowed: np.ndarray, anchors: Sequence[Point]
+) -> tuple[np.ndarray, list[str]]:
+    """The allowed places that streets join to these points, and a note on the rest."""
+    places = guide.places
+    everywhere = np.column_stack([places.lat, places.lon])
+    lost = np.zeros_like(allowed)
+    lost[allowed] = guide.router.cut_off(everywhere[allowed], positions(anchors))
+    if not lost.any():
+        return allowed, []
+    names = places.names[lost][np.argsort(-np.nan_to_num(places.prominence[lost]), stable=True)]
+    note = f"No street of the map leads there, so left out: {first_few(names.tolist(), 3)}."
+    return allowed & ~lost, [note]
+
+
 def place_appeal(
     guide: Guide, wishes: Wishes, allowed: np.ndarray, trip: Trip | None = None
 ) -> np.ndarray:
@@ -27,7 +44,9 @@ def place_appeal(
     With `trip`, the score is for a trip of that length between those ends.
     """
     method, block, traveller = guide.method, guide.settings.appeal, wishes.traveller
-    if trip:
+    if guide.by_prominence:
+        raw, trip = np.nan_to_num(guide.places.prominence), None
+    elif trip:
         raw = trip_scores(method, guide.fitted, traveller, [trip])[0]
     else:
         raw = guide.fitted(method).score(traveller)[0]

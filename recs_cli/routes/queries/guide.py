@@ -12,6 +12,7 @@ from recs_cli.routes.data.city import City
 from recs_cli.routes.data.cleaning import clean_city, strays
 from recs_cli.routes.data.lookup import CityLookup
 from recs_cli.routes.models.methods import METHODS, StoredMethod
+from recs_cli.routes.planning.travel import Router
 from recs_cli.routes.queries.interests import Wishes, make_wishes
 from recs_cli.routes.settings import Settings
 from recs_cli.storage.cache import cached_record
@@ -24,6 +25,7 @@ class Guide:
         self.settings, self.method = settings, method_named(settings.method, METHODS)
         self.city, self.facts = clean_city(city, settings.stay)
         self.places, self.lookup = city.places, CityLookup(self.city, self.facts.original)
+        self.router = Router(settings.travel, city.map)
         self._models: dict[StoredMethod[Any], Any] = {}
 
     def fitted(self, method: StoredMethod[Any]) -> Any:
@@ -36,6 +38,11 @@ class Guide:
                 "routes/model", key, method.record, lambda: method.fit(city, settings)
             )
         return self._models[method]
+
+    @property
+    def by_prominence(self) -> bool:
+        """Whether places are ranked by what is known of them, since nobody's visits are."""
+        return not len(self.city.visits.user) and not np.isnan(self.places.prominence).all()
 
     def wishes(self, user: str | None, interests: Sequence[str]) -> Wishes:
         """The traveller with this user id, or a newcomer, and their interests."""

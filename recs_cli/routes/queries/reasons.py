@@ -22,7 +22,9 @@ def reasons(guide: Guide, wishes: Wishes, for_trip: bool = False) -> Callable[[i
             parts.append(personal[place])
         elif share := facts.visitors[place] / max(facts.active_users, 1):
             parts.append(f"visited by {share:.0%}" if share >= 0.01 else "rarely visited")
-        return "; ".join(parts) or (
+        elif guide.by_prominence:
+            parts.append(str(guide.places.merits[place] or guide.places.categories[place].lower()))
+        return "; ".join(filter(None, parts)) or (
             "no visits on record" if facts.active_users else "within easy reach"
         )
 

@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from recs_cli.core.errors import DataError
 from recs_cli.core.progress import Progress
 from recs_cli.core.text import natural_sorted
 from recs_cli.routes.data.city import City, Visits
+from recs_cli.routes.data.city_map import CityMap
 from recs_cli.routes.data.files import CityFiles
 from recs_cli.routes.readers import schemas
 from recs_cli.routes.readers.check_ins import match_check_ins
@@ -17,11 +19,16 @@ from recs_cli.storage.texts import Texts
 
 
 def read_city(
-    files: CityFiles, settings: Settings, progress: Progress
+    files: CityFiles, settings: Settings, progress: Progress, city_map: CityMap | None = None
 ) -> tuple[City, dict[str, int]]:
     """The city, and the counts of each step of matching its check-ins, if it has any."""
-    table = read_table(files.files["pois"], schemas.PLACES, settings)
-    places, notes = read_places(table), table.notes
+    if city_map and "pois" not in files.files:
+        places, notes = city_map.sights, list[str]()
+        if not len(places.ids):
+            raise DataError(f"The map of {files.name} has no named sights. Give yours with --pois.")
+    else:
+        table = read_table(files.files["pois"], schemas.PLACES, settings)
+        places, notes = read_places(table), table.notes
     users: list[str] = []
     counts: dict[str, int] = {}
     visits = Visits(*np.zeros((len(Visits._fields), 0), np.int32))

@@ -8,9 +8,10 @@ from recs_cli.core.errors import DataError, UsageError, unknown_choice
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Row
 from recs_cli.core.text import fold
-from recs_cli.routes.data.files import CityFiles
+from recs_cli.routes.data.city_map import CREDIT
+from recs_cli.routes.data.files import CityFiles, Extract
 from recs_cli.routes.settings import Settings
-from recs_cli.storage.datasets.locate import locate
+from recs_cli.storage.datasets.locate import SAMPLE, locate
 from recs_cli.storage.sources import TABLE_SUFFIXES, Source, existing, files_in
 
 KINDS = ("pois", "visits", "checkins", "users")
@@ -33,15 +34,30 @@ class Selection(NamedTuple):
 
 def select(settings: Settings, progress: Progress = silent) -> Selection:
     """The cities that the settings name. A file given by itself replaces the city's own."""
+    data, cities, notes = _select(settings, progress)
+    if any(city.extract for city in cities):
+        return Selection(data | {"credit": CREDIT}, cities, [*notes, CREDIT])
+    return Selection(data, cities, notes)
+
+
+def _select(settings: Settings, progress: Progress) -> Selection:
     if settings.visits and settings.checkins:
         raise UsageError("Give --visits or --checkins, not both.")
     given = {kind: getattr(settings, kind) for kind in KINDS if getattr(settings, kind)}
     own: dict[str, Source] = {kind: _file(path) for kind, path in given.items()}
     if own and (len(settings.city) > 1 or "all" in settings.city):
         raise UsageError(f"--{next(iter(own))} is one city's file. For several cities, use --data.")
+    extract = Extract(_extract_file(settings.osm)) if settings.osm else None
     if settings.pois:
         name = settings.city[0].title() if settings.city else _city_of(own["pois"])
-        return Selection({"name": settings.pois, "simulated": False}, [CityFiles(name, own)], [])
+        return Selection(
+            {"name": settings.pois, "simulated": False}, [CityFiles(name, own, None, extract)], []
+        )
+    if extract and settings.data.lower() == SAMPLE:
+        name = settings.city[0].title() if settings.city else _city_of_extract(extract.path)
+        return Selection(
+            {"name": settings.osm, "simulated": False}, [CityFiles(name, own, None, extract)], []
+        )
 
     located = locate(settings.data, "routes", progress)
     found = _cities_in(located.path)
@@ -62,7 +78,9 @@ def select(settings: Settings, progress: Progress = silent) -> Selection:
                     f"{first} and {second} are both {name}'s. Give --data the folder of one."
                 )
         cities.append(
-            CityFiles(name, {k: files[k][0] for k in kinds if k in files} | own, located.path)
+            CityFiles(
+                name, {k: files[k][0] for k in kinds if k in files} | own, located.path, extract
+            )
         )
     data = {"name": located.name, "simulated": located.sample and not recorded}
     return Selection(data, cities, located.notes)
@@ -73,6 +91,19 @@ def _file(path: str) -> Source:
     if found.is_dir() or found.suffix.lower() == ".zip":
         raise UsageError(f"{path} is not a table. Give a folder or a zip with --data.")
     return found
+
+
+def _extract_file(path: str) -> Path:
+    found = existing(path).absolute()
+    if not found.is_file():
+        raise DataError(f"{path} is not a file. --osm takes an .osm.pbf or .osm file.")
+    return found
+
+
+def _city_of_extract(path: Path) -> str:
+    """`Porto` for porto.osm.pbf, and for the publishers' porto-latest and porto-240101."""
+    stem = re.sub(r"-(latest|\d{6})$", "", path.name.split(".")[0])
+    return re.sub("[-_]", " ", stem).title()
 
 
 def _city_of(file: Source) -> str:

@@ -52,7 +52,9 @@ def read_places(table: Table) -> Places:
         name or f"{category or 'Place'} {id_}"
         for name, category, id_ in zip(names, categories, ids, strict=True)
     ]
-    listed = Places(*map(np.array, (ids, names, categories, descriptions, hours, lat, lon, stay)))
+    columns = (ids, names, categories, descriptions, hours, lat, lon, stay)
+    blank, unknown = np.full(len(table), ""), np.full(len(table), np.nan)
+    listed = Places._make([*map(np.array, columns), blank, unknown, unknown, blank])
     kept = _distinct(table, listed, np.flatnonzero(usable).tolist(), has_id=codes >= 0)
     rows = list(kept.values())
     return Places(np.array(list(kept)), *(column[rows] for column in listed[1:]))
@@ -103,7 +105,7 @@ def _checked_positions(table: Table) -> tuple[np.ndarray, np.ndarray]:
 
 def _distinct(table: Table, listed: Places, rows: list[int], has_id: np.ndarray) -> dict[str, int]:
     """Each place's id and row, in an order that the file's does not affect."""
-    cells = list(zip(*(column.tolist() for column in listed), strict=True))
+    cells = list(zip(*(column.tolist() for column in listed[:8]), strict=True))
     kept: dict[str, int] = {}
     spots: dict[str, set[tuple[float, float]]] = {}
     for row in sorted(rows, key=lambda row: (natural_key(cells[row][0]), cells[row][1:])):

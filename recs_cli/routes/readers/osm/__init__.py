@@ -1,0 +1,1 @@
+"""Reads OpenStreetMap extracts, and fetches and cuts out those of cities."""

@@ -1,0 +1,47 @@
+"""Reads an extract as the map of a city."""
+
+from collections import Counter
+
+import numpy as np
+
+from recs_cli.core.errors import DataError
+from recs_cli.core.progress import Progress
+from recs_cli.routes.data.city_map import CityMap
+from recs_cli.routes.data.files import Extract
+from recs_cli.routes.readers.osm.scan import Scan, scan
+from recs_cli.routes.readers.osm.shapes import build_shapes
+from recs_cli.routes.readers.osm.sights import eatery_places, find_sights, sight_places
+from recs_cli.routes.readers.osm.spots import build_spots
+from recs_cli.routes.readers.osm.streets import build_streets
+from recs_cli.routes.settings import Settings
+from recs_cli.storage.gazetteer import nearest_town
+
+
+def read_map(extract: Extract, settings: Settings, progress: Progress) -> CityMap:
+    """The map of the whole file."""
+    path, key = extract.path, extract.key(settings)
+    progress("Reading the map", 0, 2)
+    found = scan(path)
+    progress("Reading the map", 1, 2)
+    if not (features := found.streets or found.others):
+        raise DataError(f"{path} holds no streets or places.")
+    points = np.concatenate([line for feature in features for line in feature.lines])
+    city_map = CityMap(
+        key,
+        _country(found, points),
+        found.bounds or (*points.min(axis=0), *points.max(axis=0)),
+        sight_places(find_sights(found), found.gates),
+        eatery_places(found),
+        build_spots(found),
+        build_streets(found.streets),
+        build_shapes(found),
+    )
+    progress("Reading the map", 2, 2)
+    return city_map
+
+
+def _country(found: Scan, points: np.ndarray) -> str:
+    """The country that most addresses name, or else that of the town nearest to the middle."""
+    named = Counter(feature.tags.get("addr:country", "") for feature in found.others)
+    codes = [code for code, count in named.most_common() if len(code) == 2 and count >= 10]
+    return codes[0].upper() if codes else nearest_town(*np.median(points, axis=0)).country

@@ -1,0 +1,46 @@
+"""From an extract's objects to the lines and areas that a map draws."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from recs_cli.routes.data.city_map import SHAPE_KINDS, Shapes
+from recs_cli.routes.readers.osm.scan import Feature, Scan, is_ring
+from recs_cli.routes.readers.osm.tags import WATER, street_kind
+
+Shape = tuple[str, list[np.ndarray]]  # its kind and its parts
+
+
+def build_shapes(found: Scan) -> Shapes:
+    """The water, parks, railways and streets, in the order of drawing."""
+    shapes = [shape for feature in found.others for shape in _shapes(feature)]
+    shapes += [
+        (str(street_kind(way.tags["highway"])), way.lines)
+        for way in found.streets
+        if way.tags.get("footway") not in ("sidewalk", "crossing")
+    ]
+    shapes.sort(key=lambda shape: SHAPE_KINDS.index(shape[0]))
+    parts = [part for _, own in shapes for part in own]
+    counts = [len(own) for _, own in shapes]
+    return Shapes(
+        np.concatenate([np.zeros((0, 2)), *parts]),
+        np.cumsum([0, *map(len, parts)]),
+        np.repeat(np.arange(len(shapes), dtype=np.int32), counts),
+        np.repeat(np.array([SHAPE_KINDS.index(kind) for kind, _ in shapes], np.uint8), counts),
+    )
+
+
+def _shapes(feature: Feature) -> Iterator[Shape]:
+    tags, lines = feature.tags, feature.lines
+    if feature.id[0] == "n" or tags.get("tunnel", "no") != "no":
+        return
+    if any(tags.get(key) == value for key, value in WATER):
+        yield ("water" if all(map(is_ring, lines)) else "shore"), lines
+    elif tags.get("leisure") in ("park", "garden") and all(map(is_ring, lines)):
+        yield "park", lines
+    elif tags.get("natural") == "coastline":
+        yield "shore", lines
+    elif tags.get("waterway") in ("river", "canal"):
+        yield "river", lines
+    elif tags.get("railway") == "rail":
+        yield "rail", lines

@@ -1,0 +1,197 @@
+"""From an extract's objects to its sights, each listed once, and its places to eat."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from recs_cli.core.geo.geography import distance_km
+from recs_cli.core.text import fold, natural_key
+from recs_cli.routes.data.places import NAME_SEPARATOR, Places
+from recs_cli.routes.data.streets import flat_km
+from recs_cli.routes.parsing.opening_hours import parse_week
+from recs_cli.routes.readers.osm.prominence import merits, prominence, terms
+from recs_cli.routes.readers.osm.scan import Feature, Scan, is_ring
+from recs_cli.routes.readers.osm.tags import (
+    EATERIES,
+    LODGINGS,
+    Kind,
+    Tags,
+    is_notable,
+    is_shut,
+    names_of,
+    sight_kind,
+)
+
+SAME_SIGHT_KM = 0.25  # between the outlines of two objects of one name
+LARGE_SQUARE_METRES = 10_000  # the middle of such an area is no place to arrive
+LONGEST_TEXT = 255  # OpenStreetMap's own limit
+
+
+class Sight(NamedTuple):
+    """A sight, from all the objects that stand for it."""
+
+    ids: list[str]  # the best described first
+    tags: Tags
+    kind: Kind
+    lines: list[np.ndarray]
+    square_metres: float
+
+
+def centre(lines: list[np.ndarray]) -> np.ndarray:
+    """The middle of an area, or the middle point of a line."""
+    line = max(lines, key=len)
+    return (line.min(axis=0) + line.max(axis=0)) / 2 if is_ring(line) else line[len(line) // 2]
+
+
+def find_sights(found: Scan) -> list[Sight]:
+    """The named sights that are open to the public, in the natural order of their ids."""
+    features = [
+        feature
+        for feature in (*found.others, *found.streets)
+        if ("name" in feature.tags or "name:en" in feature.tags)
+        and sight_kind(feature.tags)
+        and names_of(feature.tags)
+    ]
+    features.sort(key=lambda feature: (-len(feature.tags), natural_key(feature.id)))
+    sights = []
+    for group in _same_sights(features):
+        tags = {key: value for each in reversed(group) for key, value in each.tags.items()}
+        if any(each.tags.get("tourism") == "museum" for each in group):
+            tags["tourism"] = "museum"
+        kind = sight_kind(tags)
+        business = tags.get("amenity") in EATERIES or tags.get("tourism") in LODGINGS
+        if not kind or is_shut(tags) or (kind.minor and (business or not is_notable(tags))):
+            continue
+        largest = max(group, key=lambda feature: _square_metres(feature.lines))
+        ids = [feature.id for feature in group]
+        sights.append(Sight(ids, tags, kind, largest.lines, _square_metres(largest.lines)))
+    return sorted(sights, key=lambda sight: natural_key(sight.ids[0]))
+
+
+def sight_places(sights: list[Sight], gates: dict[tuple[float, float], bool]) -> Places:
+    """The sights as places, each at the spot where a visitor arrives."""
+    scores = prominence([terms(sight.tags, sight.square_metres) for sight in sights])
+    middles = np.reshape([centre(sight.lines) for sight in sights], (-1, 2))
+    heart = np.average(middles, axis=0, weights=scores**2) if sights else np.zeros(2)
+    return _places(
+        [
+            (
+                sight.ids[0],
+                sight.tags,
+                sight.kind.category,
+                sight.tags.get("description:en") or sight.tags.get("description", ""),
+                _entrance(sight, gates, heart),
+                sight.kind.stay,
+                sight.kind.indoor,
+                score,
+            )
+            for sight, score in zip(sights, scores.tolist(), strict=True)
+        ]
+    )
+
+
+def eatery_places(found: Scan) -> Places:
+    """The named restaurants, cafés and the like."""
+    eateries = [
+        each
+        for each in found.others
+        if each.tags.get("amenity") in EATERIES and names_of(each.tags) and not is_shut(each.tags)
+    ]
+    eateries.sort(key=lambda feature: natural_key(feature.id))
+    scores = prominence([terms(each.tags, 0) for each in eateries])
+    return _places(
+        [
+            (
+                id_,
+                tags,
+                tags["amenity"].replace("_", " ").capitalize(),
+                tags.get("cuisine", "").replace("_", " ").replace(";", ", "),
+                centre(lines),
+                EATERIES[tags["amenity"]],
+                tags["amenity"] != "biergarten",
+                score,
+            )
+            for (id_, tags, lines), score in zip(eateries, scores.tolist(), strict=True)
+        ]
+    )
+
+
+def _places(rows: list[tuple[str, Tags, str, str, np.ndarray, int, bool, float]]) -> Places:
+    ids, tags, categories, descriptions, positions, stay, indoor, scores = (
+        [row[column] for row in rows] for column in range(8)
+    )
+    described: list[Tags] = tags  # type: ignore[assignment]
+    names = [names_of(own) for own in described]
+    lat, lon = np.round(np.reshape(np.array(positions), (-1, 2)), 7).T
+    return Places(
+        ids=np.array(ids, str),
+        names=np.array([own[0] for own in names], str),
+        categories=np.array(categories, str),
+        descriptions=np.array(descriptions, str),
+        hours=np.array([_hours(own) for own in described], str),
+        lat=lat,
+        lon=lon,
+        stay=np.array(stay, float),
+        other_names=np.array([NAME_SEPARATOR.join(own[1:])[:LONGEST_TEXT] for own in names], str),
+        indoor=np.array(indoor, float),
+        prominence=np.array(scores, float),
+        merits=np.array([merits(own) for own in described], str),
+    )
+
+
+def _hours(tags: Tags) -> str:
+    """The opening hours, but not a sight's if the planner can't read them."""
+    hours = tags.get("opening_hours", "")
+    try:
+        return (
+            hours
+            if (tags.get("amenity") in EATERIES and not sight_kind(tags)) or parse_week(hours)
+            else ""
+        )
+    except ValueError:
+        return ""
+
+
+def _same_sights(features: list[Feature]) -> list[list[Feature]]:
+    """Groups of objects, such as a node and its building, that share a name or a Wikidata item."""
+    groups: list[list[Feature]] = []
+    known: dict[str, list[int]] = {}
+    for feature in features:
+        labels = [fold(feature.tags.get(key, "")) for key in ("wikidata", "name", "name:en")]
+        labels = list(filter(None, labels))
+        namesakes = sorted({group for label in labels for group in known.get(label, ())})
+        near = (n for n in namesakes if any(_adjoin(feature, other) for other in groups[n]))
+        number = next(near, len(groups))
+        if number == len(groups):
+            groups.append([])
+        groups[number].append(feature)
+        for label in labels:
+            known.setdefault(label, []).append(number)
+    return groups
+
+
+def _adjoin(one: Feature, other: Feature) -> bool:
+    a, b = np.concatenate(one.lines), np.concatenate(other.lines)
+    gap = np.maximum(np.maximum(a.min(axis=0) - b.max(axis=0), b.min(axis=0) - a.max(axis=0)), 0)
+    return bool(distance_km(*a[0], *(a[0] + gap)) <= SAME_SIGHT_KM)
+
+
+def _square_metres(lines: list[np.ndarray]) -> float:
+    """The area inside the largest ring."""
+    rings = [flat_km(line[:, 0], line[:, 1], line[0, 0]).T for line in lines if is_ring(line)]
+    return max((5e5 * abs(y[:-1] @ x[1:] - y[1:] @ x[:-1]) for y, x in rings), default=0.0)
+
+
+def _entrance(
+    sight: Sight, gates: dict[tuple[float, float], bool], heart: np.ndarray
+) -> np.ndarray:
+    """Its main entrance; or, for a large area, the gate or edge that faces the other sights."""
+    outline = np.concatenate(sight.lines)
+    marks = [gates.get((lat, lon)) for lat, lon in outline.tolist()]
+    options = outline[[mark is True for mark in marks]]
+    if not len(options):
+        if sight.square_metres < LARGE_SQUARE_METRES or sight.kind.category == "Square":
+            return centre(sight.lines)
+        options = outline[[mark is not None for mark in marks]]
+    options = options if len(options) else outline
+    return np.asarray(options[distance_km(*heart, *options.T).argmin()])
