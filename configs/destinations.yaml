@@ -10,6 +10,7 @@ cluster: null # the address of a Dask scheduler, for `evaluate`
 passport: null # a country's code or name. Until one is named, IN is shown and does not count
 near: null # a place, or "latitude,longitude": closer places rank higher
 diverse: false # spread the list over countries and regions
+include_advisories: false # also list places that governments advise against
 
 # Where a filter has several values, a place needs every category, and any one of the others.
 filters:
@@ -32,6 +33,7 @@ cosine:
     climate: 0.6
     season: 0.1
     description: 0.6
+    meaning: 1.5 # of the descriptions: the bundled catalogue's, or with catalogue.encode
   category_power: 2.0 # the cosine of categories is raised to this, so a partial match counts less
   budget_ratio: 1.9 # budgets this many times apart are 61% alike (one standard deviation)
   climate_degrees: 4.0 # climates this many degrees Celsius apart are 37% alike
@@ -45,6 +47,19 @@ cosine:
     unknown: 0.2
     no_admission: 0.0
 
+text_model: Xenova/all-MiniLM-L6-v2 # for --about: a name on the hub, or a folder with its files
+wishes:
+  # What each kind of evidence adds to a place's fit to --about.
+  meaning: 0.5 # for a standard deviation in the cosine of its best passages with the wish
+  words: 0.5 # for a standard deviation in BM25
+  categories: 1.5 # for having, at the top grade, every category and activity that is named
+  qualities: 2.0 # from worst to best in each that is named, such as quiet, cheap or warm
+  renown: 0.5 # for a standard deviation
+  share: 0.5 # the share of the wish in the score, beside --name
+  passages: 8 # how many paragraphs of a long text the encoder reads; all its words count
+  most_places: 2000 # of a larger table, the encoder reads this many: the best by all the rest
+
+renown_weight: 0.15 # the share of its score that the least known place loses
 unlike_weight: 0.35 # the share of distance from --unlike places in the score
 nearness:
   weight: 0.5 # the share of nearness in the score, with `near`
@@ -64,6 +79,7 @@ catalogue:
     high: 160
     very_high: 320
   ignore: [] # headers of columns to leave unread
+  encode: false # compare your own descriptions by meaning for --name too; needs text_model
 
 evaluate:
   methods: [] # empty: chance, paper and cosine
@@ -91,6 +107,10 @@ columns:
   latitude: null
   longitude: null
   description: null
+  seasons: null
+  renown: null
+  crowds: null
+  advisory: null
   query: null # in pairs and recommendations
   relevant: null # in pairs
   recommended: null # in recommendations, like rank and score

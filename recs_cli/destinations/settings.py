@@ -48,6 +48,7 @@ class Weights(Block, frozen=True):
     climate: Weight
     season: Weight
     description: Weight
+    meaning: Weight
 
 
 class VisaEase(Block, frozen=True):
@@ -71,6 +72,19 @@ class Cosine(Block, frozen=True):
     climate_degrees: Scale
     visa_weight: Share
     visa_ease: VisaEase
+
+
+class Wishes(Block, frozen=True):
+    """How a wish in plain words is matched."""
+
+    meaning: Weight
+    words: Weight
+    categories: Weight
+    qualities: Weight
+    renown: Weight
+    share: Share
+    passages: PositiveInt
+    most_places: PositiveInt
 
 
 class Decay(Block, frozen=True):
@@ -98,6 +112,7 @@ class Reading(Block, frozen=True):
     comfort: Annotated[list[float], Meta(min_length=2, max_length=2)]
     levels: Levels
     ignore: list[str]
+    encode: bool
 
 
 class Evaluate(Evaluation, frozen=True):
@@ -119,8 +134,12 @@ class Settings(settings.Settings, frozen=True):
     passport: str | None
     near: str | None
     diverse: bool
+    include_advisories: bool
     filters: Filters
     cosine: Cosine
+    text_model: str
+    wishes: Wishes
+    renown_weight: Share
     unlike_weight: Share
     nearness: Decay
     diversity: Decay

@@ -16,6 +16,8 @@ from recs_cli.destinations.data.terms import TermMatrix
 from recs_cli.destinations.data.themes import labels_for
 from recs_cli.storage.texts import Texts
 
+_ARTICLE_BYTES = 2000  # descriptions of this mean length are articles
+
 
 @dataclass(frozen=True)
 class Coded:
@@ -54,6 +56,7 @@ class Catalogue:
     ids: Texts
     names: Texts
     descriptions: Texts
+    other_prose: Texts  # each place's other columns of sentences; no rows if there are none
     spellings: Texts  # folded names and other names, sorted
     spelling_owners: NDArray  # the place that each spelling names
     canonical: NDArray  # each place's first row, which differs from its own only for a duplicate
@@ -76,6 +79,12 @@ class Catalogue:
     concepts: Texts  # the labels, and the themes that they belong to
     category_vectors: TermMatrix  # over concepts, of unit length
     word_vectors: TermMatrix  # TF-IDF of the descriptions, of unit length
+    meanings: NDArray  # the descriptions' vectors from the text encoder, or no columns
+    activities: Texts  # those that have a season somewhere
+    seasons: TermMatrix  # each place's months for its activities, as 12 bits
+    renown: NDArray  # on the table's own scale, like the next
+    crowds: NDArray
+    advisory: Coded  # the advice against going, if there is any
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -99,6 +108,19 @@ class Catalogue:
             strengths[places] = np.maximum(strengths[places], values)
         return strengths
 
+    def season(self, activity: str) -> NDArray:
+        """Each place's months for an activity; 0 where it has no such season."""
+        months = np.zeros(len(self), np.uint16)
+        if (at := self.activities.find(activity)) >= 0:
+            places, bits = self.seasons.by_term.row(at)
+            months[places] = bits
+        return months
+
+    def text(self, place: int) -> str:
+        """All that the table says of a place in sentences."""
+        more = self.other_prose[place] if self.other_prose else ""
+        return "\n".join(filter(None, (self.descriptions[place], more)))
+
     def label(self, place: int) -> str:
         """The name with its country, such as "Granada, Spain"."""
         return ", ".join(dict.fromkeys(filter(None, (self.names[place], self.country[place]))))
@@ -108,9 +130,26 @@ class Catalogue:
         return distance_km(latitude, longitude, self.latitude[places], self.longitude[places])
 
     @cached_property
+    def fame(self) -> NDArray[np.float32]:
+        """Renown from 0 to 1. Without that column, a longer article stands for more of it."""
+        if "renown" in self.columns:
+            return scaled(self.renown)
+        if self.descriptions.data.size < _ARTICLE_BYTES * len(self):
+            return np.full(len(self), 0.5, np.float32)
+        return scaled(np.log(np.maximum(np.diff(self.descriptions.marks), _ARTICLE_BYTES / 2)))
+
+    @cached_property
     def log_budget(self) -> NDArray[np.float32]:
         """Natural logs. A budget of nothing counts as half the smallest other one."""
         budget = self.budget.astype(np.float32)
         floor = budget.min(where=budget > 0, initial=np.finfo(np.float32).max) / 2
         logs: NDArray[np.float32] = np.log(np.maximum(budget, floor))
         return logs
+
+
+def scaled(values: NDArray) -> NDArray[np.float32]:
+    """Values from 0 for the least to 1 for the most. What is unknown, or all alike, is 0.5."""
+    least, most = np.fmin.reduce(values), np.fmax.reduce(values)
+    shares = (values - least) / (most - least) if most > least else values * np.nan
+    result: NDArray[np.float32] = np.nan_to_num(shares, nan=0.5).astype(np.float32)
+    return result

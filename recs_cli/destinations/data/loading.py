@@ -6,6 +6,7 @@ from recs_cli.core.errors import DataError
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.text import first_few
 from recs_cli.destinations.data.catalogue import Catalogue
+from recs_cli.destinations.readers.meanings import shipped_file
 from recs_cli.destinations.settings import Settings
 from recs_cli.storage.cache import cached_record, digest
 from recs_cli.storage.datasets.locate import locate
@@ -14,7 +15,7 @@ from recs_cli.storage.sources import Source, files_in, fingerprint, is_table
 
 ESTIMATED = "2027-01"
 _SAMPLE_NOTE = (
-    f"Real places; budgets, months and categories are model-labelled estimates ({ESTIMATED})."
+    f"Real places; texts, budgets, seasons and grades are model-labelled estimates ({ESTIMATED})."
 )
 
 
@@ -24,7 +25,9 @@ def load_catalogue(settings: Settings, progress: Progress = silent) -> Catalogue
     path = located.path / "destinations.csv" if located.sample else located.path
     source = _one_table(files_in(path), located.name)
     stamp = fingerprint(source if isinstance(source, Path) else path)  # else of its zip
-    key = digest([located.name, stamp, settings.reading(), settings.catalogue])
+    encoder = [settings.text_model, settings.wishes.passages] if settings.catalogue.encode else None
+    vectors = encoder or fingerprint(shipped_file())
+    key = digest([located.name, stamp, settings.reading(), settings.catalogue, vectors])
 
     def build() -> Catalogue:
         from recs_cli.destinations.readers.places import read_places

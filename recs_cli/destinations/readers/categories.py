@@ -34,9 +34,9 @@ class Mentions(NamedTuple):
     strengths: NDArray
 
 
-def read_categories(roles: Roles) -> list[Mentions]:
-    """The labels in every column that holds categories."""
-    mentions = [_from_list(cells.text) for cells in roles.category_lists()]
+def read_categories(roles: Roles, lists: list[Cells]) -> list[Mentions]:
+    """The labels in these columns of lists, and in every column that is one category."""
+    mentions = [_from_list(cells.text) for cells in lists]
     graded = [
         c
         for c in roles.unassigned()

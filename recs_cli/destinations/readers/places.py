@@ -10,6 +10,7 @@ from recs_cli.core.progress import Progress
 from recs_cli.core.text import counted, first_few, fold
 from recs_cli.destinations.data.catalogue import Coded
 from recs_cli.destinations.parsing.visas import parse_visa
+from recs_cli.destinations.readers.activities import activity_fields
 from recs_cli.destinations.readers.budgets import read_budgets
 from recs_cli.destinations.readers.categories import category_fields, read_categories
 from recs_cli.destinations.readers.column import CatalogueFields, text_of
@@ -17,9 +18,11 @@ from recs_cli.destinations.readers.descriptions import word_vectors
 from recs_cli.destinations.readers.duplicates import canonical_rows
 from recs_cli.destinations.readers.geography import read_geography
 from recs_cli.destinations.readers.ids import read_ids
+from recs_cli.destinations.readers.meanings import place_vectors
 from recs_cli.destinations.readers.roles import Roles
 from recs_cli.destinations.readers.schema import SCHEMA
 from recs_cli.destinations.readers.seasons import read_seasons
+from recs_cli.destinations.readers.standing import read_standing
 from recs_cli.destinations.settings import Settings
 from recs_cli.storage.sources import Source
 from recs_cli.storage.tables.reader import read_table
@@ -33,6 +36,7 @@ def read_places(source: Source, settings: Settings, progress: Progress) -> Catal
     progress("Building features", 0, None)
     fields = _read_fields(table, settings)
     progress("Building features", 1, 1)
+    fields["meanings"] = place_vectors(fields["descriptions"], settings, progress)
     return {name: v.compact() if isinstance(v, Coded) else v for name, v in fields.items()}
 
 
@@ -49,17 +53,23 @@ def _read_fields(table: Table, settings: Settings) -> CatalogueFields:
     fields["language"] = text_of(roles.by_header("language"), count)
     fields["visa"] = _visas(roles, count)
     fields |= read_budgets(roles, settings, count)
-    fields |= read_seasons(roles, fields["southern"], settings.catalogue)
-    fields |= category_fields(read_categories(roles), count, settings.catalogue.listed)
+    fields |= read_standing(roles, count)
+    seasons, written = read_seasons(roles, fields["southern"], settings.catalogue)
+    lists = roles.category_lists()
+    fields |= seasons | activity_fields(written, lists, fields["southern"])
+    fields |= category_fields(read_categories(roles, lists), count, settings.catalogue.listed)
     prose = [cells.text for cells in (description, *roles.prose_columns()) if cells] or [
         text_of(None, count)
     ]
     descriptions = prose[0]
     fields |= {"descriptions": descriptions.texts(), "word_vectors": word_vectors(prose)}
+    others = zip(*(column.texts() for column in prose[1:]), strict=True)
+    fields["other_prose"] = Texts.of(map("\n".join, others))
     if not roles.assigned.keys() & {
         "categories",
         "budget",
         "months",
+        "seasons",
         "temperatures",
         "description",
     }:

@@ -33,6 +33,10 @@ _SPELLINGS = {
     "longitude": "longitude, lon, lng, long, längengrad, länge, longitud",
     "description": "description, short description, summary, about, overview, desc, blurb, "
     "details, beschreibung, descripción",
+    "renown": "renown, fame",
+    "crowds": "crowds, crowdedness, crowding, crowd level",
+    "advisory": "advisory, travel advisory, advisory level, travel warning, reisewarnung",
+    "seasons": "activity seasons",
     # These are also found by the patterns in `roles`, and are checked against their cells.
     "categories": "categories, category",
     "budget": "budget",

@@ -9,6 +9,7 @@ from recs_cli.core.text import counted
 from recs_cli.destinations.data.catalogue import Coded
 from recs_cli.destinations.parsing import climate
 from recs_cli.destinations.parsing.months import parse_months
+from recs_cli.destinations.readers.activities import season_columns
 from recs_cli.destinations.readers.column import CatalogueFields, Cells
 from recs_cli.destinations.readers.grades import grade_strengths, is_ticks_or_blank
 from recs_cli.destinations.readers.roles import Roles
@@ -20,8 +21,14 @@ _TEMPERATURE = (
 _HOTTEST_MONTH = 50  # Celsius. A column that goes above it is in Fahrenheit
 
 
-def read_seasons(roles: Roles, southern: NDArray, reading: Reading) -> CatalogueFields:
-    """Best months from their own column, or one for each month, or else from temperatures."""
+def read_seasons(
+    roles: Roles, southern: NDArray, reading: Reading
+) -> tuple[CatalogueFields, list[Cells]]:
+    """Best months from their own column, or one for each month, or else from temperatures.
+
+    Also gives the columns in which activities may have seasons of their own.
+    """
+    written = season_columns(roles)
     months: NDArray = np.zeros(len(southern), np.uint16)
     if ends := roles.season_ends():
         first, last = (cells.text for cells in ends)
@@ -35,6 +42,7 @@ def read_seasons(roles: Roles, southern: NDArray, reading: Reading) -> Catalogue
         north = cells.text.map(lambda cell: parse_months(cell) or 0, np.uint16)
         south = cells.text.map(lambda cell: parse_months(cell, southern=True) or 0, np.uint16)
         months = np.where(southern, south, north)
+        written.append(cells)
         roles.notes += cells.unread_notes(months > 0, "months")
         placed = roles.assigned.keys() & {"latitude", "country", "country_code"}
         if not placed and (north != south).any():
@@ -49,7 +57,7 @@ def read_seasons(roles: Roles, southern: NDArray, reading: Reading) -> Catalogue
             f"For {counted(int(guessed.sum()), 'place')}, best months are those with a mean "
             f"of {reading.comfort[0]:g} to {reading.comfort[1]:g} °C, or the nearest three."
         )
-    return {"months": months, "celsius": np.ascontiguousarray(celsius.T, np.float32)}
+    return {"months": months, "celsius": np.ascontiguousarray(celsius.T, np.float32)}, written
 
 
 def _temperatures(roles: Roles, count: int) -> NDArray:
