@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count, repeat
 from typing import Any
+from uuid import UUID
 
 import numpy as np
 import pyarrow as pa
@@ -58,6 +59,11 @@ def spelled(value: Any) -> str:
         return ""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
+    if isinstance(value, bytes):  # text without a type, or an id such as a UUID or a hash
+        text = value.decode(errors="surrogateescape")
+        if text.isprintable():
+            return text
+        return str(UUID(bytes=value)) if len(value) == 16 else value.hex()
     return "|".join(map(spelled, value)) if isinstance(value, list) else str(value)
 
 

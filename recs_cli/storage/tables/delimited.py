@@ -116,6 +116,14 @@ def head_rows(piece: bytes, separator: str) -> tuple[list[list[str]], list[int]]
     return rows, above
 
 
+def ragged_rows(piece: bytes, separator: str, line: int) -> list[tuple[int, list[str]]]:
+    """The rows of a piece that begins on `line`, however long each is, with their lines."""
+    text, mark = _marked(piece, separator)
+    reader = _reader(text.decode(), mark, _quoted(separator), strict=False)
+    with _long_fields:
+        return [(line + reader.line_num - 1, row) for row in reader]
+
+
 def parse(piece: bytes, separator: str, width: int, line: int, name: str) -> tuple[Block, int]:
     """The rows of a piece that begins on `line`, and the number of its lines."""
     text, mark = _marked(piece, separator)

@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, islice
 from typing import IO
 
 import numpy as np
@@ -16,13 +16,14 @@ from recs_cli.core.progress import Progress, silent
 from recs_cli.core.settings import Settings
 from recs_cli.core.text import counted
 from recs_cli.storage.sources import Source, open_archive, reading, size_of
-from recs_cli.storage.tables import delimited
-from recs_cli.storage.tables.cells import as_numpy, distinct, spelled
+from recs_cli.storage.tables import baskets, delimited
+from recs_cli.storage.tables.cells import as_arrow, as_numpy, distinct, spelled
 from recs_cli.storage.tables.delimited import Block
-from recs_cli.storage.tables.header import HEAD_ROWS, Layout, Schema, find_layout, fit
+from recs_cli.storage.tables.header import HEAD_ROWS, Layout, NoRows, find_layout, fit, named_layout
+from recs_cli.storage.tables.schema import Clue, Schema
 from recs_cli.storage.tables.table import Table
 
-__all__ = ["Schema", "Table", "read_blocks", "read_table"]
+__all__ = ["Clue", "NoRows", "Schema", "Table", "read_blocks", "read_table"]
 
 MOST_COLUMNS = 2_000
 MOST_CELLS = 30_000_000  # of a workbook
@@ -81,7 +82,7 @@ def read_blocks(
                 yield replace(shape, columns=block.columns, lines=block.lines)
     progress(f"Reading {name}", size, size)
     if not rows:
-        raise DataError(f"{name} has a header but no rows of {schema.what}.")
+        raise NoRows(f"{name} has a header but no rows of {schema.what}.")
     if repeats:
         shape.notes.append(f"{name}: dropped {counted(repeats, 'repeat')} of the header.")
 
@@ -108,6 +109,13 @@ def _text(start: bytes, file: IO[bytes], name: str, schema: Schema, settings: Se
     }
 
     merits = {mark: fit(rows, schema, settings.columns) for mark, (rows, _) in heads.items()}
+    if schema.lists and not any(roles for roles, _ in merits.values()):
+        for mark, (rows, above) in heads.items():
+            spaced_words = mark == " " and not given and re.search(rb"[^\d\s]", piece[:1000])
+            if not spaced_words and baskets.holds_lists(rows):
+                layout = baskets.list_layout(rows, schema.lists, name)
+                lists = _lists(chain([piece], pieces), mark, above[layout.start])
+                return _Opened(layout, lists, notes)
     separator = max(merits, key=merits.__getitem__)
     if separator == " " and not given:
         # Words of a header or title can pass for columns, so spaces count only as a last resort.
@@ -130,6 +138,14 @@ def _text(start: bytes, file: IO[bytes], name: str, schema: Schema, settings: Se
 
     shown = any(_DECIMAL_COMMA.fullmatch(cell.strip()) for row in rows for cell in row)
     return _Opened(layout, blocks(), notes, commas=shown and separator != ",")
+
+
+def _lists(pieces: Iterator[bytes], separator: str, skipped: int) -> Iterator[Block]:
+    line = 1
+    for piece in pieces:
+        rows = delimited.ragged_rows(piece, separator, line)
+        yield baskets.list_block(row for row in rows if row[0] > skipped)
+        line += piece.count(b"\n")
 
 
 def _workbook(content: bytes, name: str, schema: Schema, settings: Settings) -> _Opened:
@@ -157,10 +173,18 @@ def _workbook(content: bytes, name: str, schema: Schema, settings: Settings) -> 
     title = max(
         heads, key=lambda each: (fit(heads[each], schema, settings.columns)[0], bool(heads[each]))
     )
-    layout = find_layout(heads[title], schema, settings.columns, name)
+    unnamed = not fit(heads[title], schema, settings.columns)[0]
+    lists = schema.lists if unnamed and baskets.holds_lists(heads[title]) else None
+    if lists:
+        layout = baskets.list_layout(heads[title], lists, name)
+    else:
+        layout = find_layout(heads[title], schema, settings.columns, name)
     rows = [list(map(spelled, row)) for row in values[title][layout.start :]]
     first = (sheets[title].start or (0, 0))[0] + layout.start + 1
-    block = Block.of_rows(rows, range(first, first + len(rows)), len(layout.headers))
+    if lists:
+        block = baskets.list_block(enumerate(rows, first))
+    else:
+        block = Block.of_rows(rows, range(first, first + len(rows)), len(layout.headers))
     notes = []
     if sum(map(bool, heads.values())) > 1:
         notes.append(f"{name}: read the sheet '{title}'. For another, use --set sheet=NAME.")
@@ -176,8 +200,12 @@ def _parquet(file: IO[bytes], name: str, schema: Schema, settings: Settings) -> 
         raise DataError(f"{name} is not a whole Parquet file: {error}") from None
     if parquet.metadata.num_rows > schema.limit:
         raise DataError(f"{name} has over {schema.limit:,} rows, the limit for {schema.what}.")
-    headed = replace(schema, positional=())
-    layout = find_layout([parquet.schema_arrow.names], headed, settings.columns, name)
+    head = [
+        row
+        for batch in islice(parquet.iter_batches(HEAD_ROWS), 1)
+        for row in zip(*(map(spelled, _simple(c).to_pylist()) for c in batch.columns), strict=True)
+    ]
+    layout = named_layout([parquet.schema_arrow.names, *head], 0, schema, settings.columns, name)
 
     def blocks() -> Iterator[Block]:
         line = 1
@@ -193,8 +221,12 @@ def _simple(array: pa.Array) -> pa.Array:
     kind = array.type
     if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_temporal(kind):
         return array
-    if pa.types.is_nested(kind) or pa.types.is_binary(kind):
-        return pa.array(map(spelled, array.to_pylist()), pa.string())
+    if pa.types.is_dictionary(kind):
+        return _simple(array.dictionary_decode())
+    binary = pa.types.is_binary(kind) or pa.types.is_large_binary(kind)
+    binary |= pa.types.is_fixed_size_binary(kind) or pa.types.is_binary_view(kind)
+    if binary or pa.types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType):
+        return as_arrow(map(spelled, array.to_pylist()))
     return array.cast(pa.string()).fill_null("")
 
 
