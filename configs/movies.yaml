@@ -1,7 +1,7 @@
 # Every parameter of `recs movies`. Copy the lines that you want to change to a file for
 # --config, or give one with --set, as in --set rules.confidence=0.7.
 
-data: sample              # sample, a named set such as ml-100k, or a file, folder or zip
+data: sample              # sample, a named set such as ml-100k, or a file, folder, zip or pattern
 catalogue:                # a file of titles and genres, if it is not beside the ratings
 content: []               # more files of tags, people or descriptions, besides those beside it
 text_model: Xenova/all-MiniLM-L6-v2  # reads --about; a name on the hub, or a folder
@@ -12,6 +12,15 @@ neighbours: 20            # films kept for each film when a film-to-film method 
 seed: 0                   # for splits and the models' random starts
 workers:                  # local cores for batches (all when empty) and evaluation (one)
 cluster:                  # the address of a Dask scheduler, for evaluation
+
+events:                   # the weight of each type of event in a log; add your own types
+  {impression: 0, search: 0, skip: 0, dislike: -5, thumbs_down: -5,
+   view: 1, page_view: 1, pv: 1, view_item: 1, detail: 1, click: 1, open: 1, start: 1,
+   play: 1, watch: 1, listen: 1, read: 1,
+   cart: 3, add_to_cart: 3, remove_from_cart: -3, checkout: 3, wishlist: 3, watchlist: 3,
+   bookmark: 3, save: 3, share: 3, comment: 3, download: 3, complete: 3, finish: 3,
+   purchase: 5, buy: 5, order: 5, transaction: 5, refund: -5, return: -5,
+   like: 5, thumbs_up: 5, favourite: 5, favorite: 5, fav: 5}
 
 filters:                  # what may be listed, by every method
   genres: []              # has at least one of these
@@ -107,6 +116,8 @@ columns:                  # headers, when they are not found by their usual name
   item:
   rating:
   time:
+  event:                  # its type, such as view or purchase
+  amount:                 # seconds, quantities or plays, which add up
   title:
   year:
   genres:

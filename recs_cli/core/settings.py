@@ -1,6 +1,7 @@
 """Strict settings, layered from YAML files and overrides. Defaults live in `configs/` alone."""
 
 import math
+import sys
 import unicodedata
 import warnings
 from collections.abc import Mapping
@@ -225,6 +226,10 @@ def _inline(text: str, key: str) -> Any:
 
 def _converted(shape: inspect.Type, value: Any, key: str) -> Any:
     """A value as its type wants it. What can't be converted is left for msgspec to refuse."""
+    if "pandas" in sys.modules and isinstance(value, sys.modules["pandas"].DataFrame):
+        from recs_cli.core.frames import saved_frame
+
+        return saved_frame(value)
     options = shape.types if isinstance(shape, inspect.UnionType) else (shape,)
     kinds = {type(option): option for option in options}
     word = unicodedata.normalize("NFKC", value).strip().lower() if isinstance(value, str) else None

@@ -119,6 +119,7 @@ class Settings(settings.Settings, frozen=True):
     k: Count
     liked_from: float | None
     neighbours: Annotated[int, Meta(ge=1, le=1000)]
+    events: dict[str, float]
     filters: Filters
     rules: Rules
     fans: Fans

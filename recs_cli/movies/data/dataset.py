@@ -12,6 +12,7 @@ from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Row
 from recs_cli.movies.data.catalogue import Catalogue
 from recs_cli.movies.data.content import Content
+from recs_cli.movies.data.events import Events
 from recs_cli.movies.data.histories import Histories
 from recs_cli.movies.data.scale import Moments, RatingScale
 from recs_cli.storage.cache import cached_record
@@ -52,6 +53,7 @@ class Dataset:
     notes: list[str]
     key: str | None  # names these ratings in the cache; a training part has none
     progress: Progress = silent
+    unmerged: Events | None = None  # the log, if a user has a film in it more than once
     read_content: Callable[[], Content] | None = None  # where files add to the catalogue
     _memory: dict[str, tuple[Any, Any]] = field(default_factory=dict, repr=False)
 
@@ -89,12 +91,20 @@ class Dataset:
 
     def only(self, kept: np.ndarray) -> "Dataset":
         """The same users and films, with just the marked entries of `by_user`."""
-        rows, times = self.by_user.where(kept), None if self.times is None else self.times[kept]
+        if self.unmerged is not None:
+            kept = kept[np.cumsum(self.unmerged.firsts()) - 1]
+        return self.only_events(kept)
+
+    def only_events(self, kept: np.ndarray) -> "Dataset":
+        """The same users and films, with just the marked `events`, merged after the cut."""
+        events = self.events.where(kept)
+        merged = events if self.unmerged is None else events.merged(self.scale.amounts)
         return replace(
             self,
-            by_user=rows,
-            by_film=rows.transposed(),
-            times=times,
+            by_user=merged.rows,
+            by_film=merged.rows.transposed(),
+            times=merged.times,
+            unmerged=None if merged is events else events,
             key=None,
             progress=silent,
             _memory={},
@@ -117,6 +127,11 @@ class Dataset:
 
     def _own_content(self) -> Content:
         return self.catalogue.content
+
+    @property
+    def events(self) -> Events:
+        """The log before its repeats were merged: what a split must cut."""
+        return Events(self.by_user, self.times) if self.unmerged is None else self.unmerged
 
     @property
     def histories(self) -> Histories:

@@ -12,7 +12,7 @@ from recs_cli.core.progress import Progress, silent
 from recs_cli.movies.data.content import Content
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.data.parsed import ParsedFiles
-from recs_cli.movies.data.scale import LIKE, RatingScale
+from recs_cli.movies.readers.discovery import id_map_beside, ratings_and_catalogue
 from recs_cli.movies.settings import Settings
 from recs_cli.storage.cache import cached_record, digest
 from recs_cli.storage.datasets.locate import SAMPLE, Located, locate
@@ -21,20 +21,16 @@ from recs_cli.storage.sources import Source, existing, fingerprint
 
 def load(settings: Settings, progress: Progress = silent) -> Dataset:
     """The data set that `settings.data` names."""
-    from recs_cli.movies.readers.discovery import ratings_and_catalogue
-
     place = locate(settings.data, settings.system, progress)
     ratings, catalogue = ratings_and_catalogue(place.path)
     return _open(place, ratings, catalogue, None, settings, progress)[0]
 
 
 def load_pair(settings: Settings, progress: Progress = silent) -> tuple[Dataset, np.ndarray]:
-    """`evaluate.train` and `evaluate.test` as one data set, and which entries are the test's.
+    """`evaluate.train` and `evaluate.test` as one data set, and which events are the test's.
 
     The catalogue is that of `data`, if any is named, or else the one beside the training file.
     """
-    from recs_cli.movies.readers.discovery import ratings_and_catalogue
-
     options = settings.evaluate
     if not (options.train and options.test):
         raise UsageError("Give both --train and --test.")
@@ -57,7 +53,7 @@ def identity(source: Source) -> list[str]:
 
 def _open(
     place: Located,
-    ratings: Source,
+    ratings: list[Source],
     catalogue: Source | None,
     test: Source | None,
     settings: Settings,
@@ -68,7 +64,7 @@ def _open(
     def read() -> ParsedFiles:
         from recs_cli.movies.readers.ratings import read_ratings
 
-        found = read_ratings(ratings, catalogue, test, settings, progress)
+        found = read_ratings(ratings, catalogue, id_map, test, settings, progress)
         if not links:
             return found
         from recs_cli.movies.readers.content import with_imdb_ids
@@ -86,19 +82,20 @@ def _open(
     links = catalogue and links_beside(catalogue)
     beside = content_beside(catalogue) if catalogue else []
     named = [existing(path).absolute() for path in settings.content]
+    id_map = id_map_beside(ratings[0], catalogue)
     key = [
-        [source and identity(source) for source in (ratings, catalogue, test, links)],
+        [source and identity(source) for source in (*ratings, catalogue, id_map, test, links)],
         settings.reading(),
+        settings.events,
     ]
     parsed = cached_record("movies/data", key, ParsedFiles, read)
     notes = [*place.notes, *parsed.notes]
     liked_from = parsed.usual_like if settings.liked_from is None else settings.liked_from
     low, high = parsed.lowest, parsed.highest
-    bottom = min(low, 0)
     if settings.liked_from is None and parsed.graded and not 3 < liked_from <= 4:
         notes.append(
-            f"Ratings run from {low:g} to {high:g}, so a like is {liked_from:g} or more "
-            "(--liked-from)."
+            f"{'Amounts' if parsed.scale.amounts else 'Ratings'} run from {low:g} to {high:g}, "
+            f"so a like is {liked_from:g} or more (--liked-from)."
         )
     data = Dataset(
         name=place.name,
@@ -108,9 +105,10 @@ def _open(
         by_user=parsed.by_user,
         by_film=parsed.by_film,
         times=parsed.times,
+        unmerged=parsed.unmerged,
         graded=parsed.graded,
         rating_range=(low, high),
-        scale=RatingScale(bottom, bottom + (parsed.usual_like - bottom) / LIKE),
+        scale=parsed.scale,
         liked_from=liked_from,
         notes=notes,
         key=digest([key, list(map(identity, [*beside, *named]))]),

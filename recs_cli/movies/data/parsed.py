@@ -6,6 +6,8 @@ import numpy as np
 
 from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.movies.data.catalogue import Catalogue
+from recs_cli.movies.data.events import Events
+from recs_cli.movies.data.scale import RatingScale
 from recs_cli.storage.texts import Texts
 
 
@@ -17,9 +19,11 @@ class ParsedFiles(NamedTuple):
     by_user: SparseRows
     by_film: SparseRows
     times: np.ndarray | None
+    unmerged: Events | None
     graded: bool
     lowest: float  # rating
     highest: float
+    scale: RatingScale
     usual_like: float  # the least rating that is a like, unless the settings name another
-    tested: np.ndarray | None  # marks the entries of by_user that came from a test file
+    tested: np.ndarray | None  # marks the events that came from a test file
     notes: list[str]

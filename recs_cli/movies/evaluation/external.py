@@ -16,7 +16,7 @@ from recs_cli.movies.models.interface import Pairs
 from recs_cli.movies.models.paper import association, matching
 from recs_cli.movies.models.paper.matching import Pick
 from recs_cli.movies.readers.catalogue import IDS
-from recs_cli.movies.readers.ratings import USERS
+from recs_cli.movies.readers.schema import USERS
 from recs_cli.movies.settings import Settings
 from recs_cli.storage.tables.lists import LIST_ROLES, list_scores, positions_of, rows_of_fold
 from recs_cli.storage.tables.reader import Schema, Table, read_table

@@ -15,7 +15,7 @@ from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.data.histories import Event
 from recs_cli.movies.data.matching import TitleMatcher
 from recs_cli.movies.readers.catalogue import TITLES, YEARS, year_in
-from recs_cli.movies.readers.ratings import RATINGS, TIMES
+from recs_cli.movies.readers.schema import RATINGS, TIMES
 from recs_cli.movies.settings import Settings
 from recs_cli.storage.sources import Source, files_in
 from recs_cli.storage.tables.reader import Schema, Table, read_table
@@ -84,7 +84,7 @@ def read_history(data: Dataset, settings: Settings, path: Path) -> History:
             "Films are matched by title and year; --data ml-32m has the most."
         )
     rated = [share for own in shares.values() for share in own if not np.isnan(share)]
-    floor, top = data.scale
+    floor, top = data.scale.bottom, data.scale.top
     # A film that was watched but not rated gets the person's mean, or with no ratings, a like.
     usual = floor + np.mean(rated) * (top - floor) if rated else data.liked_from
     ratings = {

@@ -1,5 +1,6 @@
 """Finds the data that `--data` names: the sample, a named set or the user's own path."""
 
+import glob
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from recs_cli.storage.datasets.registry import DATA_SETS
 from recs_cli.storage.sources import existing
 
 SAMPLE = "sample"
+_TAKE_PATTERNS = ("movies",)  # the systems that can read many files as one
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,11 @@ def locate(data: str, system: str, progress: Progress = silent) -> Located:
     try:
         return Located(data, existing(data).absolute())
     except DataError:
+        pattern = Path(glob.escape(str(Path.cwd())), user_path(data))
+        if system in _TAKE_PATTERNS and any(mark in data for mark in "*?["):
+            if any(glob.iglob(str(pattern), recursive=True)):  # noqa: PTH207 (it is absolute)
+                return Located(data, pattern)
+            raise DataError(f"No file matches {data}.") from None
         names = ", ".join(
             [SAMPLE, *(each.name for each in DATA_SETS.values() if each.system == system)]
         )

@@ -183,7 +183,7 @@ def test_bad_files_name_the_fault(read, text, message):
 
 
 def test_too_many_films_are_refused(read, monkeypatch):
-    monkeypatch.setattr("recs_cli.movies.readers.ratings.MAX_FILMS", 1)
+    monkeypatch.setattr("recs_cli.movies.readers.log.MAX_FILMS", 1)
     with pytest.raises(DataError, match="over 1 films, the limit"):
         read("user,item\nlimit,x\nlimit,y\n")
 

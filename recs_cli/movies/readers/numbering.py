@@ -1,0 +1,41 @@
+"""Numbers for ids that arrive a block at a time."""
+
+from dataclasses import dataclass, field
+from itertools import count, filterfalse
+
+import numpy as np
+
+from recs_cli.core.errors import DataError
+from recs_cli.core.text import natural_sorted
+
+
+@dataclass
+class Ids:
+    """Numbers ids as they come, block after block, until all are known and can be sorted."""
+
+    what: str
+    limit: int
+    numbers: dict[str, int] = field(default_factory=dict)
+    issued: int = 0
+
+    def number(self, ids: list[str], source: str) -> np.ndarray:
+        fresh = list(filterfalse(self.numbers.__contains__, ids))
+        self.numbers |= zip(fresh, count(self.issued), strict=False)
+        self.issued += len(fresh)
+        if len(self.numbers) > self.limit:
+            raise DataError(f"{source} has over {self.limit:,} {self.what}, the limit.")
+        return np.fromiter(map(self.numbers.__getitem__, ids), np.int32, len(ids))
+
+    def keep(self, used: list[np.ndarray]) -> None:
+        """Forget the ids that were only in dropped rows, such as a spreadsheet's `Total`."""
+        seen = np.zeros(self.issued, bool)
+        for numbers in used:
+            seen[numbers] = True
+        self.numbers = {name: number for name, number in self.numbers.items() if seen[number]}
+
+    def in_order(self) -> tuple[list[str], np.ndarray]:
+        """The ids in natural order, and each number's place among them."""
+        ids = natural_sorted(self.numbers)
+        places = np.empty(self.issued, np.int32)
+        places[[self.numbers[name] for name in ids]] = np.arange(len(ids))
+        return ids, places
