@@ -98,6 +98,7 @@ columns:
   budget: null
   months: null
   temperatures: null
+  city: null
   state: null
   country: null
   country_code: null

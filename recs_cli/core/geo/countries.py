@@ -63,6 +63,19 @@ def find_country(text: str) -> int:
     return next((known[part] for part in names if part in known), -1)
 
 
+def find_countries(text: str) -> list[int]:
+    """The positions of all the countries that a cell lists, as in "fr,es" or "Zambia/Zimbabwe"."""
+    known, found = _spellings(), []
+    for part in [text] if _normalised(text) in known else re.split(r"[,;/|+]", text):
+        pair = [part] if _normalised(part) in known else re.split(r" (?:and|&|-) ", part)
+        found += [(each.strip(" []'\""), find_country(each)) for each in pair if fold(each)]
+    codes = [len(name) == 2 and name.lower() != "uk" for name, _ in found]
+    # In "CA, USA", "Denver, CO" and "Georgia, USA", one part is a state.
+    in_a_state = any(codes) != all(codes) or re.match(r"(?i)georgia, *(us|united states)", text)
+    listed = [] if in_a_state else [at for _, at in found if at >= 0]
+    return list(dict.fromkeys(listed or [at for at in [find_country(text)] if at >= 0]))
+
+
 def resolve_country(typed: str) -> int:
     """The country that a user typed, typos forgiven."""
     if (found := find_country(typed)) >= 0:

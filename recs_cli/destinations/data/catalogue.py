@@ -60,11 +60,13 @@ class Catalogue:
     spellings: Texts  # folded names and other names, sorted
     spelling_owners: NDArray  # the place that each spelling names
     canonical: NDArray  # each place's first row, which differs from its own only for a duplicate
-    country: Coded  # as the table writes it, like the next three
+    country: Coded  # as the table writes it, like the next four
     state: Coded
+    city: Coded  # where the table lists sights and not towns
     region: Coded
     language: Coded
     country_at: NDArray  # positions in `countries()`
+    also_in: NDArray  # for places on a border: a row of places, and one of their other countries
     continent_at: NDArray  # positions in `CONTINENTS`
     visa: NDArray  # the table's own, as `Visa` numbers
     latitude: NDArray
@@ -124,6 +126,12 @@ class Catalogue:
     def label(self, place: int) -> str:
         """The name with its country, such as "Granada, Spain"."""
         return ", ".join(dict.fromkeys(filter(None, (self.names[place], self.country[place]))))
+
+    def lies_in(self, country: int) -> NDArray:
+        """Marks the places that lie in a country, given by its position, wholly or in part."""
+        inside: NDArray = self.country_at == country
+        inside[self.also_in[0, self.also_in[1] == country]] = True
+        return inside
 
     def km_from(self, latitude: float, longitude: float, places: Any = slice(None)) -> NDArray:
         """The distance from a position to each of these places; NaN without coordinates."""

@@ -1,6 +1,7 @@
 """Reads a table's budget column as amounts a day in one currency."""
 
 import re
+import shlex
 from collections import Counter
 
 import msgspec
@@ -14,11 +15,16 @@ from recs_cli.destinations.readers.roles import Roles
 from recs_cli.destinations.settings import Settings
 
 _TOP_PRICE_GRADE = 5
+_MOST_A_DAY = 500  # dollars, for a table's usual place
+# Roughly what a dollar is worth, where that is far from 1. Only to tell a day from a whole trip.
+_PER_DOLLAR = {"INR": 80, "JPY": 150, "THB": 35, "MXN": 20, "ZAR": 20, "SEK": 10, "NOK": 10}
+_PER_DOLLAR |= {"CNY": 7, "DKK": 7, "BRL": 5, "PLN": 4}
+_A_DAY = re.compile(r"(?i)day|daily|night|\bpp?p?d\b|/ ?d\b|\btag\b|jour|d[ií]a\b")
 
 
 def read_budgets(roles: Roles, settings: Settings, count: int) -> CatalogueFields:
     """Each place's budget. Words and price grades become the amounts of `catalogue.levels`."""
-    cells = roles.by_content("budget")
+    cells = roles.by_content("budget", _not_daily)
     if not cells:
         return {
             "budget": np.full(count, np.nan),
@@ -52,6 +58,24 @@ def read_budgets(roles: Roles, settings: Settings, count: int) -> CatalogueField
         roles.notes.append(f"Budgets are in {currency}, and so is --max-budget.")
     words = Coded([cell if word else "" for cell, word in zip(values, worded, strict=True)], codes)
     return {"budget": amounts[codes], "budget_word": words, "currency": currency}
+
+
+def _not_daily(cells: Cells) -> str:
+    """Why a column that names no period can't be a day's budget, or nothing."""
+    if _A_DAY.search(cells.words) or budgets.days_in(cells.header) > 1:
+        return ""
+    currency = budgets.currency_of(cells.header)
+
+    def too_much(cell: str) -> bool:
+        read = budgets.parse_budget(cell)
+        if not read or not read.amount or _A_DAY.search(cell) or budgets.days_in(cell) > 1:
+            return False
+        return read.amount > _MOST_A_DAY * _PER_DOLLAR.get(read.currency or currency, 1)
+
+    if cells.share(too_much) <= 0.5:
+        return ""
+    option = shlex.quote(f"columns.budget={cells.header}")
+    return f"its amounts are too much for a day. If they are daily, add --set {option}."
 
 
 def _currency(cells: Cells, read: list[budgets.Budget]) -> str:

@@ -13,8 +13,10 @@ from recs_cli.destinations.data.catalogue import Coded
 from recs_cli.destinations.readers.column import CatalogueFields
 
 _GENERIC = re.compile(r"(?m)^the | (?:city|town|dc|d c|islands?|national park)$")
-_SAME_NAME_KM = 100  # namesakes further apart than this are different places
+_SAME_NAME_KM = 25  # namesakes further apart than this are different places
 _SAME_SPOT_KM = 2
+_SAME_POINT_KM = 0.2
+_SAME_POINT_DESCRIBED_KM = 0.02  # where each row has a description of its own
 _DISTINCTIVE_LENGTH = 30  # a shorter description, such as "A lovely town", may fit two places
 _BAND_DEGREES = 0.25
 _NEIGHBOURS = 3
@@ -24,8 +26,13 @@ _LEAST_COSINE = (
 _TABLE_OF_SIGHTS = 0.05  # with this share of close pairs, sharing a spot is ordinary
 
 
-def canonical_rows(fields: CatalogueFields, descriptions: Coded) -> NDArray[np.int32]:
-    """For each row, the first of the rows that are the same place. `fields` are a catalogue's."""
+def canonical_rows(
+    fields: CatalogueFields, descriptions: Coded, areas: list[Coded]
+) -> NDArray[np.int32]:
+    """For each row, the first of the rows that are the same place.
+
+    `fields` are a catalogue's, and `areas` the table's other columns that say where a place is.
+    """
     country = np.where(
         fields["country_at"] >= 0, fields["country_at"], -1 - fields["country"].codes
     )
@@ -33,9 +40,16 @@ def canonical_rows(fields: CatalogueFields, descriptions: Coded) -> NDArray[np.i
         [
             _namesakes(fields, country),
             _same_description(fields, country, descriptions),
-            _neighbours(fields),
+            _neighbours(fields, descriptions),
         ]
     )
+    # Rows in different towns or states are different places, unless they are on one spot.
+    on_one_spot = _km(fields, pairs) <= _SAME_SPOT_KM
+    apart = np.zeros(pairs.shape[1], bool)
+    for area in (fields["state"], fields["city"], *areas) if pairs.size else ():
+        first, second = area.map(fold, object)[pairs]
+        apart |= (first != second) & (first != "") & (second != "")
+    pairs = pairs[:, on_one_spot | ~apart]
     canonical = np.arange(len(country), dtype=np.int32)
     while (canonical[pairs[0]] != canonical[pairs[1]]).any():
         for side in pairs:
@@ -45,16 +59,13 @@ def canonical_rows(fields: CatalogueFields, descriptions: Coded) -> NDArray[np.i
 
 
 def _namesakes(fields: CatalogueFields, country: NDArray) -> NDArray:
-    """Rows of one name in one country, unless their states or positions tell them apart."""
+    """Rows of one name in one country, unless their positions tell them apart."""
     owners = fields["spelling_owners"]
     bare = _GENERIC.sub("", "\n".join(fields["spellings"])).split("\n")
     position = dict(zip(bare, range(len(bare)), strict=True))
     codes = np.fromiter(map(position.__getitem__, bare), np.intp, len(bare))
     pairs = owners[_matching_pairs(codes, country[owners])]
-    states = fields["state"].map(fold, object)[pairs]
-    km = _km(fields, pairs)
-    same_state = (states[0] == states[1]) | (states == "").any(axis=0)
-    kept: NDArray = pairs[:, np.where(np.isnan(km), same_state, km <= _SAME_NAME_KM)]
+    kept: NDArray = pairs[:, ~(_km(fields, pairs) > _SAME_NAME_KM)]
     return kept
 
 
@@ -68,8 +79,11 @@ def _same_description(fields: CatalogueFields, country: NDArray, descriptions: C
     return kept
 
 
-def _neighbours(fields: CatalogueFields) -> NDArray:
-    """Rows on one spot with like categories; in a table of sights, with like names as well."""
+def _neighbours(fields: CatalogueFields, descriptions: Coded) -> NDArray:
+    """Rows on one spot with like categories, and like names or else the very same position.
+
+    In a table of sights a shared position says nothing: it may be that of their town.
+    """
     latitude, longitude = fields["latitude"], fields["longitude"]
     placed = np.flatnonzero(~np.isnan(latitude))
     northward = placed[np.argsort(latitude[placed], kind="stable")]
@@ -85,13 +99,18 @@ def _neighbours(fields: CatalogueFields) -> NDArray:
     keys = np.unique([len(latitude), 1] @ np.hstack(found))
     pairs = np.array(np.divmod(keys, len(latitude)))
     of_sights = len(keys) > max(_NEIGHBOURS, _TABLE_OF_SIGHTS * len(latitude))
+    of_sights |= any(fields["city"].values)
+    alone = np.bincount(pairs.ravel(), minlength=len(latitude)) == 1
     terms = fields["category_vectors"]
     vectors = terms.by_place.sparse()
     cosines = (vectors[pairs[0]] * vectors[pairs[1]]).sum(axis=1)
     pairs = pairs[:, (cosines >= _LEAST_COSINE) | ~terms.has_terms()[pairs].all(axis=0)]
-    if of_sights:
-        pairs = pairs[:, [_similar_names(fields["names"], *pair) for pair in pairs.T.tolist()]]
-    return pairs
+    alike = np.array([_similar_names(fields["names"], *pair) for pair in pairs.T.tolist()], bool)
+    if not of_sights:
+        described = descriptions.map(bool, bool)[pairs].all(axis=0)
+        reach = np.where(described, _SAME_POINT_DESCRIBED_KM, _SAME_POINT_KM)
+        alike |= (_km(fields, pairs) <= reach) & alone[pairs].all(axis=0)
+    return pairs[:, alike]
 
 
 def _similar_names(names: Sequence[str], first: int, second: int) -> bool:

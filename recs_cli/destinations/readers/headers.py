@@ -2,7 +2,8 @@
 
 import re
 
-from recs_cli.core.text import fold
+from recs_cli.storage.tables.roles import header_words as plain_words
+from recs_cli.storage.tables.roles import without_language
 
 # Folded spellings. Those of columns that only look right (rain, flight) matter as much as the rest.
 _FOREIGN = {
@@ -36,5 +37,5 @@ _ENGLISH = list(_FOREIGN)
 
 def header_words(header: str) -> str:
     """`minBudget_USD` is "min budget usd", and `Kosten pro Tag` is "cost per day"."""
-    words = fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header))
+    words = without_language(plain_words(header))
     return _WORDS.sub(lambda found: _ENGLISH[(found.lastindex or 0) - 1], words)

@@ -78,7 +78,7 @@ def _read_fields(table: Table, settings: Settings) -> CatalogueFields:
             f"description among {first_few(table.headers, 12)}. {' '.join(roles.notes)}\n"
             "Name such a column with --set columns.categories=HEADER (or budget, months...)."
         )
-    fields["canonical"] = canonical = canonical_rows(fields, descriptions)
+    fields["canonical"] = canonical = canonical_rows(fields, descriptions, roles.areas())
     if len(copies := np.flatnonzero(canonical != np.arange(count))):
         pairs = first_few(
             [f"{names[canonical[row]]} = {names[row]}" for row in copies[:3].tolist()], 3

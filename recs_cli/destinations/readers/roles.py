@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from recs_cli.core.errors import UsageError
 from recs_cli.core.geo.countries import continent_of
 from recs_cli.core.text import first_few
+from recs_cli.destinations.data.catalogue import Coded
 from recs_cli.destinations.data.themes import themes_of
 from recs_cli.destinations.parsing.budgets import parse_budget
 from recs_cli.destinations.parsing.climate import parse_temperatures
@@ -49,6 +50,10 @@ _NOT_CATEGORY = re.compile(
     r"|accommodation|hotel|transport\w*|visited|season|temp\w*|unnamed)\b|^(rating|score|)$"
 )
 _ROW_NUMBER = re.compile(r"|index|unnamed 0|row|(s|sr|sl)? ?no|rank")
+_AREA = re.compile(
+    r"\b(city|town|village|district|borough|neighbou?rhood|island|address|street|location|place"
+    r"|post ?code|zip|department|admin\w*)\b"
+)
 _LONGEST_LABEL = 5  # words: beyond this, a cell is prose
 
 
@@ -73,8 +78,13 @@ class Roles:
         found = self.free.get(self.table.roles.get(role, -1))
         return self.assign(role, found)[0] if found else None
 
-    def by_content(self, role: str) -> Cells | None:
-        """The column whose header best fits a role and whose cells can be read as that role."""
+    def by_content(
+        self, role: str, objection: Callable[[Cells], str] = lambda _: ""
+    ) -> Cells | None:
+        """The column whose header best fits a role and whose cells can be read as that role.
+
+        `objection` may give a reason why such a column can't serve after all.
+        """
         if self.overrides[role]:
             return self.by_header(role)
         wanted, unwanted = _PATTERNS[role]
@@ -84,9 +94,12 @@ class Roles:
         for cells in dict.fromkeys(fitting):
             if re.search(unwanted, cells.words) or not cells.share(bool):
                 continue
-            if _CONTENT_CHECKS[role](cells):
+            readable = _CONTENT_CHECKS[role](cells)
+            if readable and (reason := objection(cells)):
+                self.notes.append(f"'{cells.header}' was not used for {role}: {reason}")
+            elif readable:
                 return self.assign(role, cells)[0]
-            if role != "temperatures":
+            elif role != "temperatures":
                 examples = first_few(
                     [f"'{v[:20]}'" for v in sorted(filter(None, cells.text.values))], 3
                 )
@@ -101,6 +114,11 @@ class Roles:
                 role = "continent" if cells.share(continent_of) > 0.5 else "state"
                 found[role] = found[role] or self.assign(role, cells)[0]
         return found["continent"], found["state"]
+
+    def areas(self) -> list[Coded]:
+        """The unassigned columns of text that say where a place is, such as its district."""
+        named = (cells for cells in self.unassigned() if _AREA.search(cells.words))
+        return [cells.text for cells in named if not re.search(r"\b(id|url|km)\b", cells.words)]
 
     def season_ends(self) -> list[Cells]:
         """A column of first months and one of last months, if the table has both."""

@@ -1,6 +1,8 @@
 """The usual spellings of the headers in a table of places."""
 
-from recs_cli.storage.tables.header import Schema
+from recs_cli.core.geo.countries import find_countries
+from recs_cli.storage.tables.schema import Clue, Schema
+from recs_cli.storage.tables.values import Cells, are_words, most
 
 MOST_PLACES = 3_000_000
 _NAMES = "destination place spot attraction site sight location"
@@ -24,6 +26,8 @@ _SPELLINGS = {
     "country_code": "country code, iso, iso2, iso3, iso code, iso a2, country iso, cc",
     "state": "state, province, state/province, county, prefecture, admin name, "
     "bundesland, provincia",
+    "city": "city, town, city name, city/town, nearest city, municipality, locality, village, "
+    "stadt, ville, ciudad",
     "continent": "continent, continent name, world region, kontinent, continente",
     "language": "language, languages, official language, official languages, local language, "
     "main language, primary language, language spoken, languages spoken, native language, "
@@ -44,9 +48,21 @@ _SPELLINGS = {
     "temperatures": "temperatures",
     "visa": "visa",
 }
+_OF_SOMETHING_ELSE = "country|state|region|continent|admin|author|user|file|image|hotel|airport"
+
+
+def _are_countries(cells: Cells) -> bool:
+    return most(map(find_countries, cells))
+
+
 SCHEMA = Schema(
     "places",
     {role: spellings.split(", ") for role, spellings in _SPELLINGS.items()},
     required=["name"],
     limit=MOST_PLACES,
+    prefixes=(*_NAMES.split(), "venue", "poi", "city"),
+    clues=(
+        Clue("country", r"\b(countr(y|ies)|states|nations?)\b", _are_countries, leftmost=True),
+        Clue("name", rf"^(?!.*({_OF_SOMETHING_ELSE})).*\b(name|title)\b", are_words),
+    ),
 )

@@ -47,9 +47,14 @@ def header_key(header: str) -> str:
     return header_words(header).replace(" ", "")
 
 
+def without_language(words: str) -> str:
+    """A header's words without the language that they begin or end with."""
+    return _IN_A_LANGUAGE.sub("", words)
+
+
 def bare_key(header: str, schema: Schema) -> str:
     """The key without a language or one of the schema's prefixes: `venue_name_en` is `name`."""
-    key = _IN_A_LANGUAGE.sub("", header_words(header)).replace(" ", "")
+    key = without_language(header_words(header)).replace(" ", "")
     prefixes = map(header_key, schema.prefixes)
     return next((key.removeprefix(each) for each in prefixes if key.startswith(each)), key)
 
