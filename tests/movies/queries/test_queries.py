@@ -88,7 +88,8 @@ def test_a_reason_states_the_true_share(settings, stars):
     for row in movies.recommend(settings, id=50).results:
         fans, theirs = stars[:, 49] >= 4, stars[:, int(row["id"]) - 1] >= 4
         base = theirs if "its fans" in row["why"] else fans
-        assert row["why"].startswith(f"{(fans & theirs).sum() / base.sum():.0%} ")
+        share = f"{(fans & theirs).sum() / base.sum():.0%} "
+        assert any(link.startswith(share) for link in row["why"].split("; "))
 
 
 def test_a_newcomer_with_a_users_likes_is_told_why(settings):

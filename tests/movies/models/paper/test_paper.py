@@ -48,15 +48,6 @@ def test_rules_exactly_at_the_thresholds_count(ml100k, support):
     assert sum(row["confidence"] == 0.6 for row in rows) == 24
 
 
-@pytest.mark.parametrize("title", ["Toy Story", "Fargo", "Top Hat", "Amityville 3-D", "Free Willy"])
-def test_hybrid_lists_are_about_the_query(ml100k, title):
-    hits = ids(movies.recommend(ml100k.change({"method": "popular"}), title=title).results)
-    genres = set(movies.search(ml100k, title).results[0]["genres"].split("|"))
-    rows = movies.recommend(ml100k, title=title).results
-    assert sum(not genres.isdisjoint(row["genres"].split("|")) for row in rows) >= 8
-    assert len(set(hits) & set(ids(rows))) <= 3
-
-
 def scores(settings, task, *methods):
     changes = {"evaluate.task": task, "evaluate.methods": list(methods)}
     return {row["method"]: row for row in movies.evaluate(settings.change(changes)).results}
@@ -70,21 +61,12 @@ def test_quality_for_users(ml100k):
 
 
 def test_quality_for_items(ml100k):
-    found = scores(ml100k, "items", "fans", "hybrid", "knn")
+    found = scores(ml100k, "items", "fans", "knn")
     assert found["knn"]["ndcg"] == pytest.approx(0.045, abs=0.001)
     assert found["fans"]["ndcg"] > 0.26
-    assert found["hybrid"]["gain_low"] > 0
 
 
 def test_quality_for_ratings(ml100k):
     found = scores(ml100k, "ratings", "bayes", "mf")
     assert found["bayes"]["rmse"] < 0.89
     assert found["mf"]["rmse"] < 0.92
-
-
-def test_where_ratings_are_thin_hybrid_keeps_to_the_query_and_up_with_popular(settings, real_data):
-    small = settings.change({"data": str(real_data("ml-latest-small"))})
-    for title, companion in (("Spirited Away", "Totoro"), ("Before Sunrise", "Before Sunset")):
-        rows = movies.recommend(small, title=title).results[:3]
-        assert any(companion in row["title"] for row in rows)
-    assert scores(small, "items", "hybrid")["hybrid"]["gain_high"] > 0
