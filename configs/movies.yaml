@@ -36,31 +36,26 @@ rules:                    # the paper's association rules
   max_length: 2           # films in a rule of `recs movies rules`; N2 always uses pairs
   sort: confidence        # confidence, support or lift
 
-fans:                     # the film-to-film model, set for accuracy and coverage
+likeness:                 # hybrid: the weight of each way in which two films are alike
+  tastes: 3.6             # they appeal to the same kind of viewer: a cosine in an SVD of the ratings
+  fans: 1.7               # the very same people like both
+  genres: 3.2             # rare genres count more, as do rare terms in the next four
+  title: 4.2              # a franchise, or words of the title
+  people: 1.5             # director and leading actors
+  themes: 1.5             # tags, keywords and words of the description
+  origin: 1               # language and country
+  era: 1.8                # about as old
+  acclaim: 0.7            # about as well rated
+  known: 1.6              # not a likeness: a bonus for having more than a few ratings
+  few_ratings: 2          # with this many, a film's tastes are half its own and half its content's
+
+fans:                     # the film-to-film model that best predicts what people go on to like
   user_discount: 0.7      # a user counts as (their number of ratings) ^ -this
   odds: 0.9               # from 0, plain shares, towards 1, odds
-  tastes: 0               # weight of films that an SVD finds alike, for a query with few ratings
-  sequence: 0.8           # likewise, of films rated at about the same time (needs times)
-  focus: 0                # how much of a film's share in any audience is taken off
+  sequence: 0.8           # weight of films rated at about the same time (needs times)
   quality: 0.5            # exponent on the share of a film's raters who like it
   popularity_discount: 0.1  # a film's score is divided by (its number of ratings) ^ this
   genres: 0.05            # bonus for having just the query's genres
-  era: 0                  # bonus for being of its year
-  companions: 0           # bonus for the few films that share most of their audience with the query
-  hits: 0                 # focus and genres count this much more when the query is a big hit
-
-hybrid:                   # the same model, set to stay close to the query; fills the hybrid list
-  user_discount: 0.6
-  odds: 0.4
-  tastes: 3
-  sequence: 1.3
-  focus: 0.4
-  quality: 0.85
-  popularity_discount: -0.3
-  genres: 1.4
-  era: 0.3
-  companions: 1.5
-  hits: 4
 
 ease:
   regularisation: 200     # the ridge penalty
@@ -99,7 +94,7 @@ bayes:                    # Bayesian matrix factorisation
   regularisation: 150     # of the priors' regression on those traits
 
 evaluate:
-  task: users             # users, items or ratings
+  task: users             # users, items, likeness or ratings
   methods: []             # when empty, the task's main methods and its baseline
   split:                  # official, kfold, time or leave-one-out; when empty, official or kfold
   folds: 5                # of kfold
@@ -107,6 +102,8 @@ evaluate:
   train:                  # your own split: a ratings file ...
   test:                   # ... and another
   recommendations:        # a file of another tool's lists, scored beside the methods
+  pairs:                  # for likeness: a file of judged pairs (query, item, alike)
+  hide:                   # for likeness: query or item, whose ratings are hidden as if it were new
   max_ratings: 2000000    # no further fold is scored once this many ratings have been test data
   max_users: 10000        # a fold with more test users is scored on a seeded sample of them
   sweep: {}               # a grid, such as {ease.regularisation: [100, 200]}
@@ -132,6 +129,8 @@ columns:                  # headers, when they are not found by their usual name
   rank:                   # this and the next two are for a file of recommendations
   score:
   fold:
+  query:                  # this and the next are for a file of judged pairs
+  alike:
 encoding:                 # these five are found from each file when empty
 separator:
 decimal:                  # . or ,

@@ -18,6 +18,9 @@ RATINGS = ("bayes", "mf", "paper", "weighted", "mean")
 
 K = Flag("--k", "k", "How many results; 0 lists all.", int, "N")
 CATALOGUE = Flag("--catalogue", "catalogue", "Titles, years and genres for --data.", str, "FILE")
+CONTENT = Flag(
+    "--content", "content", "Tags, people or descriptions. Repeatable.", list[str], "FILE"
+)
 LIKED = Flag("--liked-from", "liked_from", "The least rating that is a like.", float, "RATING")
 FILTERS = (
     Flag(
@@ -58,6 +61,7 @@ def _option(name: str, metavar: str, text: str) -> typer.models.OptionInfo:
     *FILTERS,
     *THRESHOLDS,
     CATALOGUE,
+    CONTENT,
     PARALLEL[0],
     examples=[
         "recs movies --id 50 --k 15",
@@ -197,10 +201,10 @@ def predict(
     Flag(
         "--task",
         "evaluate.task",
-        "users, items or ratings.",
+        "users, items, likeness or ratings.",
         str,
         "TASK",
-        ("users", "items", "ratings"),
+        ("users", "items", "likeness", "ratings"),
     ),
     methods_flag(*dict.fromkeys(LISTS + RATINGS)),
     Flag("--k", "k", "The length of the lists.", int, "N"),
@@ -222,9 +226,19 @@ def predict(
         str,
         "FILE",
     ),
+    Flag("--pairs", "evaluate.pairs", "Judged pairs of films, for likeness.", str, "FILE"),
+    Flag(
+        "--hide",
+        "evaluate.hide",
+        "For likeness: treat the query or the item as new.",
+        str,
+        "query|item",
+        ("query", "item"),
+    ),
     EXPORT_SPLITS,
     *THRESHOLDS,
     CATALOGUE,
+    CONTENT,
     *EXPERIMENT,
     examples=[
         "recs movies evaluate",

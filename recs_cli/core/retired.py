@@ -24,9 +24,30 @@ class RenamedValues(NamedTuple):
 
 Change = Renamed | Retired | RenamedValues
 
+_LIKENESS = "hybrid is now a sum of the likenesses in the block `likeness`."
+_OLD_HYBRID = {
+    "user_discount": 0.6,
+    "odds": 0.4,
+    "tastes": 3,
+    "sequence": 1.3,
+    "focus": 0.4,
+    "quality": 0.85,
+    "popularity_discount": -0.3,
+    "genres": 1.4,
+    "era": 0.3,
+    "companions": 1.5,
+    "hits": 4,
+}
+
 # By system, then by the dotted key of a single parameter.
 CHANGES: dict[str, dict[str, Change]] = {
-    "movies": {},
+    "movies": {
+        **{f"hybrid.{key}": Retired(value, _LIKENESS) for key, value in _OLD_HYBRID.items()},
+        **{
+            f"fans.{key}": Retired(0, "For lists that stay close to the query, use hybrid.")
+            for key in ("tastes", "focus", "era", "companions", "hits")
+        },
+    },
     "routes": {},
     "destinations": {},
     "images": {},

@@ -49,11 +49,20 @@ class Fans(Block, frozen=True):
     quality: Exponent
     genres: Weight
     sequence: Weight
-    focus: Exponent
+
+
+class Likeness(Block, frozen=True):
     tastes: Weight
+    fans: Weight
+    genres: Weight
+    title: Weight
+    people: Weight
+    themes: Weight
+    origin: Weight
     era: Weight
-    companions: Weight
-    hits: Weight
+    acclaim: Weight
+    known: Weight
+    few_ratings: Positive
 
 
 class Ease(Block, frozen=True):
@@ -98,13 +107,15 @@ class Bayes(Block, frozen=True):
 
 
 class Evaluate(Evaluation, frozen=True):
-    task: Literal["users", "items", "ratings"]
+    task: Literal["users", "items", "likeness", "ratings"]
     split: Literal["official", "kfold", "time", "leave-one-out"] | None
     folds: Annotated[int, Meta(ge=2, le=100)]
     test_share: Annotated[float, Meta(gt=0, lt=1)]
     train: str | None
     test: str | None
     recommendations: str | None
+    pairs: str | None
+    hide: Literal["query", "item"] | None
     max_ratings: PositiveInt
     max_users: PositiveInt
 
@@ -123,7 +134,7 @@ class Settings(settings.Settings, frozen=True):
     filters: Filters
     rules: Rules
     fans: Fans
-    hybrid: Fans
+    likeness: Likeness
     ease: Ease
     blend: Blend
     similar_users: SimilarUsers

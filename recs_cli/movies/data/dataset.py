@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +20,7 @@ from recs_cli.storage.packing import Record
 from recs_cli.storage.texts import Texts
 
 FILM_BITS = 20
+_BITSETS_KEPT = 4096
 MAX_FILMS = 1_000_000
 MAX_USERS = 5_000_000
 MAX_RATINGS = 100_000_000
@@ -137,6 +138,29 @@ class Dataset:
     def histories(self) -> Histories:
         """Every user's ratings with their times."""
         return Histories(self.by_user, self.times)
+
+    def shared_fans(self, film: int, other: int) -> int:
+        """How many people like both films."""
+        return (self._fans(film) & self._fans(other)).bit_count()
+
+    def shared_raters(self, film: int, other: int) -> int:
+        """How many people rated both films."""
+        first, second = (self.by_film.row(each)[0] for each in (film, other))
+        return len(np.intersect1d(first, second, assume_unique=True))
+
+    @cached_property
+    def _fans(self) -> Callable[[int], int]:
+        """Gives a film's fans as a bitset."""
+        by_film, users, liked_from = self.by_film, len(self.by_user), self.liked_from
+
+        @lru_cache(_BITSETS_KEPT)
+        def bitset(film: int) -> int:
+            raters, ratings = by_film.row(film)
+            flags = np.zeros(users, bool)
+            flags[raters] = ratings >= liked_from
+            return int.from_bytes(np.packbits(flags).tobytes())
+
+        return bitset
 
     @property
     def film_count(self) -> int:

@@ -9,7 +9,8 @@ from recs_cli.core.evaluation.experiment import Candidate, Plan
 from recs_cli.core.evaluation.outcome import Outcome
 from recs_cli.core.progress import Progress, silent
 from recs_cli.movies.data.dataset import Dataset
-from recs_cli.movies.evaluation import tasks
+from recs_cli.movies.data.loading import load
+from recs_cli.movies.evaluation import likeness, tasks
 from recs_cli.movies.evaluation.splits import Split, make_folds
 from recs_cli.movies.models import methods
 from recs_cli.movies.models.film_lists import film_lists
@@ -23,9 +24,10 @@ EXTERNAL = "file"
 MAIN = {
     "users": (methods.FOR_PEOPLE, "ease", "cosine", "paper", "popular"),
     "items": (methods.FOR_FILMS, "fans", "cosine", "paper", "popular"),
+    "likeness": (methods.FOR_FILMS, "fans", "ease", "cosine", "paper", "popular"),
     "ratings": (methods.FOR_RATINGS, "mf", "weighted", "paper", "mean"),
 }
-_BLOCKS = ("neighbours", "fans", "hybrid", "ease", "blend", "similar_users", "mf", "bayes")
+_BLOCKS = ("neighbours", "fans", "likeness", "ease", "blend", "similar_users", "mf", "bayes")
 # The folds in use stay in memory with all that is fitted to them, for the runs of a sweep to share.
 _FOLDS = "movies/folds"
 
@@ -35,11 +37,16 @@ def plan(settings: Settings, progress: Progress = silent) -> Plan[Settings]:
     options, task = settings.evaluate, settings.evaluate.task
     if not settings.k and task != "ratings":
         raise UsageError("An evaluation needs a --k of 1 or more.")
+    if task == "likeness":
+        data = load(settings, progress)
+        baseline = _candidate(data, task, MAIN[task][-1])
+        return likeness.plan(settings, data, _candidates(data, settings), baseline)
+    if options.pairs or options.hide:
+        raise UsageError("--pairs and --hide go with --task likeness.")
     fresh = make_folds(settings, progress)
     folds = latest(_FOLDS, fresh.key, lambda: fresh)
     data, parts = folds.data, folds.scored(options.max_ratings)
-    names = [name.lower() for name in options.methods] or _main_methods(data, task)
-    candidates = [_candidate(data, task, name) for name in dict.fromkeys(names)]
+    candidates = _candidates(data, settings)
     if options.recommendations:
         candidates.append(Candidate({"method": EXTERNAL}, ignores=_BLOCKS))
     notes = list(data.notes)
@@ -61,6 +68,12 @@ def plan(settings: Settings, progress: Progress = silent) -> Plan[Settings]:
         shown=shown if ranking else ("mae",),
         notes=notes,
     )
+
+
+def _candidates(data: Dataset, settings: Settings) -> list[Candidate]:
+    options = settings.evaluate
+    names = [name.lower() for name in options.methods] or _main_methods(data, options.task)
+    return [_candidate(data, options.task, name) for name in dict.fromkeys(names)]
 
 
 def _main_methods(data: Dataset, task: str) -> list[str]:

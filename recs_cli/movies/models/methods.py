@@ -23,7 +23,7 @@ FOR_PEOPLE = "blend"
 FOR_RATINGS = "bayes"
 
 # What the reason for a film on another film's list speaks of.
-Reason = Literal["fans", "raters", "genres", "popularity"]
+Reason = Literal["links", "fans", "raters", "genres", "popularity"]
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,10 @@ class ListMethod(Method[Dataset, Settings, Any]):
     fills: bool = True  # films with no evidence fill a list up; if not, it may be short
     needs_genres: bool = False
     needs_ratings: bool = True  # of the query film; one with none gets a list by genres
+
+    @property
+    def reads_content(self) -> bool:
+        return "likeness" in self.blocks
 
     @property
     def uses_rules(self) -> bool:
@@ -66,7 +70,13 @@ def _on_demand(module: str, **options: Any) -> Callable[[Dataset, Settings], Any
 
 
 METHODS = {
-    "hybrid": ListMethod(fans.fit_hybrid, ("hybrid", "rules"), matches_first=True),
+    "hybrid": ListMethod(
+        _on_demand("hybrid.model"),
+        ("likeness", "rules"),
+        reason="links",
+        matches_first=True,
+        needs_ratings=False,
+    ),
     "blend": ListMethod(blend.fit, ("blend",), fit_for_people=blend.fit),
     "fans": ListMethod(fans.fit, ("fans",)),
     "ease": ListMethod(ease.fit, ("ease",), fit_for_people=ease.fit),

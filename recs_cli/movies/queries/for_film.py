@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from recs_cli.core.columnar import Block, Columnar, Lookup
-from recs_cli.core.report import Column, Report
+from recs_cli.core.report import Column, Report, Row
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.models.film_lists import FilmLists, best_except, film_lists
-from recs_cli.movies.models.methods import FOR_FILMS, method_for
+from recs_cli.movies.models.methods import FOR_FILMS, ListMethod, method_for
 from recs_cli.movies.models.paper import association, knn
 from recs_cli.movies.queries import filters
 from recs_cli.movies.queries.reasons import FilmReasons
@@ -44,15 +44,28 @@ def related(data: Dataset, settings: Settings, film: int, notes: list[str]) -> R
         report.scores = {"matching_ratio": query.matching_ratio, "matches": query.tally["matches"]}
     report.scores |= list_scores(rows)
 
-    if not data.counts[film] and method.needs_ratings:
-        report.notes.append("Nobody has rated this film, so the list goes by its genres.")
-    elif query.links is not None and not query.links.lengths[film]:
+    report.columns = _telling(report.columns, rows, method)
+
+    # Where rules only head a list that stands without them, their absence is no news.
+    about_rules = not method.reads_content or settings.rules.support is not None
+    if not data.counts[film] and (method.needs_ratings or method.reads_content):
+        basis = "content" if method.reads_content else "genres"
+        report.notes.append(f"Nobody has rated this film, so the list goes by its {basis}.")
+    elif query.links is not None and about_rules and not query.links.lengths[film]:
         report.notes.append(why_no_rules(data, settings.rules, film))
     elif not method.fills and len(rows) < settings.k:
         report.notes.append(NO_MORE_RULES)
     if len(rows) < settings.k and (method.fills or len(query.barred)):
         report.notes.append(why_short(len(rows), query.barred, "the film itself"))
     return report
+
+
+def _telling(columns: Iterable[Column], rows: list[Row], method: ListMethod) -> list[Column]:
+    """Without the paper's columns where they say nothing. The rows keep those fields."""
+    empty = {key for key in ("confidence", "matched") if not any(row.get(key) for row in rows)}
+    if method.reads_content and "matched" in empty:
+        empty |= {"distance", "confidence"}
+    return [column for column in columns if column.key not in empty]
 
 
 def related_batch(data: Dataset, settings: Settings, ids: Iterable[str] | None) -> Report:
@@ -88,6 +101,8 @@ class _Query:
         self.barred = filters.barred(data, settings.filters, report.notes)
         self.has_distances = bool(data.catalogue.genre_names) and method.uses_distance
         self.links = association.linked(data, settings.rules) if method.uses_rules else None
+        if method.reads_content:
+            report.notes += data.content.notes
         if method.matches_first and not self.has_distances:
             report.notes.append("There are no genres, so there are none of the paper's matches.")
         shown = [

@@ -1,16 +1,12 @@
 """Why a film is on another film's list, in words."""
 
-from functools import lru_cache
-
-import numpy as np
-
 from recs_cli.core.text import counted
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.models.methods import Reason
+from recs_cli.movies.queries.links import Links
 from recs_cli.movies.queries.rows import SpokenTitles
 
 _FEW_FANS = 10  # below this, a percentage would claim too much
-_BITSETS_KEPT = 4096
 
 
 def popularity(data: Dataset, film: int) -> str:
@@ -23,12 +19,14 @@ class FilmReasons:
 
     def __init__(self, data: Dataset, kind: Reason) -> None:
         self.data, self.kind, self.names = data, kind, SpokenTitles(data)
-        self._fans = lru_cache(_BITSETS_KEPT)(self._bitset)
+        self.links = Links(data) if kind == "links" else None
 
     def of(
         self, film: int, listed: list[int], scores: list[float], matched: list[bool]
     ) -> list[str]:
         """A reason for each listed film. `matched` marks the paper's matches."""
+        if self.links:
+            return self.links.of(film, listed)
         if self.kind == "popularity":
             return [popularity(self.data, other) for other in listed]
         if not self.data.counts[film]:
@@ -43,18 +41,11 @@ class FilmReasons:
             for other, match in zip(listed, matched, strict=True)
         ]
 
-    def _bitset(self, film: int) -> int:
-        users, ratings = self.data.by_film.row(film)
-        flags = np.zeros(len(self.data.by_user), bool)
-        flags[users] = ratings >= self.data.liked_from
-        return int.from_bytes(np.packbits(flags).tobytes())
-
     def _shared_fans(self, film: int, other: int) -> str:
-        both, name = (self._fans(film) & self._fans(other)).bit_count(), self.names[film]
+        both, name = self.data.shared_fans(film, other), self.names[film]
         own, theirs = int(self.data.likes[film]), int(self.data.likes[other])
         if not both:
-            first, second = (self.data.by_film.row(each)[0] for each in (film, other))
-            if common := len(np.intersect1d(first, second, assume_unique=True)):
+            if common := self.data.shared_raters(film, other):
                 return f"{counted(common, 'person', 'people')} who rated {name} also rated it"
             return self._genres(film, other)
         # The smaller audience gives the higher confidence.

@@ -1,0 +1,1 @@
+"""The default method for a film: a weighted sum of named likenesses."""
