@@ -43,7 +43,7 @@ likeness:                 # hybrid: the weight of each way in which two films ar
   title: 4.2              # a franchise, or words of the title
   people: 1.5             # director and leading actors
   themes: 1.5             # tags, keywords and words of the description
-  origin: 1               # language and country
+  origin: 4               # language and country
   era: 1.8                # about as old
   acclaim: 0.7            # about as well rated
   known: 1.6              # not a likeness: a bonus for having more than a few ratings
