@@ -60,24 +60,46 @@ def utf8_pieces(
 ) -> Iterator[bytes]:
     """The file, which begins with `first`, as UTF-8 with \\n line ends, cut between rows."""
     decoder = _decoder(encoding) if encoding else None
-    rest, raw = b"", first
+    rest, raw, earlier = b"", first, 0
     while raw:
         following = file.read(BLOCK_BYTES)
         # Plain ASCII says nothing of the encoding, and a large file's first accent may come late.
         if not encoding and (not raw.isascii() or b"\0" in raw):
-            decoder = _decoder(encoding := guess_encoding(raw).replace("ascii", "utf-8"))
+            guess = guess_encoding(raw).replace("ascii", "utf-8")
+            decoder = _decoder(encoding := "utf-8" if _partly_utf8(raw, guess) else guess)
             if not encoding.startswith("utf"):
                 notes.append(f"{name} was read as {encoding}. If wrong, use --set encoding=.")
         try:
             text = rest + (decoder.decode(raw, not following).encode() if decoder else raw)
-        except UnicodeError:
+        except UnicodeError as error:
             raise DataError(
-                f"{name} is not {encoding} text. If it is a table, name its encoding, "
-                "as in --set encoding=cp1252."
+                f"{name}{_place(error, file, earlier)} is not {encoding} text. Retype that line, "
+                "or if the whole file has another encoding, name it: --set encoding=cp1252."
             ) from None
+        earlier += len(raw)
         cut = _last_row_end(text, name) if following else len(text)
         piece, rest, raw = text[:cut].removeprefix(codecs.BOM_UTF8), text[cut:], following
         yield piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in piece else piece
+
+
+def _partly_utf8(raw: bytes, guess: str) -> bool:
+    """Whether many lines have valid UTF-8 accents, which reading them as `guess` would garble."""
+    if guess.startswith("utf"):
+        return False
+    lines = [line for line in raw.decode(errors="replace").splitlines() if not line.isascii()]
+    return sum("\ufffd" not in line for line in lines) > len(lines) / 5
+
+
+def _place(error: UnicodeError, file: IO[bytes], earlier: int) -> str:
+    """The line that could not be decoded, in a block with `earlier` bytes before it."""
+    if not isinstance(error, UnicodeDecodeError) or (earlier and not file.seekable()):
+        return ""
+    before = error.object[: error.start]
+    line = 1 + (before.count(b"\n") or before.count(b"\r"))
+    if earlier:
+        file.seek(0)
+        line += sum(file.read(BLOCK_BYTES).count(b"\n") for _ in range(earlier // BLOCK_BYTES))
+    return f", line {line},"
 
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:

@@ -19,6 +19,7 @@ from recs_cli.storage.sources import Source, open_archive, reading, size_of
 from recs_cli.storage.tables import baskets, delimited
 from recs_cli.storage.tables.cells import as_arrow, as_numpy, distinct, spelled
 from recs_cli.storage.tables.delimited import Block
+from recs_cli.storage.tables.formats import refuse_other_formats
 from recs_cli.storage.tables.header import HEAD_ROWS, Layout, NoRows, find_layout, fit, named_layout
 from recs_cli.storage.tables.schema import Clue, Schema
 from recs_cli.storage.tables.table import Table
@@ -89,6 +90,7 @@ def read_blocks(
 
 def _open(file: IO[bytes], source: Source, schema: Schema, settings: Settings) -> _Opened:
     start = file.read(delimited.BLOCK_BYTES)
+    refuse_other_formats(start, source.name)
     if start.startswith(_PARQUET):
         return _parquet(file, source.name, schema, settings)
     if start.startswith((_ZIP, _OLD_EXCEL)):
@@ -100,6 +102,7 @@ def _text(start: bytes, file: IO[bytes], name: str, schema: Schema, settings: Se
     notes: list[str] = []
     pieces = delimited.utf8_pieces(start, file, settings.encoding or schema.encoding, name, notes)
     piece = next(pieces, b"")
+    refuse_other_formats(piece, name)  # now without a BOM, and not in UTF-16
     hint = _EXCEL_HINT.match(piece)
     given = schema.separator or settings.separator or (hint and hint[1].decode(errors="ignore"))
     given = {"tab": "\t", "\\t": "\t", "space": " "}.get(given or "", given)

@@ -182,6 +182,39 @@ def test_a_first_accent_may_come_late(read, monkeypatch):
     assert table.text("item") == titles and "was read as" in table.notes[0]
 
 
+@pytest.mark.parametrize("block", [64, 1 << 20])
+@pytest.mark.parametrize("good", [1, 40])
+def test_one_bad_row_in_utf8_is_named(read, monkeypatch, block, good):
+    monkeypatch.setattr(delimited, "BLOCK_BYTES", block)
+    content = ("user,item\n" + "1,Léon\n" * good).encode() + "2,Café crème\n".encode("cp1252")
+    with pytest.raises(DataError, match=f"r.csv, line {good + 2}, is not utf-8"):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    ("content", "kind"),
+    [
+        ('[\n  {"user": 1, "item": 2}\n]', "JSON"),
+        ('{"user": 1, "item": 2}\n' * 3, "JSON"),
+        ('{"user": [1]}'.encode("utf-16"), "JSON"),
+        ("[[1, 2], [3, 4]]", "JSON"),
+        ('<?xml version="1.0"?><ratings/>', "XML"),
+        ("<!DOCTYPE html><p>Sign in", "a web page"),
+        (b"SQLite format 3\0\x10", "an SQLite database"),
+        (b"%PDF-1.7\n", "a PDF"),
+        (b"\x80\x05\x95", "a Python pickle"),
+        (gzip.compress(CLEAN.encode(), mtime=0), "gzipped"),
+    ],
+)
+def test_a_file_that_is_no_table_is_called_what_it_is(read, content, kind):
+    with pytest.raises(DataError, match=f"r.csv is {kind}"):
+        read(content)
+
+
+def test_brackets_in_a_header_are_not_json(read):
+    assert read("[user],[item]\n1,2\n").text("item") == ["2"]
+
+
 def test_too_many_rows_are_refused(read):
     with pytest.raises(DataError, match="over 1 rows"):
         read(CLEAN, replace(RATINGS, limit=1))
