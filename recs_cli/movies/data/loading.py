@@ -92,7 +92,8 @@ def _open(
     notes = [*place.notes, *parsed.notes]
     liked_from = parsed.usual_like if settings.liked_from is None else settings.liked_from
     low, high = parsed.lowest, parsed.highest
-    if settings.liked_from is None and parsed.graded and not 3 < liked_from <= 4:
+    plain = liked_from <= low if parsed.scale.amounts else 3 < liked_from <= 4
+    if settings.liked_from is None and parsed.graded and not plain:
         notes.append(
             f"{'Amounts' if parsed.scale.amounts else 'Ratings'} run from {low:g} to {high:g}, "
             f"so a like is {liked_from:g} or more (--liked-from)."

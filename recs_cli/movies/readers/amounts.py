@@ -40,13 +40,16 @@ def are_amounts(header: str, ratings: np.ndarray) -> bool:
     return bool(re.search(AMOUNT, words) or beyond > max(1, len(ratings) // 20))
 
 
-def describes_films(amounts: np.ndarray, films: np.ndarray, users: np.ndarray) -> bool:
-    """Whether the numbers are the films' own, such as running times: the same for every user."""
-    one_user, one_amount = (np.zeros(films.max() + 1, each.dtype) for each in (users, amounts))
-    one_user[films], one_amount[films] = users, amounts
-    shared = np.unique(films[users != one_user[films]])
-    alike = np.array_equal(amounts, one_amount[films], equal_nan=True)
-    return alike and len(np.unique(one_amount[shared])) > 2
+def are_traits(amounts: np.ndarray, films: np.ndarray, users: np.ndarray) -> bool:
+    """Whether the numbers are each film's own, such as running times, or each user's own."""
+    for owners, others in ((films, users), (users, films)):
+        an_other, an_amount = (np.zeros(owners.max() + 1, each.dtype) for each in (others, amounts))
+        an_other[owners], an_amount[owners] = others, amounts
+        if np.array_equal(amounts, an_amount[owners], equal_nan=True):
+            shared = others != an_other[owners]
+            if len(np.unique(amounts[shared])) > 2:
+                return True
+    return False
 
 
 def type_weights(types: list[str], weights: Mapping[str, float], place: str) -> np.ndarray:

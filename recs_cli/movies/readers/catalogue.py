@@ -21,7 +21,7 @@ from recs_cli.movies.readers.cells import (
 )
 from recs_cli.movies.settings import Settings
 from recs_cli.storage.sources import Source
-from recs_cli.storage.tables.reader import Schema, Table, read_table
+from recs_cli.storage.tables.reader import Clue, Schema, Table, read_table
 from recs_cli.storage.texts import Texts
 
 MAX_GENRES = 200
@@ -45,6 +45,12 @@ _SCHEMA = Schema(
     positional=("item", "title", "genres"),
     shared=("item", "imdb", *CONTENT_ROLES),
     limit=MAX_FILMS,
+    prefixes=("movie", "film", "item", "product", "book", "song", "track", "game", "show"),
+    clues=(
+        Clue("item", r"\w id$|^(isbn|asin|sku)", leftmost=True),
+        Clue("title", r"\btitle$", leftmost=True),
+        Clue("year", r"\byear\b", leftmost=True),
+    ),
 )
 _ML_100K = replace(_SCHEMA, positional=("item", "title", "year"), separator="|", encoding="latin-1")
 # The last 19 columns of u.item, as its README lists them.

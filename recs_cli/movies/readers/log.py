@@ -144,12 +144,12 @@ class LogReader:
         elif (
             "amount" in found
             and not chosen["amount"]
-            and amounts.describes_films(found["amount"], found["item"], found["user"])
+            and amounts.are_traits(found["amount"], found["item"], found["user"])
         ):
             del found["amount"]
             self.notes.append(
-                f"'{headers['amount']}' is the same in all of a film's rows, so it is not "
-                "taken for an amount (--set columns.amount=HEADER)."
+                f"'{headers['amount']}' is the same in all of a film's or user's rows, so it is "
+                "not taken for an amount (--set columns.amount=HEADER)."
             )
         others = [role for role in ("event", "amount") if role in found]
         if "rating" not in found or not others:

@@ -93,6 +93,7 @@ SCHEMA = Schema(
         Clue("item", rf"^(?!.*{_NOT_AN_ITEM})\w+id$", values.are_codes),
         Clue("item", rf"\b{_ITEM}\b(?! (price|count|type|category|rating))| title$"),
         Clue("user", r"\w id$", lambda cells: not values.count_rows(cells)),
+        Clue("title", f"^{_ITEM} (title|name)$", leftmost=True),
         Clue("rating", rf"^(?!.*{_OF_OTHERS}).*\b(rating|score|star)s?\b", _are_amounts),
         Clue("event", r"^(user )?(event|action|interaction|behaviou?r|activity)( name)?$"),
         Clue("event", r"\b(type|kind|event|action|behaviou?r|feedback|verb)\b", _are_events),
@@ -106,6 +107,7 @@ SCHEMA = Schema(
         ),
         Clue("rating", _NOT_STARS, values.are_stars, unless=["amount", "event"]),
     ),
+    checks={"time": lambda cells: not values.most(map(CLOCK.fullmatch, cells))},  # beside a date
     recurring=("user", "item"),
     lists=("user", "item"),
 )

@@ -120,6 +120,11 @@ def _with_clues(
     headers: Sequence[str], below: Sequence[Sequence[str]], schema: Schema, chosen: Chosen
 ) -> Roles:
     found = Roles(by_header(headers, schema, chosen))
+    for role, check in schema.checks.items():
+        column = found.columns.get(role)
+        if column is not None and not chosen.get(role) and not check(_cells(below, column)):
+            others = [*headers[:column], "", *headers[column + 1 :]]
+            return _with_clues(others, below, schema, chosen)
     named = [i for i, header in enumerate(headers) if 0 < len(header) <= _LONGEST_HEADER]
     for clue in schema.clues:
         if not _wanted(clue, found) or not _open_to_search(clue.role, schema, chosen):

@@ -1,7 +1,7 @@
 """What a system wants of a table: the roles of its columns, and how each is recognised."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 Chosen = Mapping[str, str | None]  # the user's `columns`
 NO_COLUMN = "none"  # as the user's choice, leaves a role out
@@ -36,6 +36,8 @@ class Schema:
     encoding: str | None = None  # likewise
     prefixes: Sequence[str] = ()  # words that may stand before any usual header: "venue"
     clues: Sequence[Clue] = ()  # tried in order, for the roles that no usual header settles
+    # For a role, a test that its column's first cells must pass, though it has a usual header.
+    checks: Mapping[str, Callable[[Sequence[str]], bool]] = field(default_factory=dict)
     recurring: Sequence[str] = ()  # roles whose values recur, so that a row number is never one
     # If a file may hold a list on each line: the roles of the line and of each of its cells.
     lists: tuple[str, str] | None = None

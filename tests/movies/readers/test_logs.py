@@ -226,3 +226,18 @@ def test_a_catalogue_with_other_ids_is_joined_through_links_or_refused(write, se
         load(folder)
     write("set/links.csv", "movieId,imdbId,tmdbId\n1,011,862\n2,012,863\n3,013,864\n4,014,\n")
     assert list(load(folder).catalogue.titles) == ["Heat", "Up", "Jaws", "4"]
+
+
+@pytest.mark.parametrize(
+    ("item", "header"),
+    [("book_id", "book_id,title,year"), ("ISBN", "ISBN,Book-Title,Year-Of-Publication")],
+)
+def test_a_catalogue_is_joined_by_the_ratings_own_header(write, read, item, header):
+    books = write("books.csv", f"{header}\n7,Emma,1815\n")
+    films = read(f"user,{item}\na,7\n", catalogue=str(books)).catalogue
+    assert films.full_title(0) == "Emma (1815)"
+
+
+def test_a_time_of_day_gives_way_to_the_date_beside_it(read):
+    data = read("Date,Time,Transaction,Item\n2024-01-02,09:58:11,1,Bread\n")
+    assert data.times.tolist() == [1704153600]
