@@ -30,6 +30,11 @@ filters:                  # what may be listed, by every method
   min_ratings: 0          # has this many ratings
   exclude: []             # ids or titles
 
+steering:                 # reorders any method's list
+  unlike: []              # ids or titles; these are left out, and films like them sink
+  novelty:                # from 0, well known, to 1, obscure; 0.5 or empty changes nothing
+  diverse: false          # one film a franchise
+
 rules:                    # the paper's association rules
   support:                # users (50) or a share (0.05); when empty, the paper's 5.3%, at least 3
   confidence: 0.6         # the share of the left side's fans who like the right side

@@ -38,6 +38,11 @@ FILTERS = (
     Flag("--min-ratings", "filters.min_ratings", "Only films with this many ratings.", int, "N"),
     Flag("--exclude", "filters.exclude", "Never this film. Repeatable.", list[str], "ID|TITLE"),
 )
+STEERING = (
+    Flag("--unlike", "steering.unlike", "Not like this film. Repeatable.", list[str], "ID|TITLE"),
+    Flag("--novelty", "steering.novelty", "From 0, well known, to 1, obscure.", float, "0..1"),
+    Flag("--diverse", "steering.diverse", "One film a franchise.", bool),
+)
 THRESHOLDS = (
     Flag(
         "--support", "rules.support", "A rule's least users (50) or share (0.05).", str, "N|SHARE"
@@ -59,6 +64,7 @@ def _option(name: str, metavar: str, text: str) -> typer.models.OptionInfo:
     K,
     method_flag(*LISTS),
     *FILTERS,
+    *STEERING,
     *THRESHOLDS,
     CATALOGUE,
     CONTENT,
@@ -67,6 +73,7 @@ def _option(name: str, metavar: str, text: str) -> typer.models.OptionInfo:
         "recs movies --id 50 --k 15",
         'recs movies --title "empire strikes back" --min-year 2000',
         "recs movies --like amelie --like fargo --genre comedy",
+        'recs movies --about "slow-burn space horror"',
         "recs movies --history ratings.csv --data ml-latest-small",
         "recs movies --all users --data ml-100k --output lists.csv",
     ],
@@ -84,14 +91,20 @@ def movies(
         list[str] | None, _option("--like", "ID|TITLE", "Films for a fan of this one. Repeatable.")
     ] = None,
     history: Annotated[
-        Path | None, _option("--history", "FILE", "Films for you: a Letterboxd or IMDb export.")
+        list[Path] | None,
+        _option(
+            "--history", "FILE", "Films for you: a Letterboxd or IMDb export. Several: a group."
+        ),
+    ] = None,
+    about: Annotated[
+        str | None, _option("--about", "TEXT", "Films about this, by meaning.")
     ] = None,
     every: Annotated[
         Literal["movies", "users"] | None, _option("--all", "movies|users", "A list for each.")
     ] = None,
 ) -> "Report":
     """Recommend films like a film, or for a person."""
-    given = sum(map(bool, (ids, titles, users, likes, history, every)))
+    given = sum(map(bool, (ids, titles, users, likes, history, every, about is not None)))
     if not given:
         raise NoQuery("Name a film or a person.")
     if len(titles or ()) > 1:
@@ -113,6 +126,7 @@ def movies(
         user=users[0] if users else None,
         likes=likes or (),
         history=history,
+        about=about,
         progress=run.progress,
     )
 

@@ -26,12 +26,14 @@ def recommend(
     title: str | None = None,
     user: Id | None = None,
     likes: Sequence[Id] = (),
-    history: str | Path | None = None,
+    history: str | Path | Sequence[str | Path] | None = None,
+    about: str | None = None,
     progress: Progress = silent,
 ) -> Report:
-    """Recommend films like one film, or for one person.
+    """Recommend films like a film, about something, for a person or for a group.
 
-    Give one of `id`, `title`, `user` and `history`. `likes` stand alone, or add to a person.
+    A film (`id` or `title`), `about` and people (`user`, `history`, `likes`) can each stand alone.
+    Given together, they make one list of films that none of the people has seen.
 
     Args:
         settings: The data, the method, the list's length and the filters.
@@ -39,36 +41,53 @@ def recommend(
         title: The title of a film. Case, accents and small typos don't matter.
         user: The id of a user in the data.
         likes: Ids or titles of films that the person likes.
-        history: A file of the person's ratings, such as a Letterboxd or IMDb export.
+        history: A file of the person's ratings, such as a Letterboxd or IMDb export. Several
+            files, or a file and `user`, are a group.
+        about: What the films should be about, in English. Its model downloads on first use.
         progress: Called with a step's name, the work done and its total.
 
     Returns:
         A report with a row for each film, best first, with its score and its reason.
 
     Raises:
-        UsageError: Not exactly one thing was asked, or a name is unknown or ambiguous.
+        UsageError: Nothing was asked, or a name is unknown or ambiguous.
         DataError: A file is missing or can't be read.
     """
     liked = [str(each) for each in ([likes] if isinstance(likes, Id) else likes)]
-    likes_alone = bool(liked) and user is None and history is None
-    if sum(value is not None for value in (id, title, user, history)) + likes_alone != 1:
-        raise UsageError("Ask for one thing: --id, --title, --user, --like or --history.")
-    if history is not None and settings.data.lower() == SAMPLE:
+    files = [history] if isinstance(history, str | Path) else list(dict.fromkeys(history or ()))
+    for_film = id is not None or title is not None
+    people = len(files) + (user is not None) or bool(liked)
+    if id is not None and title is not None:
+        raise UsageError("Ask for one thing: name the film by --id or by --title.")
+    if about is not None and not about.strip():
+        raise UsageError('--about needs a few words, such as "slow-burn space horror".')
+    if not (for_film or people or about):
+        raise UsageError("Ask for one thing: --id, --title, --about, --user, --like or --history.")
+    if files and settings.data.lower() == SAMPLE:
+        named = " ".join(f"--history {shlex.quote(str(file))}" for file in files)
         raise UsageError(
             "The sample's ratings are simulated, so they can't advise on a real history. Run:\n"
-            f"  recs movies --history {shlex.quote(str(history))} --data ml-latest-small\n"
+            f"  recs movies {named} --data ml-latest-small\n"
             "or, for films up to 2023 (a download of 240 MB), --data ml-32m."
         )
     data, notes = load(settings, progress), list[str]()
-    if id is not None or title is not None:
+    if about or for_film + people > 1:
+        from recs_cli.movies.queries.mixed import Wishes, mixed
+
+        film = _film(data, id, title, notes) if for_film else None
+        wishes = Wishes(film, about and about.strip(), notes=notes)
+        paths = [existing(file) for file in files]
+        wishes.add_people(data, settings, None if user is None else str(user), paths, liked)
+        return mixed(data, settings, wishes)
+    if for_film:
         from recs_cli.movies.queries.for_film import related
 
         return related(data, settings, _film(data, id, title, notes), notes)
 
     from recs_cli.movies.queries.person import for_history, for_newcomer, for_user
 
-    if history is not None:
-        return for_history(data, settings, existing(history), liked)
+    if files:
+        return for_history(data, settings, existing(files[0]), liked)
     if user is not None:
         return for_user(data, settings, str(user), liked)
     return for_newcomer(data, settings, liked)

@@ -35,6 +35,12 @@ class Filters(Block, frozen=True):
             raise ValueError(f"min_year {self.min_year} is after max_year {self.max_year}")
 
 
+class Steering(Block, frozen=True):
+    unlike: list[str]
+    novelty: Share | None
+    diverse: bool
+
+
 class Rules(Block, frozen=True):
     support: PositiveInt | Annotated[float, Meta(gt=0, le=1)] | None
     confidence: Share
@@ -132,6 +138,7 @@ class Settings(settings.Settings, frozen=True):
     neighbours: Annotated[int, Meta(ge=1, le=1000)]
     events: dict[str, float]
     filters: Filters
+    steering: Steering
     rules: Rules
     fans: Fans
     likeness: Likeness

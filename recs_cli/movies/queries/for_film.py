@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from recs_cli.core.columnar import Block, Columnar, Lookup
+from recs_cli.core.maths.ranking import top_k
 from recs_cli.core.report import Column, Report, Row
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.models.film_lists import FilmLists, best_except, film_lists
@@ -25,6 +26,7 @@ from recs_cli.movies.queries.rows import (
     why_short,
 )
 from recs_cli.movies.queries.rules import NO_MORE_RULES, why_no_rules
+from recs_cli.movies.queries.steering import steering_for
 from recs_cli.movies.settings import Settings
 
 _DISTANCE = Column("distance", "dist.", "{:.2f}")
@@ -58,6 +60,23 @@ def related(data: Dataset, settings: Settings, film: int, notes: list[str]) -> R
     if len(rows) < settings.k and (method.fills or len(query.barred)):
         report.notes.append(why_short(len(rows), query.barred, "the film itself"))
     return report
+
+
+def ranked_scores(
+    data: Dataset, settings: Settings, name: str, film: int, barred: np.ndarray
+) -> np.ndarray:
+    """Scores that are in the order of the film's list, with -inf for itself and the barred."""
+    picker = best_except(barred, list_length(data, settings))
+    return _in_list_order(next(film_lists(data, settings, name, np.array([film]), picker)), barred)
+
+
+def _in_list_order(found: FilmLists, barred: np.ndarray) -> np.ndarray:
+    scores = found.scores.astype(float)
+    scores[barred] = scores[found.film] = -np.inf
+    if found.matched is not None:
+        matches = found.matched[found.matched >= 0]
+        scores[matches] = scores.max() + np.arange(len(matches), 0, -1)
+    return scores
 
 
 def _telling(columns: Iterable[Column], rows: list[Row], method: ListMethod) -> list[Column]:
@@ -99,6 +118,7 @@ class _Query:
         self.report = report = new_report(data, settings)
         report.params["method"] = self.name
         self.barred = filters.barred(data, settings.filters, report.notes)
+        self.steer = steering_for(data, settings, report.notes)
         self.has_distances = bool(data.catalogue.genre_names) and method.uses_distance
         self.links = association.linked(data, settings.rules) if method.uses_rules else None
         if method.reads_content:
@@ -144,11 +164,15 @@ class _Query:
 
     def _columns(self, found: FilmLists, reasons: FilmReasons) -> dict[str, list]:
         film, listed = found.film, found.lists[0][found.lists[0] >= 0]
-        others, scores = listed.tolist(), found.scores[listed].astype(float).round(4).tolist()
-        matches = 0 if found.matched is None else int((found.matched >= 0).sum())
-        matched = [True] * matches + [False] * (len(others) - matches)
+        ranked = found.scores
+        if self.steer:
+            ranked = self.steer(_in_list_order(found, self.barred))
+            listed = top_k(ranked, found.lists.shape[1])
+        others, scores = listed.tolist(), ranked[listed].astype(float).round(4).tolist()
+        matches = set() if found.matched is None else set(found.matched[0].tolist())
+        matched = [other in matches for other in others]
         self.tally["rows"] += len(others)
-        self.tally["matches"] += matches
+        self.tally["matches"] += sum(matched)
         self.tally["empty"] += not others
         ranks = list(range(1, len(others) + 1))
         columns = {"query": [film] * len(others), "rank": ranks, "film": others, "score": scores}

@@ -9,12 +9,11 @@ import numpy as np
 from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.core.text import fold
 from recs_cli.movies.data import titles
-from recs_cli.movies.data.content import MOST_LABELS, Labels, strongest
+from recs_cli.movies.data.content import MOST_LABELS, Content, Labels, strongest
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.data.series import is_translated, series_name, words
 from recs_cli.storage.texts import Texts
 
-# Tags about the tagger's shelf, which say nothing of the film.
 _SHELF = re.compile(
     r"\b(netflix|dvds?|blu ?ray|bd|vhs|clv|betamax|dvr|imdb|afi|tumeys|erlends|own(ed)?|seen|"
     r"watch(ed|list)?|to see|library|criterion|less than \d+)\b"
@@ -59,7 +58,7 @@ def all_terms(data: Dataset) -> AllTerms:
         ]
         people = [_vectors("director", content.director, 2), _vectors("cast", content.cast, 1)]
         themes = [
-            _vectors("tag", _without(content.tags, _SHELF), 2),
+            _vectors("tag", telling_tags(content), 2),
             _vectors("story", _labels(map(words, content.descriptions)), 1),
         ]
         origin = [_vectors(kind, getattr(content, kind), 1) for kind in ("language", "country")]
@@ -81,9 +80,15 @@ def _labels(films: Iterable[list[str]]) -> Labels:
     return Labels(Texts.of(columns), SparseRows(starts, entries, ones, len(columns)))
 
 
-def _without(labels: Labels, pattern: re.Pattern[str]) -> Labels:
-    kept = np.array([not pattern.search(fold(name)) for name in labels.names], bool)
-    return labels._replace(films=labels.films.where(kept[labels.films.columns]))
+def is_telling(tag: str) -> bool:
+    """Whether a tag is about the film, and not about the tagger's shelf."""
+    return not _SHELF.search(fold(tag))
+
+
+def telling_tags(content: Content) -> Labels:
+    tags = content.tags
+    kept = np.array(list(map(is_telling, tags.names)), bool)
+    return tags._replace(films=tags.films.where(kept[tags.films.columns]))
 
 
 class _Part(NamedTuple):
