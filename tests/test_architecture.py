@@ -21,6 +21,7 @@ MAY_IMPORT = {
     "storage": {"core"},
     "core": set(),
 }
+ASK_DESTINATIONS = {("images", "destinations"), ("routes", "destinations")}
 # The parts of a system, from the top down. Not every system has all of them.
 PARTS = ["__init__", "api", "evaluation", "queries", "planning", "models", "features", "readers"]
 PARTS += ["parsing", "data", "settings", "clock"]
@@ -47,7 +48,7 @@ def test_imports_point_down(layer):
     for path in (PACKAGE / layer).rglob("*.py"):
         for module in imports(path):
             top, _, inner = module.partition(".")
-            if top == "recs_cli" and (layer, inner) != ("images", "destinations"):
+            if top == "recs_cli" and (layer, inner) not in ASK_DESTINATIONS:
                 assert inner.split(".")[0] in {layer, *MAY_IMPORT[layer]}, f"{path}: {module}"
             assert top != "typer" or layer == "cli", f"{path}: {module}"
             assert top != "rich" or layer == "output", f"{path}: {module}"
