@@ -27,7 +27,7 @@ def test_the_main_query(recs):
     [
         ((), "For example"),
         (("profile",), "For example"),
-        (("--city", "paris"), "Unknown city 'paris'"),
+        (("--city", "torronto"), "Unknown city 'torronto'"),
         (("--hours", 0), "plan.hours"),
         (("--hours", 4, "--mode", "fly"), "walk"),
         (("--hours", 4, "--day", "someday"), "weekday"),
