@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import pytest
 from hypothesis import HealthCheck, settings
+from requests.adapters import HTTPAdapter
 
 from recs_cli.cli.main import execute
 from recs_cli.core.paths import user_folder
@@ -54,6 +55,21 @@ def private_folders(tmp_path_factory):
             patch.setenv(f"RECS_{kind}_DIR", str(tmp_path_factory.mktemp(kind.lower())))
         for name in ("COLUMNS", "RECS_DEBUG", "FORCE_COLOR", "NO_COLOR"):
             patch.delenv(name, raising=False)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_map_publishers():
+    """Fails a test that would ask the real publishers of maps for anything."""
+    send = HTTPAdapter.send
+
+    def guarded(self, request, *arguments, **named):
+        if any(host in request.url for host in ("bbbike.org", "geofabrik.de")):
+            pytest.fail(f"A test asked for {request.url}")
+        return send(self, request, *arguments, **named)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(HTTPAdapter, "send", guarded)
         yield
 
 

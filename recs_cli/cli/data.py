@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from recs_cli.cli.commands import group, subcommand
-from recs_cli.cli.flags import FORMATS
+from recs_cli.cli.consent import YES, with_consent
+from recs_cli.cli.flags import CONFIG, FORMATS
 
 if TYPE_CHECKING:
     from recs_cli.cli.run import Run
@@ -20,7 +21,7 @@ app = group(
 
 @subcommand(app, common=FORMATS, examples=["recs data list", "recs data list --json"])
 def list_(_run: "Run") -> "Report":
-    """Show the named data sets, and which are installed."""
+    """Show the named data sets, which are installed, and the kept cities."""
     from recs_cli.storage.datasets import inventory
 
     return inventory.listing()
@@ -28,25 +29,41 @@ def list_(_run: "Run") -> "Report":
 
 @subcommand(
     app,
-    common=FORMATS,
-    examples=["recs data fetch ml-100k", "recs data fetch ml-100k --from ~/Downloads/ml-100k.zip"],
+    YES,
+    common=(*CONFIG, *FORMATS),
+    examples=[
+        "recs data fetch ml-100k",
+        "recs data fetch ml-100k --from ~/Downloads/ml-100k.zip",
+        "recs data fetch lisbon --yes",
+    ],
 )
 def fetch(
     run: "Run",
-    name: Annotated[str, typer.Argument(metavar="NAME", help="A name from: recs data list.")],
+    name: Annotated[
+        str, typer.Argument(metavar="NAME", help="A data set (recs data list) or a city.")
+    ],
     origin: Annotated[
         str | None,
         typer.Option(
             "--from",
             metavar="PATH|URL",
-            help="A copy of your own: the publisher's archive, or its unpacked folder.",
+            help="A copy of your own: the publisher's archive, its unpacked folder, or an extract.",
         ),
     ] = None,
 ) -> "Report":
-    """Download a data set, and show its terms and citation."""
-    from recs_cli.storage.datasets import inventory
+    """Download a data set or a city's map, and show its terms."""
+    from difflib import get_close_matches
 
-    return inventory.fetch(name, origin, run.progress)
+    from recs_cli.storage.datasets import inventory
+    from recs_cli.storage.datasets.registry import DATA_SETS
+
+    if get_close_matches(name.lower(), DATA_SETS, cutoff=0.75):  # also to correct a slip
+        return inventory.fetch(name, origin, run.progress)
+    from recs_cli import routes
+
+    return with_consent(
+        run.settings(routes.Settings), lambda s: routes.fetch_city(s, name, origin, run.progress)
+    )
 
 
 @subcommand(app, common=FORMATS, examples=["recs data clear", "recs data clear ml-25m"])
@@ -54,10 +71,12 @@ def clear(
     _run: "Run",
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[NAME]...", help="Data sets to delete, instead of the cache."),
+        typer.Argument(
+            metavar="[NAME]...", help="Data sets or cities to delete, instead of the cache."
+        ),
     ] = None,
 ) -> "Report":
-    """Delete the cache, which rebuilds itself, or named data sets."""
+    """Delete the cache, which rebuilds itself, or data sets and cities."""
     from recs_cli.storage.datasets import inventory
 
     return inventory.clear(names or [])

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from recs_cli.cli.commands import NoQuery, group, ids_from, query, subcommand
+from recs_cli.cli.consent import YES, with_consent
 from recs_cli.cli.flags import (
     EXPERIMENT,
     EXPORT_SPLITS,
@@ -25,12 +26,13 @@ if TYPE_CHECKING:
 app = group("routes")
 
 METHODS = ("ranker", "paper", "fuzzy", "ease", "popular")
-CITY = Flag("--city", "city", "A city of the data.", list[str], "NAME")
+CITY = Flag("--city", "city", "A city of the data, or any other town.", list[str], "NAME")
 POIS = Flag("--pois", "pois", "Your places: name, lat, lon and more.", Path, "FILE")
 CHECK_INS = Flag("--checkins", "checkins", "Your check-ins: user, time, lat, lon.", Path, "FILE")
 OSM = Flag("--osm", "osm", "An OpenStreetMap extract: sights and streets.", Path, "FILE")
 FILES = (
     OSM,
+    YES,
     POIS,
     Flag("--visits", "visits", "Your visits: user, place, time.", Path, "FILE"),
     CHECK_INS,
@@ -110,8 +112,11 @@ def routes(
         if not (write := writers.get(export.suffix.lower())):
             raise UsageError(f"--export writes .gpx or .geojson, not '{export.name}'.")
         run.also_write(export, lambda report: write(report.title, report.layers))
-    return routes.recommend(
-        settings, start, end, user, interests or (), must or (), avoid or (), run.progress
+    return with_consent(
+        settings,
+        lambda agreed: routes.recommend(
+            agreed, start, end, user, interests or (), must or (), avoid or (), run.progress
+        ),
     )
 
 
@@ -142,7 +147,10 @@ def places(
     if batch and run.typed("--map"):
         raise UsageError("--map draws one user's places. Give one --user.")
     user = None if not users else ids_from(users) if batch else users[0]
-    return routes.places(run.settings(routes.Settings), user, interests or (), run.progress)
+    return with_consent(
+        run.settings(routes.Settings),
+        lambda agreed: routes.places(agreed, user, interests or (), run.progress),
+    )
 
 
 @subcommand(

@@ -19,6 +19,17 @@ class UsageError(RecsError):
     status = 2
 
 
+class ConsentNeeded(UsageError):
+    """A download is too large to begin unasked. `offer` says what it is."""
+
+    def __init__(self, offer: str) -> None:
+        super().__init__(offer)
+        self.offer = offer
+
+    def __str__(self) -> str:
+        return f"{self.offer} Give --yes to download it."
+
+
 def missing_extra(feature: str, extra: str) -> RecsError:
     return RecsError(
         f"{feature} needs the '{extra}' extra. In the project's folder, run: "

@@ -5,7 +5,7 @@ Each imports its own query module, so that no command pays at start-up for the o
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from recs_cli.core.errors import UsageError
 from recs_cli.core.progress import Progress, silent
@@ -53,7 +53,7 @@ def recommend(
     if not plan.hours and not plan.stops:
         plan = replace(plan, hours=plan.default_hours)
     settings = replace(settings, plan=plan, k=settings.length("routes"))
-    report, guide = _report_and_guide("routes", settings, progress)
+    report, guide = _report_and_guide("routes", settings, progress, start or end, not user)
     wishes = guide.wishes(user, interests)
     request = make_request(guide, wishes, start, end, must, avoid)
     report.query |= {
@@ -93,7 +93,7 @@ def places(
     from recs_cli.routes.queries.places import fill_places, fill_places_batch
 
     settings = replace(settings, k=settings.length("places"))
-    report, guide = _report_and_guide("routes places", settings, progress)
+    report, guide = _report_and_guide("routes places", settings, progress, fetching=not user)
     if user is None or isinstance(user, str):
         fill_places(report, guide, user, interests)
     else:
@@ -203,16 +203,58 @@ def splits(settings: Settings, progress: Progress = silent) -> Iterator[tuple[st
     return split_files(settings, progress)
 
 
-def _one_city(command: str, settings: Settings, progress: Progress) -> tuple[Report, CityFiles]:
-    data, cities, notes = select(settings, progress)
+def fetch_city(
+    settings: Settings, name: str, origin: str | None = None, progress: Progress = silent
+) -> Report:
+    """Keep a city's map in the data folder, or refresh the one that is there.
+
+    Args:
+        settings: Its `extracts` block names the publishers and the size of a city.
+        name: A town, a small country, or a name or id that `recs destinations` prints.
+        origin: The path or address of an extract to cut it from, instead of a publisher's.
+        progress: Called as long steps advance.
+
+    Returns:
+        A report with a row for the kept city.
+
+    Raises:
+        UsageError: The name is unknown, or the download is large and `extracts.agreed` is false.
+        DataError: The download failed, or the extract can't be used.
+    """
+    from recs_cli.routes.data.areas import Area, find_area
+    from recs_cli.routes.readers.osm.keeping import keep_city
+    from recs_cli.storage.datasets import cities, inventory
+
+    kept = [
+        Area._make(astuple(city.header)[: len(Area._fields)]) for city in cities.kept_cities(name)
+    ]
+    areas = kept or [find_area(name, settings.extracts.radius_km)]
+    paths = [keep_city(area, settings.extracts, progress, origin) for area in areas]
+    return inventory.fetched_cities(name, origin, paths)
+
+
+def _one_city(
+    command: str,
+    settings: Settings,
+    progress: Progress,
+    near: str | None = None,
+    fetching: bool = False,
+) -> tuple[Report, CityFiles]:
+    data, cities, notes = select(settings, progress, near, fetching)
     if len(cities) > 1:
         raise UsageError("Give one --city. Only `evaluate` takes several.")
     query = {"city": cities[0].name}
     return Report(command, data, settings.params(), query, notes=list(notes)), cities[0]
 
 
-def _report_and_guide(command: str, settings: Settings, progress: Progress) -> tuple[Report, Guide]:
-    report, files = _one_city(command, settings, progress)
+def _report_and_guide(
+    command: str,
+    settings: Settings,
+    progress: Progress,
+    near: str | None = None,
+    fetching: bool = False,
+) -> tuple[Report, Guide]:
+    report, files = _one_city(command, settings, progress, near, fetching)
     guide = Guide(load_city(files, settings, progress), settings)
     report.notes += guide.notes()
     return report, guide

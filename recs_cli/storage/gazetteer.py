@@ -7,6 +7,7 @@ geotext has the other spellings (Ghent for Gent, Москва for Moscow) of tho
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -101,6 +102,13 @@ def towns_near(lat: float, lon: float, km: float) -> list[Town]:
     gazetteer = _load()
     near = distance_km(lat, lon, gazetteer.lat, gazetteer.lon) <= km
     return [gazetteer.town(row) for row in np.flatnonzero(near).tolist()]
+
+
+def towns_in(country: str, most: int = 200) -> list[Town]:
+    """The largest towns of the country with this ISO code, the largest first."""
+    gazetteer = _load()
+    rows = (row for row, code in enumerate(gazetteer.countries) if code == country)
+    return list(map(gazetteer.town, islice(rows, most)))
 
 
 def nearest_town(lat: float, lon: float) -> Town:

@@ -7,6 +7,7 @@ import numpy as np
 from recs_cli.core.text import first_few
 from recs_cli.routes.data.city import Point, Trip
 from recs_cli.routes.data.cleaning import strays
+from recs_cli.routes.data.streets import box_around, inside
 from recs_cli.routes.models.methods import trip_scores
 from recs_cli.routes.planning.travel import positions
 from recs_cli.routes.queries.guide import Guide
@@ -24,8 +25,15 @@ def allowed_places(guide: Guide, wishes: Wishes, near: Sequence[Point] = ()) -> 
 def within_reach(
     guide: Guide, allowed: np.ndarray, anchors: Sequence[Point]
 ) -> tuple[np.ndarray, list[str]]:
-    """The allowed places that streets join to these points, and a note on the rest."""
+    """The allowed places that streets join to these points, and a note on the rest.
+
+    Of a whole country's sights, only those around the points count.
+    """
     places = guide.places
+    if anchors and guide.city.map and np.array_equal(guide.city.map.sights.ids, places.ids):
+        radius = guide.settings.extracts.radius_km
+        boxes = [box_around(point.lat, point.lon, radius) for point in anchors]
+        allowed = allowed & np.any([inside(box, places.lat, places.lon) for box in boxes], axis=0)
     everywhere = np.column_stack([places.lat, places.lon])
     lost = np.zeros_like(allowed)
     lost[allowed] = guide.router.cut_off(everywhere[allowed], positions(anchors))

@@ -1,6 +1,7 @@
 """Finds each city's files: the user's own, or those in a folder or zip of one or more cities."""
 
 import re
+from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,9 +9,11 @@ from recs_cli.core.errors import DataError, UsageError, unknown_choice
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Row
 from recs_cli.core.text import fold
+from recs_cli.routes.data.areas import Area, find_area
 from recs_cli.routes.data.city_map import CREDIT
 from recs_cli.routes.data.files import CityFiles, Extract
 from recs_cli.routes.settings import Settings
+from recs_cli.storage.datasets.cities import city_path
 from recs_cli.storage.datasets.locate import SAMPLE, locate
 from recs_cli.storage.sources import TABLE_SUFFIXES, Source, existing, files_in
 
@@ -32,29 +35,35 @@ class Selection(NamedTuple):
     notes: list[str]
 
 
-def select(settings: Settings, progress: Progress = silent) -> Selection:
-    """The cities that the settings name. A file given by itself replaces the city's own."""
-    data, cities, notes = _select(settings, progress)
+def select(
+    settings: Settings, progress: Progress = silent, near: str | None = None, fetching: bool = False
+) -> Selection:
+    """The cities that the settings name. A file given by itself replaces the city's own.
+
+    `near` chooses the part of a large extract if no city does. With `fetching`, or with the
+    user's own record of visits, a city that the data lacks comes from OpenStreetMap.
+    """
+    data, cities, notes = _select(settings, progress, near, fetching)
     if any(city.extract for city in cities):
         return Selection(data | {"credit": CREDIT}, cities, [*notes, CREDIT])
     return Selection(data, cities, notes)
 
 
-def _select(settings: Settings, progress: Progress) -> Selection:
+def _select(settings: Settings, progress: Progress, near: str | None, fetching: bool) -> Selection:
     if settings.visits and settings.checkins:
         raise UsageError("Give --visits or --checkins, not both.")
     given = {kind: getattr(settings, kind) for kind in KINDS if getattr(settings, kind)}
     own: dict[str, Source] = {kind: _file(path) for kind, path in given.items()}
     if own and (len(settings.city) > 1 or "all" in settings.city):
         raise UsageError(f"--{next(iter(own))} is one city's file. For several cities, use --data.")
-    extract = Extract(_extract_file(settings.osm)) if settings.osm else None
+    extract = _extract(settings.osm, settings.city, near) if settings.osm else None
     if settings.pois:
         name = settings.city[0].title() if settings.city else _city_of(own["pois"])
         return Selection(
             {"name": settings.pois, "simulated": False}, [CityFiles(name, own, None, extract)], []
         )
     if extract and settings.data.lower() == SAMPLE:
-        name = settings.city[0].title() if settings.city else _city_of_extract(extract.path)
+        name = settings.city[0].title() if settings.city else extract.name
         return Selection(
             {"name": settings.osm, "simulated": False}, [CityFiles(name, own, None, extract)], []
         )
@@ -62,6 +71,12 @@ def _select(settings: Settings, progress: Progress) -> Selection:
     located = locate(settings.data, "routes", progress)
     found = _cities_in(located.path)
     recorded = "visits" in own or "checkins" in own
+    if (fetching or recorded) and not extract and (area := _area_elsewhere(list(found), settings)):
+        extract, notes = kept_extract(area, settings, progress)
+        if not located.sample:
+            notes.append(f"{located.name} has no {area.name}, so its sights are the map's.")
+        data: Row = {"name": "OpenStreetMap", "simulated": False}
+        return Selection(data, [CityFiles(area.name, own, None, extract)], notes)
     cities = []
     for name in _chosen(list(found), settings):
         files = found[name]
@@ -93,17 +108,38 @@ def _file(path: str) -> Source:
     return found
 
 
-def _extract_file(path: str) -> Path:
-    found = existing(path).absolute()
-    if not found.is_file():
+def _extract(path: str, cities: list[str], near: str | None) -> Extract:
+    if len(cities) > 1 or "all" in cities:
+        raise UsageError("--osm is one city's map. Give one --city.")
+    extract = Extract(existing(path).absolute())
+    if not extract.path.is_file():
         raise DataError(f"{path} is not a file. --osm takes an .osm.pbf or .osm file.")
-    return found
+    return extract._replace(area=cities[0] if cities else (near if extract.large else "") or "")
 
 
-def _city_of_extract(path: Path) -> str:
-    """`Porto` for porto.osm.pbf, and for the publishers' porto-latest and porto-240101."""
-    stem = re.sub(r"-(latest|\d{6})$", "", path.name.split(".")[0])
-    return re.sub("[-_]", " ", stem).title()
+def _area_elsewhere(names: list[str], settings: Settings) -> Area | None:
+    """Where the one city that was typed lies, if it is none of these."""
+    known = {"all", *map(fold, names)}
+    typed = settings.city[0] if len(settings.city) == 1 else "all"
+    if fold(_FULL_NAMES.get(fold(typed), typed)) in known:
+        return None
+    try:
+        return find_area(typed, settings.extracts.radius_km)
+    except UsageError:
+        if get_close_matches(fold(typed), known, cutoff=0.8):
+            return None  # a slip for one of the data's own
+        raise
+
+
+def kept_extract(area: Area, settings: Settings, progress: Progress) -> tuple[Extract, list[str]]:
+    """The kept map of the area, which is fetched the first time, and a note if it was."""
+    path, notes = city_path(area.name, area.lat, area.lon, area.radius_km), []
+    if not path.exists():
+        from recs_cli.routes.readers.osm.keeping import keep_city  # imports osmium
+
+        keep_city(area, settings.extracts, progress)
+        notes.append(f"Kept the map of {area.name} in {path}.")
+    return Extract(path, country=area.country, kept=True), notes
 
 
 def _city_of(file: Source) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from recs_cli.core.paths import cache_folder
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Column, Report, Row
+from recs_cli.storage.datasets.cities import TERMS, KeptCity, kept_cities, short_name
 from recs_cli.storage.datasets.download import install
 from recs_cli.storage.datasets.receipt import RECEIPT, is_installed_file
 from recs_cli.storage.datasets.registry import DATA_SETS, DataSet, data_set
@@ -20,7 +21,7 @@ def listing() -> Report:
         "data list",
         _about("data sets"),
         {},
-        results=[_row(data) for data in DATA_SETS.values()],
+        results=[*map(_row, DATA_SETS.values()), *map(_city_row, kept_cities())],
         scores={"cache_mb": _megabytes(cache_folder().rglob("*"))},
         columns=_LISTED,
     )
@@ -42,16 +43,28 @@ def fetch(name: str, origin: str | None = None, progress: Progress = silent) -> 
     )
 
 
+def fetched_cities(name: str, origin: str | None, paths: list[Path]) -> Report:
+    """The report on cities that have just been kept."""
+    rows = [_city_row(city) for city in kept_cities() if city.path in paths]
+    query = {"name": name, "from": origin}
+    about = _about("OpenStreetMap")
+    return Report("data fetch", about, {}, query, rows, columns=_LISTED, caption=TERMS)
+
+
 def clear(names: list[str]) -> Report:
-    """Delete the named data sets or, with no names, the cache."""
-    chosen = [data_set(name) for name in names if name != "cache"]
+    """Delete the named data sets and cities or, with no names, the cache."""
+    cities = {name: kept_cities(name) for name in names if name.lower() not in DATA_SETS}
+    chosen = [data_set(name) for name in names if name != "cache" and not cities.get(name)]
     rows = [{"name": data.name, "freed_mb": _uninstall(data)} for data in chosen]
+    for path, header in (city for kept in cities.values() for city in kept):
+        rows.append({"name": short_name(header.name), "freed_mb": _megabytes([path])})
+        path.unlink(missing_ok=True)
     notes = [
         f"Kept the files in {data.folder} that recs has no record of writing."
         for data in chosen
         if data.folder.exists()
     ]
-    if len(chosen) < len(names) or not names:
+    if "cache" in names or not names:
         rows.append({"name": "cache", "freed_mb": _megabytes(cache_folder().rglob("*"))})
         with suppress(FileNotFoundError):
             shutil.rmtree(cache_folder())
@@ -88,6 +101,21 @@ def _row(data: DataSet) -> Row:
         "url": data.urls[0],
         "terms": data.terms,
         "citation": data.citation,
+    }
+
+
+def _city_row(city: KeptCity) -> Row:
+    header = city.header
+    named = ", ".join(filter(None, [header.name, header.country]))
+    return {
+        "name": short_name(header.name),
+        "system": "routes",
+        "installed": True,
+        "about": f"Map of {named}: {_megabytes([city.path])} MB, fetched {header.fetched}",
+        "path": str(city.path),
+        "url": header.source,
+        "terms": TERMS,
+        "citation": "https://www.openstreetmap.org/copyright",
     }
 
 

@@ -1,6 +1,8 @@
-"""Reads an extract as the map of a city."""
+"""Reads an extract, or the part of it that a name chooses, as the map of a city."""
 
 from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -8,6 +10,8 @@ from recs_cli.core.errors import DataError
 from recs_cli.core.progress import Progress
 from recs_cli.routes.data.city_map import CityMap
 from recs_cli.routes.data.files import Extract
+from recs_cli.routes.readers.osm.choosing import chosen_box
+from recs_cli.routes.readers.osm.cutting import cut, merge
 from recs_cli.routes.readers.osm.scan import Scan, scan
 from recs_cli.routes.readers.osm.shapes import build_shapes
 from recs_cli.routes.readers.osm.sights import eatery_places, find_sights, sight_places
@@ -18,23 +22,30 @@ from recs_cli.storage.gazetteer import nearest_town
 
 
 def read_map(extract: Extract, settings: Settings, progress: Progress) -> CityMap:
-    """The map of the whole file."""
-    path, key = extract.path, extract.key(settings)
-    progress("Reading the map", 0, 2)
-    found = scan(path)
+    """The map of the extract's area."""
+    with TemporaryDirectory() as folder:
+        path = extract.path
+        if box := chosen_box(extract, settings.extracts.radius_km):
+            path = Path(folder, "city.osm.pbf")
+            merge(cut(extract.path, box, Path(folder), "Cutting out the city", progress), path, box)
+        progress("Reading the map", 0, 2)
+        found = scan(path)
     progress("Reading the map", 1, 2)
     if not (features := found.streets or found.others):
-        raise DataError(f"{path} holds no streets or places.")
+        where = f" near {extract.area}" if box else ""
+        raise DataError(f"{extract.path} holds no streets or places{where}.")
     points = np.concatenate([line for feature in features for line in feature.lines])
+    low, high = points.min(axis=0).tolist(), points.max(axis=0).tolist()
+    bounds = found.bounds or (low[0], low[1], high[0], high[1])
     city_map = CityMap(
-        key,
-        _country(found, points),
-        found.bounds or (*points.min(axis=0), *points.max(axis=0)),
+        extract.key(settings),
+        extract.country or _country(found, points),
+        bounds,
         sight_places(find_sights(found), found.gates),
         eatery_places(found),
         build_spots(found),
         build_streets(found.streets),
-        build_shapes(found),
+        build_shapes(found, bounds, points),
     )
     progress("Reading the map", 2, 2)
     return city_map

@@ -1,4 +1,4 @@
-"""How likely a guidebook is to list a sight, from its tags alone: a logistic model.
+"""How likely a guidebook is to list a sight, from its tags alone: a conditional logit.
 
 benchmarks/routes_sights.py fits the weights, and measures them with each city held out.
 """
@@ -9,15 +9,16 @@ import numpy as np
 
 from recs_cli.routes.readers.osm.tags import Tags
 
-INTERCEPT = -5.0
 WEIGHTS = {
-    "article": 1.0,
-    "languages": 0.8,
-    "attraction": 1.2,
-    "museum": 1.5,
-    "hours": 0.6,
-    "size": 0.1,
+    "article": 1.32,
+    "languages": 0.86,
+    "attraction": 0.84,
+    "museum": 1.83,
+    "hours": 0.66,
+    "size": 0.21,
+    "heritage": 0.48,
 }
+EVEN_ODDS_RANK = 10  # cities differ in how fully they are mapped, so chances go by this sight's
 
 
 def languages(tags: Tags) -> int:
@@ -34,13 +35,15 @@ def terms(tags: Tags, square_metres: float) -> list[float]:
         "museum": tags.get("tourism") in ("museum", "zoo", "aquarium", "theme_park"),
         "hours": "opening_hours" in tags,
         "size": log1p(square_metres / 100),
+        "heritage": tags.get("heritage", "no") != "no",
     }
     return [float(values[name]) for name in WEIGHTS]
 
 
 def prominence(rows: list[list[float]]) -> np.ndarray:
     """From 0 to 1 for each row of `terms`: the root of its chance, which falls off too steeply."""
-    logit = INTERCEPT + np.reshape(rows, (-1, len(WEIGHTS))) @ np.array(list(WEIGHTS.values()))
+    logit = np.reshape(rows, (-1, len(WEIGHTS))) @ np.array(list(WEIGHTS.values()))
+    logit -= np.sort(logit)[-EVEN_ODDS_RANK:].min(initial=np.inf)
     return np.asarray(np.sqrt(1 / (1 + np.exp(-logit))))
 
 

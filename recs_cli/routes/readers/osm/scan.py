@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import osmium
 from osmium.filter import IdFilter, KeyFilter
-from osmium.osm import WAY
+from osmium.osm import NODE, RELATION, WAY
 
 from recs_cli.core.errors import DataError
 from recs_cli.routes.data.streets import Box
@@ -74,10 +74,9 @@ def scan(path: Path) -> Scan:
     locations = osmium.NodeLocationsForWays(osmium.index.create_map("flex_mem"))
     locations.ignore_errors()
     factory = osmium.geom.WKBFactory()
-    with reading(path), osmium.io.Reader(path) as reader:
-        entity: Any
-        for entity in osmium.OsmFileIterator(reader, locations, KeyFilter(*KEYS)):
-            tags, letter = dict(entity.tags), entity.type_str()
+    with reading(path):
+        for entity in _entities(path, locations):
+            tags, letter = _tags(entity), entity.type_str()
             name = f"{letter}{entity.id}"
             if letter == "n":
                 _add_node(found, name, tags, entity.location)
@@ -96,6 +95,19 @@ def scan(path: Path) -> Scan:
         if lines := joined([line for way in dict.fromkeys(ways) for line in pieces.get(way, ())]):
             found.others.append(Feature(name, tags, lines))
     return found
+
+
+def _entities(path: Path, locations: Any) -> Iterator[Any]:
+    """The objects of use, nodes first: Overpass writes them after their ways."""
+    for kinds in (NODE, WAY | RELATION):
+        with osmium.io.Reader(path, kinds) as reader:
+            yield from osmium.OsmFileIterator(reader, locations, KeyFilter(*KEYS))
+
+
+def _tags(entity: Any) -> Tags:
+    # Running an iterator to its end raises an exception in C++, which costs more than the rest.
+    tags = entity.tags
+    return dict(islice(tags, len(tags)))
 
 
 def _add_node(found: Scan, name: str, tags: Tags, location: Any) -> None:
@@ -124,8 +136,8 @@ def is_ring(line: np.ndarray) -> bool:
     return len(line) > 3 and line[0].tolist() == line[-1].tolist()
 
 
-def joined(lines: list[np.ndarray], turning: bool = True) -> list[np.ndarray]:
-    """Lines joined where their ends meet. Without `turning`, each keeps its direction."""
+def joined(lines: list[np.ndarray]) -> list[np.ndarray]:
+    """Lines joined where their ends meet."""
     at_end: dict[tuple[float, ...], list[int]] = {}
     for number, line in enumerate(lines):
         for end in (0, -1):
@@ -136,12 +148,12 @@ def joined(lines: list[np.ndarray], turning: bool = True) -> list[np.ndarray]:
             continue
         unused.remove(number)
         chain = [line]
-        for step in (1, -1):  # grow it at its end, then turn it round and grow it at its start
+        for _ in range(2):  # grow it at its end, then turn it round and grow it at its start
             while (tip := chain[-1][-1].tolist()) != chain[0][0].tolist():
                 options = [
                     (other, lines[other][::way])
                     for other in at_end[tuple(tip)]
-                    for way in ((1, -1) if turning else (step,))
+                    for way in (1, -1)
                     if other in unused and lines[other][::way][0].tolist() == tip
                 ]
                 if not options:
