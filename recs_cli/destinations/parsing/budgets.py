@@ -63,6 +63,8 @@ class Budget(NamedTuple):
 def parse_budget(text: str, decimal: str | None = None) -> Budget | None:
     """What a cell says a day costs, or None. `decimal` is the column's decimal mark, if known."""
     text = " ".join(text.casefold().replace("_", " ").split())
+    if re.fullmatch(r"\d([.,]\d+)?e\+?\d\d?", text):  # a spreadsheet's 1.2E+02
+        return Budget(float(text.replace(",", ".")), None)
     amounts = list(_AMOUNT.finditer(text))
     if not amounts:
         return _level(text)

@@ -72,8 +72,9 @@ def strays(ratings: np.ndarray) -> np.ndarray | None:
     stray = np.zeros(count, bool)
     if top in _USUAL_TOPS and ends_there and count >= 1 / _COMMON:
         stray = ratings > top
-    elif top > 0:
-        stray = ratings > (2 if ends_there and count >= 1 / _COMMON else 5) * top
+    elif top > 0 and high > top:  # only past a wide gap, which the long tail of counts lacks
+        gap = 2 if ends_there and count >= 1 / _COMMON else 5
+        stray = (ratings > top) & (ratings[ratings > top].min() > gap * top)
     if bottom >= 0 and count >= 1 / _COMMON:
         stray |= ratings < 0
     return stray if stray.any() else None

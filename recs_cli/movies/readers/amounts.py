@@ -8,27 +8,48 @@ import numpy as np
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.text import first_few, fold
-from recs_cli.movies.readers.schema import AMOUNT, CLOCK
+from recs_cli.movies.readers.schema import AMOUNT, CLOCK, TRUTH
+from recs_cli.storage.tables.cells import MISSING
 from recs_cli.storage.tables.roles import header_words
 from recs_cli.storage.tables.table import Table
+from recs_cli.storage.tables.values import written_stars
 
 _TOP_OF_ANY_SCALE = 100
 
 
-def amounts_of(table: Table, role: str) -> np.ndarray:
-    """A column of numbers, or of durations such as 1:23:45, in seconds. A blank is NaN."""
+def numbers_of(table: Table, role: str) -> np.ndarray:
+    """Ratings or amounts: numbers, `4/5`, `★★★`, yes and no, or 1:23:45 as seconds."""
     first = table.columns[table.roles[role]][:100].to_pylist()
-    if not any(isinstance(cell, str) and CLOCK.fullmatch(cell.strip()) for cell in first):
+    first = [cell.strip() for cell in first if isinstance(cell, str)]
+    if all(cell.isdigit() or _written(cell) is None for cell in first):
+        _refuse_points_for_thousands(table, role, first)
         return table.numbers(role)
     cells, rows = table.distinct(role)
-    seconds = np.full(len(cells), np.nan)
-    for position, cell in enumerate(cells):
-        if found := CLOCK.fullmatch(cell):
-            seconds[position] = 3600 * int(found[1] or 0) + 60 * int(found[2]) + float(found[3])
-        elif cell:
-            row = int(np.argmax(rows == position))
-            raise table.error(row, role, f"'{cell[:40]}' is not a duration, such as 1:23:45.")
-    return seconds[rows]
+    if len(tops := sorted(set(re.findall(r"(?:/|out of) *(\d+)", " ".join(cells))))) > 1:
+        raise DataError(f"{table.name} has ratings out of {' and '.join(tops)}. Use one scale.")
+    written = np.array(list(map(_written, cells)), float)
+    numbers = np.fmax(written[rows], table.numbers(role, strict=False))
+    for row in np.flatnonzero(np.isnan(numbers)).tolist():
+        if not MISSING.fullmatch(cells[rows[row]]):
+            raise table.error(row, role, f"'{cells[rows[row]][:40]}' is not a number.")
+    return numbers
+
+
+def _written(cell: str) -> float | None:
+    """The value of a cell that is not written as a plain number."""
+    if found := CLOCK.fullmatch(cell):
+        return 3600 * int(found[1] or 0) + 60 * int(found[2]) + float(found[3])
+    return TRUTH.get(cell.lower(), written_stars(cell))
+
+
+def _refuse_points_for_thousands(table: Table, role: str, first: list[str]) -> None:
+    """Whole numbers beside such as 2.932, and no other fractions, can be read in two ways."""
+    pointed = [cell for cell in first if "." in cell]
+    unclear = pointed and all(re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", cell) for cell in pointed)
+    if role == "amount" and unclear and any(map(str.isdigit, first)) and not table.decimal:
+        problem = f"'{pointed[0]}' could be {pointed[0].replace('.', '')} or a fraction."
+        remedy = "Name the decimal mark: --set decimal=. or --set decimal=,"
+        raise table.error(first.index(pointed[0]), role, f"{problem} {remedy}")
 
 
 def are_amounts(header: str, ratings: np.ndarray) -> bool:
@@ -36,8 +57,9 @@ def are_amounts(header: str, ratings: np.ndarray) -> bool:
     words = header_words(header)
     if re.search("rating|score|star", words):
         return False
-    beyond = np.count_nonzero(ratings > _TOP_OF_ANY_SCALE)
-    return bool(re.search(AMOUNT, words) or beyond > max(1, len(ratings) // 20))
+    beyond = ratings[ratings > _TOP_OF_ANY_SCALE]  # one or two may be totals or typos
+    many = len(np.unique(beyond)) > 2 or len(beyond) > max(1, len(ratings) / 5)
+    return bool(re.search(AMOUNT, words)) or many
 
 
 def are_traits(amounts: np.ndarray, films: np.ndarray, users: np.ndarray) -> bool:
@@ -53,8 +75,10 @@ def are_traits(amounts: np.ndarray, films: np.ndarray, users: np.ndarray) -> boo
 
 
 def type_weights(types: list[str], weights: Mapping[str, float], place: str) -> np.ndarray:
-    """The weight of each type of event. Case, spaces and punctuation do not count."""
+    """The weight of each type of event. `Product Viewed`, if not listed, has that of `view`."""
     known = {_key(name): weight for name, weight in weights.items()}
+    verbs = {_verb(name): known[_key(name)] for name in reversed(list(weights))}
+    known = {_key(name): verbs[_verb(name)] for name in types if _verb(name) in verbs} | known
     if len(set(map(_key, types))) == 1:  # there is nothing to weigh it against
         known.setdefault(_key(types[0]), 1)
     if unknown := sorted(name for name in types if _key(name) not in known):
@@ -76,6 +100,14 @@ def with_usual_amounts(amounts: np.ndarray, types: np.ndarray) -> np.ndarray:
     usual = np.median(np.abs(amounts[given])) if given.any() else 1
     has_amounts = np.bincount(types, given) > 0
     return np.where(np.isnan(amounts) | ~has_amounts[types], np.float32(usual), amounts)
+
+
+def _verb(name: str) -> str:
+    """A type of event without its object or tense, only for comparing."""
+    words = re.sub(
+        r"\b(product|item|video|movie|content|page|song|track)\b", "", header_words(name)
+    )
+    return re.sub(r"(\w)\1\b", r"\1", re.sub(r"(ed|es?|s)\b", "", words)).replace(" ", "")
 
 
 def _key(name: str) -> str:

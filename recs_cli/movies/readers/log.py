@@ -111,13 +111,13 @@ class LogReader:
             "item": self.items.number(items, table.name)[item_rows[kept]],
         }
         if table.has("rating"):
-            ratings = amounts.amounts_of(table, "rating")
+            ratings = amounts.numbers_of(table, "rating")
             if (huge := np.abs(ratings) >= _LARGEST_RATING).any():
                 row = int(huge.argmax())
                 raise table.error(row, "rating", f"{ratings[row]:.0f} is too large for a rating.")
             block["rating"] = ratings[kept].astype(np.float32)
         if table.has("amount"):
-            block["amount"] = amounts.amounts_of(table, "amount")[kept].astype(np.float32)
+            block["amount"] = amounts.numbers_of(table, "amount")[kept].astype(np.float32)
         if table.has("event"):
             types, rows = table.distinct("event")
             numbers = self.types.number([each or "blank" for each in types], table.name)

@@ -69,6 +69,7 @@ def read_blocks(
         shape.commas, shape.notes = opened.commas, opened.notes
         shape.notes += layout.notes
         rows = repeats = 0
+        listed: bool | None = None  # whether the cells of one column are lists
         for block in opened.blocks:
             block, repeated = _data_rows(block, layout)
             rows, repeats = rows + len(block.lines), repeats + repeated
@@ -80,7 +81,14 @@ def read_blocks(
                 )
             progress(f"Reading {name}", done, size if done <= size else None)
             if len(block.lines):
-                yield replace(shape, columns=block.columns, lines=block.lines)
+                table = replace(shape, columns=block.columns, lines=block.lines)
+                if schema.lists and listed is None:
+                    listed = baskets.has_listed_cells(table, schema.lists)
+                yield (
+                    baskets.one_row_each(table, schema.lists[1])
+                    if schema.lists and listed
+                    else table
+                )
     progress(f"Reading {name}", size, size)
     if not rows:
         raise NoRows(f"{name} has a header but no rows of {schema.what}.")
@@ -115,10 +123,9 @@ def _text(start: bytes, file: IO[bytes], name: str, schema: Schema, settings: Se
     if schema.lists and not any(roles for roles, _ in merits.values()):
         for mark, (rows, above) in heads.items():
             spaced_words = mark == " " and not given and re.search(rb"[^\d\s]", piece[:1000])
-            if not spaced_words and baskets.holds_lists(rows):
-                layout = baskets.list_layout(rows, schema.lists, name)
-                lists = _lists(chain([piece], pieces), mark, above[layout.start])
-                return _Opened(layout, lists, notes)
+            if not spaced_words and (lists := baskets.Lists.of(rows, mark)):
+                listed = _list_blocks(lists, chain([piece], pieces), mark, above[lists.start])
+                return _Opened(lists.layout(schema.lists, name), listed, notes)
     separator = max(merits, key=merits.__getitem__)
     if separator == " " and not given:
         # Words of a header or title can pass for columns, so spaces count only as a last resort.
@@ -143,11 +150,13 @@ def _text(start: bytes, file: IO[bytes], name: str, schema: Schema, settings: Se
     return _Opened(layout, blocks(), notes, commas=shown and separator != ",")
 
 
-def _lists(pieces: Iterator[bytes], separator: str, skipped: int) -> Iterator[Block]:
+def _list_blocks(
+    lists: baskets.Lists, pieces: Iterator[bytes], separator: str, skipped: int
+) -> Iterator[Block]:
     line = 1
     for piece in pieces:
         rows = delimited.ragged_rows(piece, separator, line)
-        yield baskets.list_block(row for row in rows if row[0] > skipped)
+        yield lists.block(row for row in rows if row[0] > skipped)
         line += piece.count(b"\n")
 
 
@@ -177,15 +186,15 @@ def _workbook(content: bytes, name: str, schema: Schema, settings: Settings) -> 
         heads, key=lambda each: (fit(heads[each], schema, settings.columns)[0], bool(heads[each]))
     )
     unnamed = not fit(heads[title], schema, settings.columns)[0]
-    lists = schema.lists if unnamed and baskets.holds_lists(heads[title]) else None
-    if lists:
-        layout = baskets.list_layout(heads[title], lists, name)
+    lists = baskets.Lists.of(heads[title]) if schema.lists and unnamed else None
+    if lists and schema.lists:
+        layout = lists.layout(schema.lists, name)
     else:
         layout = find_layout(heads[title], schema, settings.columns, name)
     rows = [list(map(spelled, row)) for row in values[title][layout.start :]]
     first = (sheets[title].start or (0, 0))[0] + layout.start + 1
     if lists:
-        block = baskets.list_block(enumerate(rows, first))
+        block = lists.block(enumerate(rows, first))
     else:
         block = Block.of_rows(rows, range(first, first + len(rows)), len(layout.headers))
     notes = []

@@ -43,9 +43,17 @@ def are_degrees(cells: Cells) -> bool:
     return between(-180, 180)(cells) and any(re.search(r"[.,]\d\d", cell) for cell in cells)
 
 
+def written_stars(cell: str) -> float | None:
+    """The rating in a cell such as `4/5`, `4 stars` or `★★★½`, on its own scale."""
+    if found := _OUT_OF.fullmatch(cell):
+        return number(found[1])
+    drawn = cell and not cell.strip("★☆⭐½\ufe0f")
+    return cell.count("★") + cell.count("⭐") + cell.count("½") / 2 if drawn else None
+
+
 def are_stars(cells: Cells) -> bool:
     """Ratings by their look alone: `4/5`, `★★★`, or whole and half numbers that vary up to 5."""
-    if most(_OUT_OF.fullmatch(cell) or not cell.strip("★☆⭐½\ufe0f") for cell in cells):
+    if most(written_stars(cell) is not None for cell in cells):
         return True
     stars = [number(cell) for cell in cells]
     on_scale = most(0 <= each <= 5 and (2 * each).is_integer() for each in stars)

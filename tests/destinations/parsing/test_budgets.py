@@ -12,6 +12,7 @@ from recs_cli.destinations.parsing.budgets import LEVELS, decimal_mark, parse_bu
     [
         ("52", 52, ""),
         ("$1,200", 1200, "USD"),
+        ("1.2E+03", 1200, ""),
         ("1.200 €", 1200, "EUR"),
         ("1.200,50 EUR", 1200.5, "EUR"),
         ("12,50", 12.5, ""),

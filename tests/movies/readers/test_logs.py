@@ -49,6 +49,35 @@ def test_amounts_add_up(read, header, columns):
     assert 0 < weak < 0.1 and strong > 0.9
 
 
+def test_a_point_that_may_part_thousands_is_not_guessed(read):
+    log = "user;item;plays\na;x;2.932\na;y;15\n"
+    with pytest.raises(DataError, match=r"line 2.*could be 2932"):
+        read(log)
+    assert values_of(read(log, decimal=","))["a", "x"] == 2932
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "expected"),
+    [
+        ("liked", "1 0", [1, 0]),
+        ("clicked", "True False", [1, 0]),
+        ("progress", "90 10", [90, 10]),
+        ("verdict", "4/5 1/5", [4, 1]),
+        ("rating", "★★★★½ 2", [4.5, 2]),
+    ],
+)
+def test_a_column_that_says_what_was_liked_is_used(read, header, cells, expected):
+    first, second = cells.split()
+    data = read(f"user,item,{header}\na,x,{first}\na,y,{second}\n")
+    assert data.by_user.values.tolist() == expected and data.likes.tolist() == [1, 0]
+
+
+def test_the_long_tail_of_counts_is_kept(read):
+    counts = np.random.default_rng(0).zipf(2, 2000)
+    data = read("user,item,score\n" + "".join(f"a,{n},{c}\n" for n, c in enumerate(counts)))
+    assert data.by_user.values.tolist() == counts.tolist()
+
+
 def test_durations_are_seconds(read):
     data = read("user,title,Duration\na,x,01:00:00\na,x,00:00:09\n")
     assert values_of(data) == {("a", "x"): 3609}
@@ -64,6 +93,8 @@ def test_each_type_of_event_has_its_weight(read):
     assert values_of(read(log)) == {("a", "x"): 4, ("b", "x"): -5, ("b", "z"): 5}
     assert values_of(read(log, events={"view": 0.5}))["a", "x"] == 3.5
     assert len(values_of(read(log, columns={"event": "none"}))) == 4
+    worded = log.replace("View", "Product Viewed").replace("addToCart", "added_to_cart")
+    assert values_of(read(worded)) == values_of(read(log))
     with pytest.raises(DataError, match=r"no weight: complaint.*\n.*events\.complaint"):
         read(log + "b,complaint,y\n")
 
@@ -195,6 +226,11 @@ def test_an_unclear_column_stops_the_run(read, text, message):
     [
         "green tea,milk,jam\nmilk\njam,green tea\n",
         "green tea;milk;jam\nmilk;;\njam;green tea;\n",
+        "Shop report\n\ngreen tea,milk,jam\nmilk\njam,green tea\n",
+        "T1,green tea,milk,jam\nT2,milk\nT3,jam,green tea\n",
+        "Item(s),Item 1,Item 2,Item 3\n3,green tea,milk,jam\n1,milk,,\n2,jam,green tea,\n",
+        '"green tea,milk,jam"\nmilk\n"jam,green tea"\n',
+        'order,Items\n1,"green tea, milk, jam"\n2,milk\n3,"jam, green tea"\n',
         "Item 1,Item 2,Item 3\ngreen tea,milk,jam\nmilk,,\njam,green tea,\n",
     ],
 )
