@@ -3,6 +3,7 @@
 Each viewer has a few tastes and follows some series (franchises and directors). Both raise the
 chance of watching a film and the rating it gets. The columns `tastes`, `series`, `fame` and
 `quality` of movies.csv are model-labelled inputs of this simulation; `recs` does not read them.
+The other columns are model-labelled too, and the descriptions were written for this project.
 
     python sample_data/movies/simulate.py
 """

@@ -84,7 +84,10 @@ def _telling(columns: Iterable[Column], rows: list[Row], method: ListMethod) -> 
     empty = {key for key in ("confidence", "matched") if not any(row.get(key) for row in rows)}
     if method.reads_content and "matched" in empty:
         empty |= {"distance", "confidence"}
-    return [column for column in columns if column.key not in empty]
+    kept = [column for column in columns if column.key not in empty]
+    if not any(column.key in ("distance", "confidence", "score") for column in kept):
+        kept.insert(-1, Column("score"))
+    return kept
 
 
 def related_batch(data: Dataset, settings: Settings, ids: Iterable[str] | None) -> Report:

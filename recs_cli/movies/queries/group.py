@@ -64,6 +64,6 @@ def nearest_likes(
         return [-1] * len(listed)
     near = resemblance(likeness, liked, listed)
     found: list[int] = np.where(
-        near.max(axis=0) > _EVIDENCE / 2, liked[near.argmax(axis=0)], -1
+        near.max(axis=0) > _EVIDENCE, liked[near.argmax(axis=0)], -1
     ).tolist()
     return found

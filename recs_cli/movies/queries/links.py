@@ -14,12 +14,13 @@ _FEW_FANS = 10  # below this, a percentage would claim too much
 _LEAST_SHARED = 3  # fewer shared fans are chance
 _LEAST_SHARE = 0.2  # and so is a smaller share of them
 _LEAST_ADDED = 0.03  # by one kind of term to a likeness, to be worth naming
+_TELLING_WORD = 0.25  # the same, for a single word of the title
 _SAME_ERA = 3  # years
 _MOST_GENRES = 3
 _FILMS_KEPT = 20_000
 # By kind of term, in the order in which they are named: the words, and the most terms in them.
 _PHRASES = {
-    "franchise": ("also of the series {}", 1),
+    "franchise": ("the same series ({})", 1),
     "director": ("also directed by {}", 2),
     "series": ("also called {}", 1),
     "tag": ("also tagged {}", 3),
@@ -86,6 +87,8 @@ class Links:
             added["series"] = 0
         if len(texts["story"]) < 2:  # one word is chance
             added["story"] = 0
+        if len(texts["word"]) < 2 and added["word"] < _TELLING_WORD:
+            added["word"] = 0
         return [
             phrase.format(self._spelt(film, kind, texts[kind][:most]))
             for kind, (phrase, most) in _PHRASES.items()

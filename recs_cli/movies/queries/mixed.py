@@ -7,7 +7,7 @@ from textwrap import shorten
 
 import numpy as np
 
-from recs_cli.core.maths.ranking import top_k
+from recs_cli.core.maths.ranking import standardised, top_k
 from recs_cli.core.report import Column, Report, Row
 from recs_cli.core.text import counted, first_few
 from recs_cli.movies.data import lookup
@@ -116,7 +116,8 @@ def mixed(data: Dataset, settings: Settings, wishes: Wishes) -> Report:
     if about is not None:
         from recs_cli.movies.models.hybrid import meanings
 
-        scores += standing(meanings.scores(data, settings, about) + closed)
+        # Few films fit a text, and the gap below them matters, which ranks would close.
+        scores += standardised(meanings.scores(data, settings, about)) + closed
     if members:
         for_people = name if film is None else FOR_PEOPLE
         tastes = [
