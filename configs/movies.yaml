@@ -42,8 +42,8 @@ rules:                    # the paper's association rules
   sort: confidence        # confidence, support or lift
 
 likeness:                 # hybrid: the weight of each way in which two films are alike
-  tastes: 3.6             # they appeal to the same kind of viewer: a cosine in an SVD of the ratings
-  fans: 1.7               # the very same people like both
+  tastes: 3.3             # they appeal to the same kind of viewer: a cosine in an SVD of the ratings
+  fans: 3                 # the very same people like both
   genres: 3.2             # rare genres count more, as do rare terms in the next four
   title: 4.2              # a franchise, or words of the title
   people: 1.5             # director and leading actors
