@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,9 +16,10 @@ from recs_cli.movies.settings import Settings
 Steer = Callable[[np.ndarray], np.ndarray]
 
 _LEVEL_TOP = 10  # added to every rank, so that the first few places are nearly level
-_UNLIKE_REACH = 1000  # films further down an unwanted film's list lose nothing
-_NOVELTY_PULL = 6  # at either end, the standing between the most and the least rated film
-_FEW_RATINGS = 5  # added to a count, so that having one rating is hardly more novel than three
+_UNLIKE_PUSH = 0.7  # under 1, so that a film nearer to the query than to an unwanted one stays
+_UNLIKE_REACH = 300  # films further down an unwanted film's list lose nothing
+_NOVELTY_PULL = 5  # at either end, the standing between the most and the least rated film
+_FEW_RATINGS = 10  # added to a count, so that having one rating is hardly more novel than three
 _RARE_WORD = 400  # a word that opens a series is in at most one title of this many
 
 
@@ -39,7 +41,7 @@ def steering_for(data: Dataset, settings: Settings, notes: list[str]) -> Steer |
         return None
     if options.unlike:
         unwanted = [lookup.film_by_id_or_title(data, each, notes) for each in options.unlike]
-        pulls -= _nearness(data, settings, np.unique(unwanted))
+        pulls -= _UNLIKE_PUSH * _nearness(data, settings, np.unique(unwanted))
         pulls[unwanted] = -np.inf
     if options.novelty is not None:
         fame = np.log(data.counts + _FEW_RATINGS)
@@ -65,7 +67,7 @@ def _nearness(data: Dataset, settings: Settings, films: np.ndarray) -> np.ndarra
 
 
 class Franchises:
-    """Tells sequels and remakes by the catalogue's franchises, and by titles that open alike."""
+    """Tells sequels and remakes by the catalogue's franchises, and by titles that are alike."""
 
     def __init__(self, data: Dataset) -> None:
         from recs_cli.movies.models.hybrid.terms import all_terms
@@ -74,36 +76,36 @@ class Franchises:
         terms, most = all_terms(data).title, max(data.film_count // _RARE_WORD, 5)
         titles_with = zip(terms.names, terms.by_term.lengths.tolist(), strict=True)
         self.rare = {name for name, count in titles_with if count <= most}
-        self._openings = cache(self._title_openings)
+        self._marks = cache(self._title_marks)
 
     def one_of_each(self, scores: np.ndarray, k: int) -> np.ndarray:
         """The scores of the best k films (0: all) of different franchises; -inf for the rest."""
         kept, listed = np.full(len(scores), -np.inf), 0
         holders: dict[int | str, list[int]] = defaultdict(list)
         for film in np.argsort(-scores, kind="stable")[: np.isfinite(scores).sum()].tolist():
-            named, openings = self.labels.row(film)[0].tolist(), self._openings(film)
+            named, marks = self.labels.row(film)[0].tolist(), self._marks(film)
             if any(holders[each] for each in named) or any(
-                self._may_be_kin(film, other) for each in openings for other in holders[each]
+                self._may_be_kin(film, other) for each in marks for other in holders[each]
             ):
                 continue
-            for each in (*named, *openings):
+            for each in (*named, *marks):
                 holders[each].append(film)
             kept[film], listed = scores[film], listed + 1
             if listed == k:
                 break
         return kept
 
-    def _title_openings(self, film: int) -> set[str]:
-        """The title without its number or subtitle, its first two words, and a rare first word."""
+    def _title_marks(self, film: int) -> set[str]:
+        """The title without its number or subtitle, its pairs of words, and a rare first word."""
         if not self.films.has_titles:
             return set()
         name = titles.spoken(self.films.titles[film])
         own = words(name)
         first = own[0] if own and f"word:{own[0]}" in self.rare else ""
-        return {series_name(name), " ".join(own[:2]), first} - {""}
+        return {series_name(name), *map(" ".join, pairwise(own)), first} - {""}
 
     def _may_be_kin(self, film: int, other: int) -> bool:
-        """Titles that open alike are chance if the genres, or the franchises given, differ."""
+        """Titles that are alike are chance if the genres, or the franchises given, differ."""
         if self.labels.lengths[film] and self.labels.lengths[other]:
             return False
         own, theirs = self.films.genres[film], self.films.genres[other]

@@ -5,6 +5,7 @@ import numpy as np
 from recs_cli.core.errors import UsageError
 from recs_cli.movies.data import titles
 from recs_cli.movies.data.dataset import Dataset
+from recs_cli.movies.data.series import words
 from recs_cli.movies.models.hybrid import model
 from recs_cli.movies.models.hybrid.terms import telling_tags
 from recs_cli.movies.settings import Settings
@@ -14,14 +15,17 @@ _MOST_TAGS = 20
 _BEST_FITS = 15  # the films whose audience says who the text is for
 # Weights beside the cosine of meanings:
 _AUDIENCE = 0.2  # of nearness in tastes to the best fits, which finds films that have no text
+_GENRE = 0.12  # of having a genre that the text names
 _KNOWN = 0.2  # of having more than a few ratings
 
 
 def scores(data: Dataset, settings: Settings, text: str) -> np.ndarray:
     """How well each film fits the text."""
-    likeness = model.fit(data, settings)
+    likeness, films = model.fit(data, settings), data.catalogue
     wanted = encode([text], settings.text_model, data.progress)[0]
     fits = meanings(data, settings) @ wanted + _KNOWN * likeness.traits.known
+    named = [bool(own) and set(own) <= set(words(text)) for own in map(words, films.genre_names)]
+    fits += _GENRE * films.genre_flags @ np.array(named, np.float32)
     best = np.argsort(-fits, kind="stable")[:_BEST_FITS]
     return fits + _AUDIENCE * likeness.tastes @ likeness.tastes[best].mean(axis=0)
 
