@@ -1,0 +1,107 @@
+"""Cutting a city out of a large extract, against one pass of pyosmium that does nothing.
+
+    python benchmarks/routes_cut.py malta.osm.pbf [--megabytes 250] [--folder DIR]
+
+The large extract is copies of the small one, a degree of longitude apart. As in real data, a
+copy's ids are spread over the whole range, to 13 billion, so no part of the file can be skipped.
+"""
+
+import argparse
+import re
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+
+import osmium
+from timing import process, show
+
+BARE = "import osmium, sys; osmium.apply(osmium.io.Reader(sys.argv[1]))"
+CUT = """
+import sys, tempfile
+from pathlib import Path
+from recs_cli.core.progress import silent
+from recs_cli.routes.data.streets import box_around
+from recs_cli.routes.readers.osm.cutting import cut, merge
+
+box = box_around(float(sys.argv[2]), float(sys.argv[3]), 10)
+with tempfile.TemporaryDirectory() as folder:
+    merge(cut(Path(sys.argv[1]), box, Path(folder), "", silent), Path(folder, "city.osm.pbf"), box)
+"""
+RUNS = 130  # of ids, for each type of object
+
+
+def templates(source: Path, scratch: Path) -> list[tuple[str, str]]:
+    """Runs of objects as OPL text, in which `\\0` and `\\1` stand for a copy's number."""
+    text = scratch / "source.opl"
+    with osmium.SimpleWriter(osmium.io.File(text, "opl,add_metadata=false"), overwrite=True) as out:
+        osmium.apply(source, out)
+    lines, ids, runs = text.read_text(encoding="utf-8").splitlines(), {}, []
+    for kind in "nwr":
+        own = [line for line in lines if line[0] == kind]
+        length = -(-len(own) // RUNS)
+        for at, line in enumerate(own):
+            mark = "\0" if kind == "n" else "\1"
+            ids[line.split()[0]] = f"{kind}{at // length + 1}{mark}{at % length:04}"
+        runs += [(kind, own[first : first + length]) for first in range(0, len(own), length)]
+
+    def renumbered(line: str) -> str:
+        own, tags, *rest = line.split(" ")
+        links = re.sub(r"(?<=[NM,])[nwr]\d+", lambda id_: ids.get(id_[0], "n1"), " ".join(rest))
+        return f"{ids[own]} {tags} {links}\n"
+
+    return [(kind, "".join(map(renumbered, run))) for kind, run in runs]
+
+
+def tile(runs: list[tuple[str, str]], copies: int, target: Path) -> None:
+    """Write so many copies. The first lies where the original does."""
+    degrees = {int(x) for kind, run in runs if kind == "n" for x in re.findall(r" x(\d+)", run)}
+    form = osmium.io.File(target, "pbf,add_metadata=false")
+    with osmium.SimpleWriter(form, overwrite=True) as writer:
+        for _, run in runs:
+            texts = []
+            for copy in range(copies):
+                text = run.replace("\0", f"{copy:04}").replace("\1", f"{copy:03}")
+                for east in sorted(degrees, reverse=True):
+                    text = text.replace(f" x{east}.", f" x{east + copy}.")
+                texts.append(text)
+            content = "".join(texts).encode()
+            osmium.apply(osmium.io.FileBuffer(content, "opl"), writer)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("extract", type=Path, help="a small one, just east of Greenwich")
+    parser.add_argument("--centre", nargs=2, default=["35.899", "14.514"], metavar=("LAT", "LON"))
+    parser.add_argument("--megabytes", type=int, default=250)
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--folder", type=Path, help="keep the large extract here")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        large = (options.folder or Path(scratch)) / f"tiled-{options.megabytes}.osm.pbf"
+        if not large.exists():
+            runs = templates(options.extract, Path(scratch))
+            tile(runs, 8, large)
+            tile(runs, -(-8_000_000 * options.megabytes // large.stat().st_size), large)
+        commands = {
+            "pyosmium, reading alone": [sys.executable, "-c", BARE, large],
+            "recs, cutting 20 km by 20": [sys.executable, "-c", CUT, large, *options.centre],
+        }
+        rounds = [[process(each) for each in commands.values()] for _ in range(options.repeats)]
+        seconds = [median(run.seconds for run in runs) for runs in zip(*rounds, strict=True)]
+        show(
+            f"{large.stat().st_size / 1e6:.0f} MB",
+            [
+                {
+                    "run": name,
+                    "seconds": took,
+                    "peak MB": round(run.megabytes),
+                    "time over reading": f"{took / seconds[0]:.2f}x",
+                }
+                for name, took, run in zip(commands, seconds, rounds[0], strict=True)
+            ],
+        )
+
+
+if __name__ == "__main__":
+    main()

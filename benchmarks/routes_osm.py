@@ -1,0 +1,85 @@
+"""From an extract to a two-day plan, against pyrosm and osmnx reading it and measuring walks.
+
+    python benchmarks/routes_osm.py porto.osm.pbf [--peers PYTHON]
+
+Whole processes, in turns. The peers only find the sights and the matrix of walks between them,
+with SciPy's Dijkstra, which is quicker than NetworkX's. osmnx reads no PBF, so it gets the file
+as XML, with the conversion left out of its time. --peers is a Python that has both.
+"""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+
+import osmium
+from timing import RECS, process, show
+
+START = """
+import sys, warnings
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+from scipy.spatial import KDTree
+warnings.simplefilter("ignore")
+TAGS = {"tourism": ["museum", "attraction", "viewpoint", "gallery"], "historic": True,
+        "amenity": ["place_of_worship", "theatre"], "leisure": ["park"]}
+"""
+PYROSM = """
+import pyrosm
+osm = pyrosm.OSM(sys.argv[1])
+nodes, edges = osm.get_network("walking", nodes=True)
+nodes, sights = nodes.set_index("id"), osm.get_pois(TAGS)
+"""
+OSMNX = """
+import osmnx
+nodes, edges = osmnx.graph_to_gdfs(osmnx.graph_from_xml(sys.argv[1], bidirectional=True))
+edges = edges[edges["highway"].notna()].reset_index()
+sights = osmnx.features_from_xml(sys.argv[1], tags=TAGS)
+"""
+MATRIX = """
+edges = edges.drop_duplicates(["u", "v"])
+u, v = (nodes.index.get_indexer(edges[end]) for end in "uv")
+graph = csr_array((edges["length"].to_numpy(), (u, v)), (len(nodes),) * 2)
+at = sights[sights["name"].notna()].geometry.centroid
+stops = KDTree(np.c_[nodes.geometry.x, nodes.geometry.y]).query(np.c_[at.x, at.y])[1][:300]
+print(dijkstra(graph, directed=False, indices=stops)[:, stops].shape)
+"""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("extract", type=Path)
+    parser.add_argument("--peers", default=sys.executable)
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--no-osmnx", action="store_true")
+    options = parser.parse_args()
+    times: dict[str, list[float]] = {}
+    with tempfile.TemporaryDirectory() as scratch:
+        xml = Path(scratch, "city.osm")
+        with osmium.SimpleWriter(xml) as writer:
+            osmium.apply(options.extract, writer)
+        plan = [RECS, "routes", "--days", 2]
+        commands = {
+            "recs, empty cache": [*plan, "--osm", options.extract],
+            "recs, repeated": [*plan, "--osm", options.extract],
+            "pyrosm": [options.peers, "-c", START + PYROSM + MATRIX, options.extract],
+            "osmnx": [options.peers, "-c", START + OSMNX + MATRIX, xml],
+        }
+        if options.no_osmnx:
+            del commands["osmnx"]
+        for turn in range(options.repeats):
+            for name, command in commands.items():
+                run = process(command, RECS_CACHE_DIR=f"{scratch}/{turn}")
+                times.setdefault(name, []).append(run.seconds)
+    own = median(times["recs, empty cache"])
+    rows = [
+        {"run": name, "seconds": median(runs), "time over recs": f"{median(runs) / own:.2f}x"}
+        for name, runs in times.items()
+    ]
+    show(options.extract.name, rows)
+
+
+if __name__ == "__main__":
+    main()
