@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from recs_cli.core.errors import DataError
+from recs_cli.core.errors import DataError, UsageError
 from recs_cli.core.progress import Progress
 from recs_cli.routes.data.city_map import CityMap
 from recs_cli.routes.data.files import Extract
@@ -32,8 +32,9 @@ def read_map(extract: Extract, settings: Settings, progress: Progress) -> CityMa
         found = scan(path)
     progress("Reading the map", 1, 2)
     if not (features := found.streets or found.others):
-        where = f" near {extract.area}" if box else ""
-        raise DataError(f"{extract.path} holds no streets or places{where}.")
+        if box and extract.area:
+            raise UsageError(f"'{extract.area}' was not found in {extract.path.name}.")
+        raise DataError(f"{extract.path} holds no streets or places.")
     points = np.concatenate([line for feature in features for line in feature.lines])
     low, high = points.min(axis=0).tolist(), points.max(axis=0).tolist()
     bounds = found.bounds or (low[0], low[1], high[0], high[1])

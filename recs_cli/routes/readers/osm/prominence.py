@@ -16,7 +16,7 @@ WEIGHTS = {
     "museum": 1.83,
     "hours": 0.66,
     "size": 0.21,
-    "heritage": 0.48,
+    "heritage": 0.49,
 }
 EVEN_ODDS_RANK = 10  # cities differ in how fully they are mapped, so chances go by this sight's
 
