@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 import pyarrow.parquet
 
+from recs_cli.core.paths import FRAME_FILE
+
 if TYPE_CHECKING:
     from pandas import DataFrame, Series
 
@@ -24,7 +26,7 @@ def saved_frame(frame: "DataFrame") -> str:
     buffer = pa.BufferOutputStream()
     pyarrow.parquet.write_table(pa.table(columns, names=list(map(str, frame.columns))), buffer)
     content = buffer.getvalue()
-    path = Path(_folder().name, hashlib.sha256(content).hexdigest()[:16], "DataFrame")
+    path = Path(_folder().name, hashlib.sha256(content).hexdigest()[:16], FRAME_FILE)
     if not path.exists():
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(content)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 PACKAGE = Path(__file__).parent.parent
+FRAME_FILE = "DataFrame"  # the name of the temporary copy of a pandas DataFrame
 # In a cluster's worker, the folder that the user's relative paths start from.
 started_in: ContextVar[Path] = ContextVar("started_in", default=Path())
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from recs_cli.core.errors import DataError
-from recs_cli.core.paths import bundled, user_path
+from recs_cli.core.paths import FRAME_FILE, bundled, user_path
 from recs_cli.core.progress import Progress, silent
 from recs_cli.storage.datasets.registry import DATA_SETS
 from recs_cli.storage.sources import existing
@@ -37,7 +37,8 @@ def locate(data: str, system: str, progress: Progress = silent) -> Located:
         install(named, None, progress)
         return Located(named.name, named.folder, notes=named.credit())
     try:
-        return Located(data, existing(data).absolute())
+        path = existing(data).absolute()
+        return Located(FRAME_FILE if path.name == FRAME_FILE else data, path)
     except DataError:
         pattern = Path(glob.escape(str(Path.cwd())), user_path(data))
         if system in _TAKE_PATTERNS and any(mark in data for mark in "*?["):

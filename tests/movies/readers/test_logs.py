@@ -175,7 +175,7 @@ def test_a_data_frame_is_read_as_it_was_given():
     frame["rating"] = 1
     data = load(settings)
     assert values_of(data) == {("7", "007"): 4.5, ("a7", "x"): 2}
-    assert data.times.tolist() == [1704153600] * 2
+    assert data.times.tolist() == [1704153600] * 2 and data.name == "DataFrame"
     assert set(values_of(load(settings.change({"data": frame}))).values()) == {1}
 
 
