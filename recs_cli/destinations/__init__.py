@@ -15,11 +15,13 @@ from recs_cli.destinations.api import (
     search,
 )
 from recs_cli.destinations.data.themes import CATEGORIES, THEMES
+from recs_cli.destinations.queries.scored import PlaceList
 from recs_cli.destinations.settings import Settings
 
 __all__ = [
     "CATEGORIES",
     "THEMES",
+    "PlaceList",
     "Settings",
     "evaluate",
     "list_places",
