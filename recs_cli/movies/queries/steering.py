@@ -16,7 +16,7 @@ from recs_cli.movies.settings import Settings
 Steer = Callable[[np.ndarray], np.ndarray]
 
 _LEVEL_TOP = 10  # added to every rank, so that the first few places are nearly level
-_UNLIKE_PUSH = 0.7  # under 1, so that a film nearer to the query than to an unwanted one stays
+_UNLIKE_PUSH = 0.5  # under 1, so that a film nearer to the query than to an unwanted one stays
 _UNLIKE_REACH = 300  # films further down an unwanted film's list lose nothing
 _NOVELTY_PULL = 5  # at either end, the standing between the most and the least rated film
 _FEW_RATINGS = 10  # added to a count, so that having one rating is hardly more novel than three

@@ -15,7 +15,7 @@ _MOST_TAGS = 20
 _BEST_FITS = 15  # the films whose audience says who the text is for
 # Weights beside the cosine of meanings:
 _AUDIENCE = 0.2  # of nearness in tastes to the best fits, which finds films that have no text
-_GENRE = 0.12  # of having a genre that the text names
+_GENRE = 0.06  # of having a genre that the text names
 _KNOWN = 0.2  # of having more than a few ratings
 
 
