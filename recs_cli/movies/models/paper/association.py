@@ -52,8 +52,7 @@ def mine(data: Dataset, options: Rules, max_length: int) -> RuleTable:
     """Every rule of at most `max_length` films."""
 
     def build() -> RuleTable:
-        fans = data.by_film.where(data.by_film.values >= data.liked_from)
-        transactions = int(np.count_nonzero(np.bincount(fans.columns)))
+        fans, transactions = _transactions(data)
         support, levels = _itemsets(fans, transactions, options, max_length)
         rules = generate(levels, options.confidence, transactions)
         count, share, confidence, lift = (
@@ -83,13 +82,16 @@ def linked(data: Dataset, options: Rules) -> SparseRows:
     """N2 of every film: those that a rule links to it, either way, with the higher confidence."""
 
     def build() -> SparseRows:
-        table, films = mine(data, options, 2), data.film_count
-        sources = np.concatenate((table.left[:, 0], table.right[:, 0])).astype(np.int64)
-        targets = np.concatenate((table.right[:, 0], table.left[:, 0]))
-        confidence = np.tile(table.confidence, 2)
-        order = np.argsort(-confidence)
-        pairs, first = np.unique((sources * films + targets)[order], return_index=True)
-        return SparseRows.of(*np.divmod(pairs, films), confidence[order][first], (films, films))
+        fans, transactions = _transactions(data)
+        levels = _itemsets(fans, transactions, options, 2)[1]
+        pairs, counts = levels[1] if len(levels) > 1 else (np.zeros((0, 2), int), np.zeros(0))
+        # Of a pair's two rules, the one from the film with fewer fans is the more confident.
+        confidence = counts / fans.lengths[pairs].min(axis=1)
+        kept = confidence >= options.confidence
+        sources, targets = np.vstack((pairs[kept], pairs[kept, ::-1])).T
+        order, shape = np.lexsort((targets, sources)), (data.film_count, data.film_count)
+        values = np.tile(confidence[kept], 2)
+        return SparseRows.of(sources[order], targets[order], values[order], shape)
 
     return data.fitted("linked", [options.support, options.confidence], SparseRows, build)
 
@@ -110,6 +112,12 @@ class RuleModel(FilmModel):
 
 def fit(data: Dataset, settings: Settings) -> RuleModel:
     return RuleModel(linked(data, settings.rules))
+
+
+def _transactions(data: Dataset) -> tuple[SparseRows, int]:
+    """Each film's fans, and the number of users who like any film."""
+    fans = data.by_film.where(data.by_film.values >= data.liked_from)
+    return fans, int(np.count_nonzero(np.bincount(fans.columns)))
 
 
 def _itemsets(

@@ -87,3 +87,12 @@ def test_no_rules_come_with_the_reason(settings, changes, hint):
     ):
         assert not report.results
         assert hint in " ".join(report.notes)
+
+
+@pytest.mark.parametrize("confidence", [0.2, 0.6, 1])
+def test_n2_holds_just_the_rules_between_two_films(sample, settings, confidence):
+    options = settings.change({"rules.confidence": confidence}).rules
+    table, expected = association.mine(sample, options, 2), np.zeros((353, 353), np.float32)
+    expected[table.left[:, 0], table.right[:, 0]] = table.confidence
+    found = association.linked(sample, options).dense()
+    np.testing.assert_array_equal(found, np.maximum(expected, expected.T))
