@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 _BLOCK_CELLS = 1 << 22  # 16 MB of scores at a time
 _WORTH_SCIPY = 20_000  # entries from which a sparse product repays the import
+_SORTED_SOONER = 300_000  # up to so many entries, NumPy transposes before SciPy has loaded
 
 
 @dataclass(frozen=True)
@@ -119,6 +120,10 @@ class SparseRows:
         return total
 
     def transposed(self) -> "SparseRows":
+        if len(self.columns) <= _SORTED_SOONER and self.width <= 1 << 16:
+            order = np.argsort(self.columns.astype(np.uint16), kind="stable")  # a radix sort
+            entries = self.columns[order], self.entry_rows()[order], self.values[order]
+            return SparseRows.of(*entries, (self.width, len(self)))
         flipped = self.sparse().tocsc()
         return SparseRows(flipped.indptr.astype(np.int64), flipped.indices, flipped.data, len(self))
 
