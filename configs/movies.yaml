@@ -2,12 +2,17 @@
 # --config, or give one with --set, as in --set rules.confidence=0.7.
 
 data: sample              # sample, a named set such as ml-100k, or a file, folder, zip or pattern
+model:                    # a file from `recs movies fit --save`, in place of data
 catalogue:                # a file of titles and genres, if it is not beside the ratings
 content: []               # more files of tags, people or descriptions, besides those beside it
 text_model: Xenova/all-MiniLM-L6-v2  # reads --about; a name on the hub, or a folder
 method:                   # when empty: hybrid for a film, blend for a person, bayes for a rating
 k: 10                     # list length; 0 lists all
 liked_from:               # the least rating that is a like; when empty, 4/5 of the top rating
+include_seen: false       # recommend again what a person has had, as for groceries or songs
+recent:                   # a file of users' events since the fit, added to their histories
+exclusions:               # a file of users, and films that each must not get
+fallback: false           # give an unknown user the trending list, and not an error
 neighbours: 20            # films kept for each film when a film-to-film method serves a person
 seed: 0                   # for splits and the models' random starts
 workers:                  # local cores for batches (all when empty) and evaluation (one)
@@ -29,6 +34,7 @@ filters:                  # what may be listed, by every method
   max_year:               # up to this year
   min_ratings: 0          # has this many ratings
   exclude: []             # ids or titles
+  only:                   # a file of the ids or titles that may be listed
 
 steering:                 # reorders any method's list
   unlike: []              # ids or titles; these are left out, and films like them sink
@@ -73,12 +79,21 @@ blend:
   regularisation: 100     # EASE's penalty on a film is this ...
   dropout: 1.5            # ... plus this many times its weight of ratings
   user_discount: 0.5      # as for fans
-  ease: 0.8               # weights beside the SVD's 1: EASE,
-  sequence: 0.9           # and films rated next to each other (needs times)
-  opinion: 0.15           # exponents: the rating expected from like-minded people,
-  quality: 0.3            # the film's mean rating,
-  genres: 0.28            # the person's leaning to its genres,
-  popularity_discount: 0.14 # and its number of ratings (a divisor)
+  validation:             # how the mix is tested: future, time, leave-one-out or random; when empty,
+                          # as the evaluation's test is, or else future if there are times
+  validation_users: 2000  # the mix is fitted on at most this many
+
+trending:
+  half_life:              # days in which a like loses half its weight; when empty, it is fitted
+
+sequence:
+  decay: 0.6              # a rating's weight, for each later one of the same person
+
+als:                      # matrix factorisation for implicit feedback
+  factors: 32             # per user and film
+  rounds: 10              # of updating all users, then all films
+  regularisation: 20      # on the factors
+  confidence: 2           # a top rating counts this much more than an unrated film
 
 similar_users:            # the paper's equation 5
   neighbours: 10          # how many users are averaged
@@ -101,8 +116,11 @@ bayes:                    # Bayesian matrix factorisation
 evaluate:
   task: users             # users, items, likeness or ratings
   methods: []             # when empty, the task's main methods and its baseline
-  split:                  # official, kfold, time or leave-one-out; when empty, official or kfold
-  folds: 5                # of kfold
+  split:                  # official, future, kfold, time or leave-one-out; when empty, the first
+                          # of the first three that the data allows
+  cut: []                 # of future: dates, or shares to train on; when empty, 0.9
+  folds:                  # of kfold (5 when empty), or rolling cuts of future (1)
+  cutoffs: []             # more list lengths to score, as ndcg@20
   test_share: 0.2         # of each user's ratings, the latest, for the time split
   train:                  # your own split: a ratings file ...
   test:                   # ... and another

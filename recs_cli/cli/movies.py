@@ -12,8 +12,22 @@ from recs_cli.core.errors import UsageError
 if TYPE_CHECKING:
     from recs_cli.cli.run import Run
     from recs_cli.core.report import Report
+    from recs_cli.movies import Settings
 
-LISTS = ("hybrid", "blend", "fans", "ease", "cosine", "paper", "knn", "rules", "popular")
+LISTS = (
+    "hybrid",
+    "blend",
+    "fans",
+    "ease",
+    "als",
+    "sequence",
+    "cosine",
+    "paper",
+    "knn",
+    "rules",
+    "popular",
+    "trending",
+)
 RATINGS = ("bayes", "mf", "paper", "weighted", "mean")
 
 K = Flag("--k", "k", "How many results; 0 lists all.", int, "N")
@@ -37,6 +51,16 @@ FILTERS = (
     Flag("--max-year", "filters.max_year", "Only films up to this year.", int, "YEAR"),
     Flag("--min-ratings", "filters.min_ratings", "Only films with this many ratings.", int, "N"),
     Flag("--exclude", "filters.exclude", "Never this film. Repeatable.", list[str], "ID|TITLE"),
+    Flag(
+        "--only", "filters.only", "Only the films in this file, such as a watchlist.", str, "FILE"
+    ),
+)
+MODEL = Flag("--model", "model", "Answer from a saved model, in place of --data.", str, "FILE")
+SEEN = Flag("--include-seen", "include_seen", "Also recommend what a person has had.", bool)
+USERS = (
+    Flag("--recent", "recent", "Users' events since the fit; nothing is refitted.", str, "FILE"),
+    Flag("--exclusions", "exclusions", "Users, and films that each must not get.", str, "FILE"),
+    Flag("--fallback", "fallback", "Give an unknown user the trending list.", bool),
 )
 STEERING = (
     Flag("--unlike", "steering.unlike", "Not like this film. Repeatable.", list[str], "ID|TITLE"),
@@ -54,6 +78,15 @@ THRESHOLDS = (
 app = group("movies")
 
 
+def _settings(run: "Run") -> "Settings":
+    from recs_cli.movies import Settings
+
+    for option in ("--data", "--catalogue", "--content"):
+        if run.typed("--model") and run.typed(option):
+            raise UsageError(f"--model holds its own data. Leave out {option}.")
+    return run.settings(Settings, {"model": None} if run.typed("--data") else None)
+
+
 def _option(name: str, metavar: str, text: str) -> typer.models.OptionInfo:
     option: typer.models.OptionInfo = typer.Option(name, metavar=metavar, help=text)
     return option
@@ -65,9 +98,12 @@ def _option(name: str, metavar: str, text: str) -> typer.models.OptionInfo:
     method_flag(*LISTS),
     *FILTERS,
     *STEERING,
+    SEEN,
+    *USERS,
     *THRESHOLDS,
     CATALOGUE,
     CONTENT,
+    MODEL,
     PARALLEL[0],
     examples=[
         "recs movies --id 50 --k 15",
@@ -111,7 +147,7 @@ def movies(
         raise UsageError("--title takes one film. For one list from several, use --like for each.")
     from recs_cli import movies
 
-    settings, typed = run.settings(movies.Settings), ids or users or []
+    settings, typed = _settings(run), ids or users or []
     if every or len(typed) > 1 or "-" in typed:
         if given > 1:
             raise UsageError("A batch takes just one of --all, --id and --user.")
@@ -136,6 +172,7 @@ def movies(
     K,
     *FILTERS,
     CATALOGUE,
+    MODEL,
     examples=["recs movies search godfather", "recs movies search --genre western --max-year 1970"],
 )
 def search(
@@ -147,7 +184,7 @@ def search(
     """Find films and their ids."""
     from recs_cli import movies
 
-    return movies.search(run.settings(movies.Settings), " ".join(words or ()), run.progress)
+    return movies.search(_settings(run), " ".join(words or ()), run.progress)
 
 
 @subcommand(
@@ -165,6 +202,7 @@ def search(
     ),
     *FILTERS,
     CATALOGUE,
+    MODEL,
     examples=[
         "recs movies rules --sort lift",
         "recs movies rules --id 50 --max-length 3",
@@ -181,7 +219,7 @@ def rules(
     """Mine association rules between liked films."""
     from recs_cli import movies
 
-    settings = run.settings(movies.Settings)
+    settings = _settings(run)
     return movies.rules(settings, ids_from(ids or ()), titles or (), run.progress)
 
 
@@ -191,6 +229,7 @@ def rules(
         "--method", "method", f"One of: {', '.join(RATINGS)}. Default: all.", str, "NAME", RATINGS
     ),
     CATALOGUE,
+    MODEL,
     examples=[
         "recs movies predict --user 7 --id 50",
         "recs movies predict --user 7 --title fargo --method paper",
@@ -207,7 +246,39 @@ def predict(
         raise NoQuery("Name a user and a film.")
     from recs_cli import movies
 
-    return movies.predict(run.settings(movies.Settings), user, film, title, run.progress)
+    return movies.predict(_settings(run), user, film, title, run.progress)
+
+
+@subcommand(
+    app,
+    method_flag(*LISTS),
+    SEEN,
+    *THRESHOLDS,
+    CATALOGUE,
+    CONTENT,
+    PARALLEL[0],
+    examples=[
+        "recs movies fit --save films.safetensors",
+        "recs movies fit --save public.safetensors --without-histories",
+        "recs movies fit --export vectors.parquet",
+    ],
+)
+def fit(
+    run: "Run",
+    save: Annotated[Path | None, _option("--save", "FILE", "Write the model, for --model.")] = None,
+    without_histories: Annotated[
+        bool, typer.Option("--without-histories", help="Leave users' ids and ratings out of it.")
+    ] = False,
+    export: Annotated[
+        Path | None, _option("--export", "FILE.parquet", "Write a vector for each film.")
+    ] = None,
+) -> "Report":
+    """Fit the models once, to answer anywhere."""
+    from recs_cli import movies
+
+    if export and export.suffix.lower() != ".parquet":
+        raise UsageError(f"--export writes .parquet, not '{export.name}'.")
+    return movies.fit(_settings(run), save, not without_histories, export, run.progress)
 
 
 @subcommand(
@@ -225,12 +296,15 @@ def predict(
     Flag(
         "--split",
         "evaluate.split",
-        "official, kfold, time or leave-one-out.",
+        "official, future, kfold, time or leave-one-out.",
         str,
         "SPLIT",
-        ("official", "kfold", "time", "leave-one-out"),
+        ("official", "future", "kfold", "time", "leave-one-out"),
     ),
-    Flag("--folds", "evaluate.folds", "The number of folds of kfold.", int, "N"),
+    Flag("--cut", "evaluate.cut", "Where the future begins. Repeatable.", list[str], "DATE|SHARE"),
+    Flag("--folds", "evaluate.folds", "Folds of kfold, or rolling cuts of future.", int, "N"),
+    Flag("--cutoffs", "evaluate.cutoffs", "More list lengths to score.", str, "N,N"),
+    SEEN,
     Flag("--train", "evaluate.train", "Your own training ratings, with --test.", str, "FILE"),
     Flag("--test", "evaluate.test", "Your own test ratings.", str, "FILE"),
     Flag(

@@ -38,10 +38,22 @@ _OLD_HYBRID = {
     "companions": 1.5,
     "hits": 4,
 }
+_OLD_BLEND = {
+    "ease": 0.8,
+    "sequence": 0.9,
+    "opinion": 0.15,
+    "quality": 0.3,
+    "genres": 0.28,
+    "popularity_discount": 0.14,
+}
 
 # By system, then by the dotted key of a single parameter.
 CHANGES: dict[str, dict[str, Change]] = {
     "movies": {
+        **{
+            f"blend.{key}": Retired(value, "blend fits its weights to the data.")
+            for key, value in _OLD_BLEND.items()
+        },
         **{f"hybrid.{key}": Retired(value, _LIKENESS) for key, value in _OLD_HYBRID.items()},
         **{
             f"fans.{key}": Retired(0, "For lists that stay close to the query, use hybrid.")

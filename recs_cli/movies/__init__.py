@@ -5,7 +5,16 @@ from recs_cli import movies
 report = movies.recommend(movies.Settings.load(k=5), title="Fargo")
 """
 
-from recs_cli.movies.api import evaluate, predict, recommend, recommend_each, rules, search
+from recs_cli.movies.api import evaluate, fit, predict, recommend, recommend_each, rules, search
 from recs_cli.movies.settings import Settings
 
-__all__ = ["Settings", "evaluate", "predict", "recommend", "recommend_each", "rules", "search"]
+__all__ = [
+    "Settings",
+    "evaluate",
+    "fit",
+    "predict",
+    "recommend",
+    "recommend_each",
+    "rules",
+    "search",
+]

@@ -11,7 +11,7 @@ from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Report
 from recs_cli.movies.data import lookup
 from recs_cli.movies.data.dataset import Dataset
-from recs_cli.movies.data.loading import load
+from recs_cli.movies.data.loading import load_or_open
 from recs_cli.movies.settings import Settings
 from recs_cli.storage.datasets.locate import SAMPLE
 from recs_cli.storage.sources import existing
@@ -63,14 +63,16 @@ def recommend(
         raise UsageError('--about needs a few words, such as "slow-burn space horror".')
     if not (for_film or people or about):
         raise UsageError("Ask for one thing: --id, --title, --about, --user, --like or --history.")
-    if files and settings.data.lower() == SAMPLE:
+    if user is None:
+        _refuse_users_options(settings)
+    if files and settings.data.lower() == SAMPLE and not settings.model:
         named = " ".join(f"--history {shlex.quote(str(file))}" for file in files)
         raise UsageError(
             "The sample's ratings are simulated, so they can't advise on a real history. Run:\n"
             f"  recs movies {named} --data ml-latest-small\n"
             "or, for films up to 2023 (a download of 240 MB), --data ml-32m."
         )
-    data, notes = load(settings, progress), list[str]()
+    (data, settings), notes = load_or_open(settings, progress), list[str]()
     if about or for_film + people > 1:
         from recs_cli.movies.queries.mixed import Wishes, mixed
 
@@ -118,8 +120,10 @@ def recommend_each(
     from recs_cli.movies.queries.for_film import related_batch
     from recs_cli.movies.queries.for_person import personal_batch
 
+    if kind == "movies":
+        _refuse_users_options(settings)
     batch = {"movies": related_batch, "users": personal_batch}[kind]
-    return batch(load(settings, progress), settings, None if ids is None else map(str, ids))
+    return batch(*load_or_open(settings, progress), None if ids is None else map(str, ids))
 
 
 def search(settings: Settings, text: str = "", progress: Progress = silent) -> Report:
@@ -139,7 +143,7 @@ def search(settings: Settings, text: str = "", progress: Progress = silent) -> R
     """
     from recs_cli.movies.queries.search import search_report
 
-    return search_report(load(settings, progress), settings, text.strip())
+    return search_report(*load_or_open(settings, progress), text.strip())
 
 
 def rules(
@@ -165,7 +169,8 @@ def rules(
     """
     from recs_cli.movies.queries.rules import rule_report
 
-    data, notes = load(settings, progress), list[str]()
+    (data, settings), notes = load_or_open(settings, progress), list[str]()
+    data.need_histories("Mining rules")
     films = [lookup.film_by_id(data, str(each)) for each in ids]
     films += [lookup.film_by_title(data, each, notes) for each in titles]
     return rule_report(data, settings, list(dict.fromkeys(films)), notes)
@@ -198,9 +203,39 @@ def predict(
 
     if (id is None) == (title is None):
         raise UsageError("Name one film, by --id or --title.")
-    data, notes = load(settings, progress), list[str]()
+    (data, settings), notes = load_or_open(settings, progress), list[str]()
+    data.need_histories("Predicting a rating")
     person = lookup.user_by_id(data, str(user))
     return prediction(data, settings, person, _film(data, id, title, notes), notes)
+
+
+def fit(
+    settings: Settings,
+    save: str | Path | None = None,
+    histories: bool = True,
+    vectors: str | Path | None = None,
+    progress: Progress = silent,
+) -> Report:
+    """Fit the models, and save them for `Settings.model` to answer from.
+
+    Args:
+        settings: The data and the models' parameters. A `method` is saved beside the defaults.
+        save: The safetensors file to write.
+        histories: Whether that file holds the users' ids and ratings.
+        vectors: A Parquet file to write, with a vector for each film.
+        progress: Called with a step's name, the work done and its total.
+
+    Returns:
+        A report with a row for each term of `blend`, and the weight that was fitted to it.
+
+    Raises:
+        UsageError: The method is unknown, or can't answer without histories.
+        DataError: A file can't be read or written.
+    """
+    from recs_cli.movies.queries.fit import fit_report
+
+    model, table = (Path(each).expanduser() if each else None for each in (save, vectors))
+    return fit_report(*load_or_open(settings, progress), model, histories, table)
 
 
 def evaluate(settings: Settings, progress: Progress = silent) -> Report:
@@ -221,6 +256,12 @@ def evaluate(settings: Settings, progress: Progress = silent) -> Report:
     from recs_cli.movies.evaluation.plan import plan
 
     return run_experiment(settings, partial(plan, progress=progress), progress)
+
+
+def _refuse_users_options(settings: Settings) -> None:
+    for name in ("recent", "exclusions"):
+        if getattr(settings, name):
+            raise UsageError(f"--{name} is about users, so it goes with --user or --all users.")
 
 
 def _film(data: Dataset, id: Id | None, title: str | None, notes: list[str]) -> int:

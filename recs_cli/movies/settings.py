@@ -29,6 +29,7 @@ class Filters(Block, frozen=True):
     max_year: Count | None
     min_ratings: Count
     exclude: list[str]
+    only: str | None
 
     def __post_init__(self) -> None:
         if self.min_year and self.max_year and self.min_year > self.max_year:
@@ -83,12 +84,23 @@ class Blend(Block, frozen=True):
     regularisation: Positive
     dropout: Weight
     user_discount: Exponent
-    ease: Weight
-    sequence: Weight
-    opinion: Exponent
-    quality: Exponent
-    genres: Exponent
-    popularity_discount: Exponent
+    validation: Literal["future", "time", "leave-one-out", "random"] | None
+    validation_users: PositiveInt
+
+
+class Trending(Block, frozen=True):
+    half_life: Positive | None
+
+
+class Sequence(Block, frozen=True):
+    decay: Annotated[float, Meta(gt=0, lt=1)]
+
+
+class Als(Block, frozen=True):
+    factors: Annotated[int, Meta(ge=1, le=256)]
+    rounds: Rounds
+    regularisation: Positive
+    confidence: Weight
 
 
 class SimilarUsers(Block, frozen=True):
@@ -114,8 +126,10 @@ class Bayes(Block, frozen=True):
 
 class Evaluate(Evaluation, frozen=True):
     task: Literal["users", "items", "likeness", "ratings"]
-    split: Literal["official", "kfold", "time", "leave-one-out"] | None
-    folds: Annotated[int, Meta(ge=2, le=100)]
+    split: Literal["official", "future", "kfold", "time", "leave-one-out"] | None
+    cut: list[str]
+    folds: Annotated[int, Meta(ge=2, le=100)] | None
+    cutoffs: list[Annotated[int, Meta(ge=1, le=10_000)]]
     test_share: Annotated[float, Meta(gt=0, lt=1)]
     train: str | None
     test: str | None
@@ -129,12 +143,17 @@ class Evaluate(Evaluation, frozen=True):
 class Settings(settings.Settings, frozen=True):
     system: ClassVar[str] = "movies"
 
+    model: str | None
     catalogue: str | None
     content: list[str]
     text_model: str
     method: str | None
     k: Count
     liked_from: float | None
+    include_seen: bool
+    recent: str | None
+    exclusions: str | None
+    fallback: bool
     neighbours: Annotated[int, Meta(ge=1, le=1000)]
     events: dict[str, float]
     filters: Filters
@@ -144,6 +163,9 @@ class Settings(settings.Settings, frozen=True):
     likeness: Likeness
     ease: Ease
     blend: Blend
+    trending: Trending
+    sequence: Sequence
+    als: Als
     similar_users: SimilarUsers
     mf: Factorisation
     bayes: Bayes

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from recs_cli.core.errors import UsageError
 from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Row
@@ -14,9 +15,10 @@ from recs_cli.movies.data.catalogue import Catalogue
 from recs_cli.movies.data.content import Content
 from recs_cli.movies.data.events import Events
 from recs_cli.movies.data.histories import Histories
+from recs_cli.movies.data.pair_counts import PairCounts, count_at
 from recs_cli.movies.data.scale import Moments, RatingScale
-from recs_cli.storage.cache import cached_record
-from recs_cli.storage.packing import Record
+from recs_cli.storage.cache import cached_record, digest
+from recs_cli.storage.packing import Record, unpack
 from recs_cli.storage.texts import Texts
 
 FILM_BITS = 20
@@ -34,6 +36,14 @@ class _Summary(NamedTuple):
 
 class _Array(NamedTuple):
     values: np.ndarray
+
+
+class Saved(NamedTuple):
+    """The fitted records of a model's file."""
+
+    values: dict[str, Any]  # each record's fields, as `name/field`
+    parameters: dict[str, str]  # by name, a digest of those that each was fitted with
+    methods: list[str]  # that the records serve
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +66,8 @@ class Dataset:
     progress: Progress = silent
     unmerged: Events | None = None  # the log, if a user has a film in it more than once
     read_content: Callable[[], Content] | None = None  # where files add to the catalogue
+    saved: Saved | None = None  # if this comes from a model's file
+    pair_counts: PairCounts | None = None  # only if that file has no histories
     _memory: dict[str, tuple[Any, Any]] = field(default_factory=dict, repr=False)
 
     def remembered(self, name: str, parameters: list[Any], build: Callable[[], Record]) -> Record:
@@ -79,6 +91,10 @@ class Dataset:
             return build()
 
         def from_cache() -> Record:
+            if self.saved and name in self.saved.parameters:
+                if self.saved.parameters[name] == digest(parameters):
+                    return unpack(shape, self.saved.values, f"{name}/")
+                self.need_histories(f"Fitting {name} with other parameters")
             key = [self.key, self.liked_from, parameters]
             return cached_record(f"movies/{name}", key, shape, with_progress)
 
@@ -111,6 +127,18 @@ class Dataset:
             _memory={},
         )
 
+    @property
+    def has_histories(self) -> bool:
+        return self.pair_counts is None
+
+    def need_histories(self, what: str) -> None:
+        """Raises UsageError if this is a model that was saved without them."""
+        if not self.has_histories:
+            raise UsageError(
+                f"{what} needs users' histories, and this model was saved without them. "
+                "Use --data, or save the model again."
+            )
+
     def describe(self) -> Row:
         """The `data` block of a report."""
         return {
@@ -118,7 +146,7 @@ class Dataset:
             "simulated": self.simulated,
             "users": len(self.by_user),
             "films": self.film_count,
-            "ratings": len(self.by_user.values),
+            "ratings": int(self.by_film.starts[-1]),
         }
 
     @property
@@ -141,10 +169,14 @@ class Dataset:
 
     def shared_fans(self, film: int, other: int) -> int:
         """How many people like both films."""
+        if self.pair_counts:
+            return count_at(self.pair_counts.fans, film, other)
         return (self._fans(film) & self._fans(other)).bit_count()
 
     def shared_raters(self, film: int, other: int) -> int:
         """How many people rated both films."""
+        if self.pair_counts:
+            return count_at(self.pair_counts.raters, film, other)
         first, second = (self.by_film.row(each)[0] for each in (film, other))
         return len(np.intersect1d(first, second, assume_unique=True))
 

@@ -19,6 +19,15 @@ from recs_cli.storage.datasets.locate import SAMPLE, Located, locate
 from recs_cli.storage.sources import Source, existing, fingerprint
 
 
+def load_or_open(settings: Settings, progress: Progress = silent) -> tuple[Dataset, Settings]:
+    """The data or the saved model that a query asks, and the settings to ask it with."""
+    if not settings.model:
+        return load(settings, progress), settings
+    from recs_cli.movies.data.model_file import open_model
+
+    return open_model(settings, progress)
+
+
 def load(settings: Settings, progress: Progress = silent) -> Dataset:
     """The data set that `settings.data` names."""
     place = locate(settings.data, settings.system, progress)
@@ -87,6 +96,7 @@ def _open(
         [source and identity(source) for source in (*ratings, catalogue, id_map, test, links)],
         settings.reading(),
         settings.events,
+        bool(test) and settings.include_seen,
     ]
     parsed = cached_record("movies/data", key, ParsedFiles, read)
     notes = [*place.notes, *parsed.notes]

@@ -11,10 +11,12 @@ from recs_cli.core.maths.ranking import top_k_rows
 from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.core.text import counted
 from recs_cli.movies.data.dataset import MAX_RATINGS, Dataset
+from recs_cli.movies.evaluation.tasks import list_depth
 from recs_cli.movies.models.film_lists import FilmLists
 from recs_cli.movies.models.interface import Pairs
 from recs_cli.movies.models.paper import association, matching
 from recs_cli.movies.models.paper.matching import Pick
+from recs_cli.movies.models.person_lists import used_up
 from recs_cli.movies.readers.catalogue import IDS
 from recs_cli.movies.readers.schema import USERS
 from recs_cli.movies.settings import Settings
@@ -70,9 +72,10 @@ class ExternalLists:
         )
 
     def lists_for_users(self, users: np.ndarray) -> np.ndarray:
-        scores, seen = self._dense(users), self.train.by_user.take(users)
+        scores = self._dense(users)
+        seen = used_up(self.train, self.settings, self.train.histories.take(users))
         scores[seen.entry_rows(), seen.columns] = -np.inf
-        return top_k_rows(scores, self.settings.k)
+        return top_k_rows(scores, list_depth(self.settings))
 
     def lists_for_films(
         self, films: np.ndarray, picker: Callable[[int], Pick]

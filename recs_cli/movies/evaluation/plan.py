@@ -8,13 +8,14 @@ from recs_cli.core.errors import UsageError
 from recs_cli.core.evaluation.experiment import Candidate, Plan
 from recs_cli.core.evaluation.outcome import Outcome
 from recs_cli.core.progress import Progress, silent
+from recs_cli.movies.data.cuts import has_clock
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.data.loading import load
 from recs_cli.movies.evaluation import likeness, tasks
-from recs_cli.movies.evaluation.splits import Split, make_folds
+from recs_cli.movies.evaluation.splits import Folds, Split, make_folds, spoken_moment
 from recs_cli.movies.models import methods
 from recs_cli.movies.models.film_lists import film_lists
-from recs_cli.movies.models.person_lists import personal_model, top_lists
+from recs_cli.movies.models.person_lists import personal_model, top_lists, used_up
 from recs_cli.movies.settings import Settings
 from recs_cli.storage.memo import latest
 from recs_cli.storage.sources import existing
@@ -27,7 +28,19 @@ MAIN = {
     "likeness": (methods.FOR_FILMS, "fans", "ease", "cosine", "paper", "popular"),
     "ratings": (methods.FOR_RATINGS, "mf", "weighted", "paper", "mean"),
 }
-_BLOCKS = ("neighbours", "fans", "likeness", "ease", "blend", "similar_users", "mf", "bayes")
+_BLOCKS = (
+    "neighbours",
+    "fans",
+    "likeness",
+    "ease",
+    "blend",
+    "trending",
+    "sequence",
+    "als",
+    "similar_users",
+    "mf",
+    "bayes",
+)
 # The folds in use stay in memory with all that is fitted to them, for the runs of a sweep to share.
 _FOLDS = "movies/folds"
 
@@ -37,6 +50,9 @@ def plan(settings: Settings, progress: Progress = silent) -> Plan[Settings]:
     options, task = settings.evaluate, settings.evaluate.task
     if not settings.k and task != "ratings":
         raise UsageError("An evaluation needs a --k of 1 or more.")
+    for name in ("model", "recent", "exclusions"):
+        if getattr(settings, name):
+            raise UsageError(f"An evaluation fits its own models to --data, so it takes no {name}.")
     if task == "likeness":
         data = load(settings, progress)
         baseline = _candidate(data, task, MAIN[task][-1])
@@ -54,20 +70,42 @@ def plan(settings: Settings, progress: Progress = silent) -> Plan[Settings]:
         notes.append("An evaluation ranks all films, so `filters` were not used.")
     if len(parts) < folds.count:
         notes.append(f"Scored on {len(parts)} of {folds.count} folds (evaluate.max_ratings).")
-    ranking = task != "ratings"
-    shown = ("coverage",) if options.sweep else ("recall", "coverage", "matching_ratio")
+    ranking, simplest = task != "ratings", MAIN[task][-1]
+    if task == "users" and folds.cut == "future":
+        simplest = methods.baseline_for(data)
+    if folds.moments:
+        cuts = ", ".join(map(spoken_moment, folds.moments))
+        notes.append(
+            f"Cut at {cuts}. The main scores are those of users with ratings before the cut; "
+            "those that end in _new are of the others."
+        )
     return Plan(
         data=data.describe(),
-        query={"task": task, "split": folds.kind, "folds": len(parts)},
+        query={"task": task, "split": folds.kind, "folds": len(parts)}
+        | ({"cuts": list(map(spoken_moment, folds.moments))} if folds.moments else {}),
         title=f"Task {task}, {folds.kind} split" + (f", top {settings.k}" if ranking else ""),
         candidates=candidates,
-        baseline=_candidate(data, task, MAIN[task][-1]),
+        baseline=_candidate(data, task, simplest),
         parts=parts,
         score=partial(_score, folds.key),
         metric="ndcg" if ranking else "rmse",
-        shown=shown if ranking else ("mae",),
+        shown=_shown(settings, folds),
         notes=notes,
     )
+
+
+def _shown(settings: Settings, folds: Folds) -> tuple[str, ...]:
+    """The table's columns after the main metric."""
+    options, future = settings.evaluate, folds.cut == "future"
+    if options.task == "ratings":
+        return ("mae", "rmse_new") if future else ("mae",)
+    if options.sweep:
+        return ("coverage",)
+    if options.cutoffs:
+        return tuple(f"ndcg@{cutoff}" for cutoff in options.cutoffs)
+    if future and options.task == "users":
+        return ("recall", "coverage", "users", "ndcg_new", "new_users")
+    return ("recall", "coverage", "matching_ratio")
 
 
 def _candidates(data: Dataset, settings: Settings) -> list[Candidate]:
@@ -78,7 +116,10 @@ def _candidates(data: Dataset, settings: Settings) -> list[Candidate]:
 
 def _main_methods(data: Dataset, task: str) -> list[str]:
     able = task == "ratings" or data.catalogue.genre_names
-    return [name for name in MAIN[task] if able or not methods.METHODS[name].needs_genres]
+    names = [name for name in MAIN[task] if able or not methods.METHODS[name].needs_genres]
+    if task == "users" and has_clock(data):
+        names.insert(-1, "trending")
+    return names
 
 
 def _candidate(data: Dataset, task: str, name: str) -> Candidate:
@@ -98,8 +139,24 @@ def _score(
 ) -> Outcome:
     folds = latest(_FOLDS, key, lambda: make_folds(settings))
     split, name = folds.split(fold, validation), candidate.labels["method"]
-    if name == EXTERNAL:
-        return _score_file(split, settings, fold, folds.count)
+    if not settings.blend.validation:
+        settings = settings.change({"blend.validation": folds.cut})
+
+    def scored(settings: Settings) -> Outcome:
+        if name == EXTERNAL:
+            return _score_file(split, settings, fold, folds.count)
+        return _score_method(split, settings, name)
+
+    outcome = scored(settings)
+    if settings.evaluate.task == "items":  # here a longer list need not start with the shorter one
+        for cutoff in settings.evaluate.cutoffs:
+            outcome.samples |= tasks.at_cutoff(
+                scored(settings.change({"k": cutoff})).samples, cutoff
+            )
+    return outcome
+
+
+def _score_method(split: Split, settings: Settings, name: str) -> Outcome:
     train, task = split.train, settings.evaluate.task
     if task == "ratings":
         predict = methods.PREDICTORS[name].fit(train, settings).score
@@ -110,7 +167,9 @@ def _score(
     model = personal_model(train, settings, name, train.histories)
 
     def lists_for(users: np.ndarray) -> np.ndarray:
-        return top_lists(model, train.histories.take(users), users[:0], settings.k)[0]
+        people = train.histories.take(users)
+        unwanted = [used_up(train, settings, people)]
+        return top_lists(model, people, tasks.list_depth(settings), unwanted=unwanted)[0]
 
     return tasks.score_users(split, settings, lists_for)
 

@@ -1,16 +1,19 @@
-"""Training and test parts. A training part is a data set of its own, with no test rating in it."""
+"""Training and test parts. A training part is a data set of its own, with no test event in it."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import cached_property
 
 import numpy as np
 
 from recs_cli.core.errors import DataError, UsageError
-from recs_cli.core.evaluation.splits import fold_numbers, hold_out, places_in_group
+from recs_cli.core.evaluation.splits import fold_numbers
 from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.text import counted
-from recs_cli.movies.data import loading
+from recs_cli.movies.data import cuts, loading
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.readers import discovery
 from recs_cli.movies.settings import Settings
@@ -18,8 +21,9 @@ from recs_cli.storage.cache import digest
 from recs_cli.storage.datasets.locate import locate
 from recs_cli.storage.sources import Source
 
-VALIDATION_SHARE = 0.2
 NEVER_TESTED = 0
+_USUAL_FOLDS = 5
+_MOST_CUTS = 100
 
 
 @dataclass(frozen=True)
@@ -30,10 +34,22 @@ class Split:
     test: SparseRows  # one row a user, like train.by_user
 
     @classmethod
-    def of(cls, data: Dataset, tested: np.ndarray) -> "Split":
-        if tested.all() or not tested.any():
+    def of(cls, data: Dataset, trained: np.ndarray, tested: np.ndarray, again: bool) -> "Split":
+        """From marks on `data.events`. Repeats are merged inside each part.
+
+        Unless films may be recommended `again`, what a user has in training is no test of them.
+        """
+        if not trained.any() or not tested.any():
             raise DataError(f"{data.name} has too few ratings to split into training and test.")
-        return cls(data.only(~tested), data.by_user.where(tested))
+        train, test = data.only_events(trained), data.only_events(tested).by_user
+        if data.unmerged is not None and not again:
+            test = test.where(~np.isin(_cells(test), _cells(train.by_user)))
+            if not len(test.values):
+                raise DataError(
+                    "Every test event repeats a film that its user has in training. "
+                    "Add --include-seen to recommend films again."
+                )
+        return cls(train, test)
 
     @cached_property
     def relevant(self) -> SparseRows:
@@ -43,93 +59,166 @@ class Split:
 
 @dataclass(frozen=True)
 class Folds:
-    """A data set, and the fold (from 1) in which each of its ratings is test data."""
+    """A data set, and the fold (from 1) in which each of its events is test data."""
 
     data: Dataset
     kind: str
-    numbers: np.ndarray  # aligned with data.by_user
+    cut: cuts.Cut  # how to validate, so that what wins there is what would win on the test
+    numbers: np.ndarray  # aligned with data.events
     count: int
     seed: int
+    again: bool  # whether seen films may be recommended
     key: str  # the same only for the same folds of the same ratings
+    moments: Sequence[int] = ()  # where each fold of a future split begins
     _made: dict[tuple[int, bool], Split] = field(default_factory=dict, repr=False)
 
     def scored(self, max_ratings: int) -> list[int]:
         """The first folds, until they hold `max_ratings` test ratings."""
-        each = max(len(self.numbers) // self.count, 1)
+        each = max(int(np.count_nonzero(self.numbers)) // self.count, 1)
         return list(range(1, min(self.count, -(-max_ratings // each)) + 1))
+
+    def parts(self, fold: int) -> tuple[np.ndarray, np.ndarray]:
+        """Marks one fold's training events and its test events."""
+        tested = self.numbers == fold
+        return self.numbers < fold if self.kind == "future" else ~tested, tested
 
     def split(self, fold: int, validation: bool = False) -> Split:
         """One fold; or for `validation`, a split of that fold's training part alone."""
         if (fold, validation) not in self._made:
-            data, tested = self.data, self.numbers == fold
+            data, (trained, tested) = self.data, self.parts(fold)
             if validation:
-                data = data.only(~tested)
-                tested = _validation(data, self.kind, self.seed)
-            self._made[fold, validation] = Split.of(data, tested)
+                data = data.only_events(trained)
+                tested = cuts.held_out(data, self.cut, self.seed)
+                trained = ~tested
+            self._made[fold, validation] = Split.of(data, trained, tested, self.again)
         return self._made[fold, validation]
 
 
 def make_folds(settings: Settings, progress: Progress = silent) -> Folds:
     """Load the data, and cut it as `settings.evaluate` says."""
-    options, seed = settings.evaluate, settings.seed
+    options, seed, again = settings.evaluate, settings.seed, settings.include_seen
     if options.train or options.test:
-        if options.split:
-            raise UsageError("--train and --test are a split already. Leave out --split.")
+        if options.split or options.cut:
+            option = "--split" if options.split else "--cut"
+            raise UsageError(f"--train and --test are a split already. Leave out {option}.")
         data, tested = loading.load_pair(settings, progress)
-        return Folds(data, "files", tested, 1, seed, digest([data.key, data.liked_from, seed]))
+        name = digest([data.key, data.liked_from, seed, again])
+        return Folds(data, "files", _cut_of(data, tested), tested, 1, seed, again, name)
 
     data = loading.load(settings, progress)
     tests = discovery.official_tests(locate(settings.data, settings.system).path)
-    kind = options.split or ("official" if tests else "kfold")
-    if kind == "official" and not tests:
+    kind = _kind(data, settings, bool(tests))
+    moments = _moments(data, settings) if kind == "future" else []
+    folds = options.folds or _USUAL_FOLDS
+
+    def build() -> np.ndarray:
+        if kind == "future":
+            assert data.events.times is not None
+            return np.searchsorted(moments, data.events.times, "right").astype(np.int8)
+        if kind in ("time", "leave-one-out"):
+            share = options.test_share if kind == "time" else 0
+            return cuts.latest_of_each(data, share, seed).astype(np.int8)
+        if kind == "official":
+            numbers = _official(data, tests, settings)
+        else:
+            numbers = (fold_numbers(len(data.by_user.values), folds, seed) + 1).astype(np.int8)
+        # A user's repeats of one film stay together, or the test would be in training too.
+        return numbers if data.unmerged is None else numbers[np.cumsum(data.events.firsts()) - 1]
+
+    official = [loading.identity(test) for test in tests if kind == "official"]
+    key = [kind, folds, options.test_share, seed, official, moments]
+    numbers = data.fitted_array("folds", key, build)
+    count = {"official": len(tests), "kfold": folds, "future": len(moments)}.get(kind, 1)
+    cut: cuts.Cut = "random" if kind in ("official", "kfold") else kind  # type: ignore[assignment]
+    name = digest([data.key, data.liked_from, key, again])
+    return Folds(data, kind, cut, numbers, count, seed, again, name, moments)
+
+
+def spoken_moment(moment: int) -> str:
+    """A cut as `--cut` takes it."""
+    with suppress(ValueError, OverflowError, OSError):
+        return datetime.fromtimestamp(moment, UTC).strftime("%Y-%m-%dT%H:%M:%S")
+    return str(moment)
+
+
+def _kind(data: Dataset, settings: Settings, has_official: bool) -> str:
+    options = settings.evaluate
+    if options.cut and options.split not in (None, "future"):
+        raise UsageError(f"--cut goes with --split future, not {options.split}.")
+    usual = "kfold" if options.folds or cuts.usual_cut(data) == "random" else cuts.usual_cut(data)
+    kind = options.split or ("future" if options.cut else "official" if has_official else usual)
+    if kind == "official" and not has_official:
         raise UsageError(
             f"{data.name} has no official split (u1.test to u5.test). Use --split kfold or time."
         )
-    if kind == "time" and data.times is None:
-        raise UsageError(f"--split time needs times, and {data.name} has none. Use --split kfold.")
-
-    def build() -> np.ndarray:
-        if kind == "official":
-            return _official(data, tests, settings)
-        if kind == "kfold":
-            numbers = fold_numbers(len(data.by_user.values), options.folds, seed) + 1
-        else:
-            numbers = _latest(data, options.test_share if kind == "time" else 0, seed)
-        return numbers.astype(np.int8)
-
-    official = [loading.identity(test) for test in tests if kind == "official"]
-    key = [kind, options.folds, options.test_share, seed, official]
-    numbers = data.fitted_array("folds", key, build)
-    count = {"official": len(tests), "kfold": options.folds}.get(kind, 1)
-    return Folds(data, kind, numbers, count, seed, digest([data.key, data.liked_from, key]))
+    if kind in ("time", "future") and data.times is None:
+        raise UsageError(
+            f"--split {kind} needs times, and {data.name} has none. Use --split kfold."
+        )
+    return kind
 
 
-def _latest(data: Dataset, share: float, seed: int) -> np.ndarray:
-    """That share of each user's ratings, the last made: at least one, and never all.
+def _moments(data: Dataset, settings: Settings) -> list[int]:
+    """The cuts of a future split. Several `folds` share out equally what follows a single cut."""
+    options, times = settings.evaluate, data.events.times
+    assert times is not None
+    moments = sorted({_moment(times, text) for text in options.cut or [str(1 - cuts.FUTURE_SHARE)]})
+    if len(moments) > _MOST_CUTS:
+        raise UsageError(f"An evaluation takes up to {_MOST_CUTS} cuts.")
+    if options.folds and len(moments) == 1:
+        shares = np.linspace(np.mean(times < moments[0]), 1, options.folds, endpoint=False)
+        moments = sorted({*moments, *(cuts.moment_at(times, share) for share in shares[1:])})
+    for start, stop in zip([-np.inf, *moments], [*moments, np.inf], strict=True):
+        if not ((times >= start) & (times < stop)).any():
+            first, last = (spoken_moment(int(each)) for each in (times.min(), times.max()))
+            raise UsageError(
+                f"A cut leaves no ratings on one side. {data.name} runs from {first} to {last}."
+            )
+    return moments
 
-    Ratings with the same time, or with none, are taken in a seeded order.
-    """
-    rows = data.by_user
-    order = np.random.default_rng(seed).random(len(rows.values))
-    if data.times is not None:
-        order += data.times - data.times.min()
-    wanted = np.minimum(np.maximum(np.round(rows.lengths * share), 1), rows.lengths - 1)
-    return places_in_group(rows.entry_rows(), -order) < rows.per_entry(wanted)
+
+def _moment(times: np.ndarray, text: str) -> int:
+    """A share of the events (0.9 or 90%), a date, a year or a Unix time, in Unix seconds."""
+    with suppress(ValueError, OverflowError):
+        number = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+        if 0 < number < 1:
+            return cuts.moment_at(times, number)
+        if times.min() < number <= times.max():
+            return int(number)
+    for date in (text, f"{text}-01", f"{text}-01-01"):
+        with suppress(ValueError):
+            moment = datetime.fromisoformat(date)
+            return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+    raise UsageError(
+        f"--cut takes a date, such as 2013-05-20, or the share to train on, such as 0.9; "
+        f"not '{text}'."
+    )
 
 
-def _validation(data: Dataset, kind: str, seed: int) -> np.ndarray:
-    """Cut as the test part was, so that what wins here is what would win there."""
-    if kind in ("time", "leave-one-out"):
-        return _latest(data, VALIDATION_SHARE if kind == "time" else 0, seed)
-    return hold_out(data.by_user.entry_rows(), VALIDATION_SHARE, seed)
+def _cut_of(data: Dataset, tested: np.ndarray) -> cuts.Cut:
+    """The kind of cut that the user's own files were made by, as far as their times show it."""
+    rows, times = data.events.rows, data.events.times
+    if times is None or times.min() == times.max():
+        return "random"
+    if times[tested].min() >= times[~tested].max():
+        return "future"
+    owners, last = rows.entry_rows(), np.full(len(rows), times.min())
+    np.maximum.at(last, owners[~tested], times[~tested])
+    if np.mean(times[tested] >= last[owners[tested]]) < 0.95:
+        return "random"
+    return "leave-one-out" if np.bincount(owners[tested]).max() == 1 else "time"
+
+
+def _cells(rows: SparseRows) -> np.ndarray:
+    return rows.entry_rows() * np.int64(rows.width) + rows.columns
 
 
 def _official(data: Dataset, tests: list[Source], settings: Settings) -> np.ndarray:
-    from recs_cli.movies.readers.ratings import SCHEMA
+    from recs_cli.movies.readers.schema import SCHEMA
     from recs_cli.storage.tables.lists import positions_of
     from recs_cli.storage.tables.reader import read_table
 
-    cells = data.by_user.entry_rows() * np.int64(data.film_count) + data.by_user.columns
+    cells = _cells(data.by_user)
     numbers = np.full(len(cells), NEVER_TESTED, np.int8)
     for fold, source in enumerate(tests, 1):
         table = read_table(source, SCHEMA, settings)

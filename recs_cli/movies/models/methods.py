@@ -10,11 +10,13 @@ from typing import Any, Literal
 
 from recs_cli.core.errors import UsageError, unknown_choice
 from recs_cli.core.method import Method, method_named
+from recs_cli.movies.data.cuts import has_clock
 from recs_cli.movies.data.dataset import Dataset
-from recs_cli.movies.models import blend, cosine, ease, fans, popular
+from recs_cli.movies.models import cosine, ease, fans, popular
+from recs_cli.movies.models.blend import fitting as blend
 from recs_cli.movies.models.interface import ListModel, Pairs
-from recs_cli.movies.models.linear import Linear
 from recs_cli.movies.models.paper import association, knn
+from recs_cli.movies.models.person_model import PersonModel
 from recs_cli.movies.settings import Settings
 
 # The default methods.
@@ -32,11 +34,13 @@ class ListMethod(Method[Dataset, Settings, Any]):
 
     fit: Callable[[Dataset, Settings], ListModel]
     # Without this, a person's list adds up the lists of the films that they rated.
-    fit_for_people: Callable[[Dataset, Settings], Linear] | None = None
+    fit_for_people: Callable[[Dataset, Settings], PersonModel] | None = None
     reason: Reason = "fans"  # one of the paper's matches always speaks of fans
     matches_first: bool = False  # the paper's matches head the list
     fills: bool = True  # films with no evidence fill a list up; if not, it may be short
     needs_genres: bool = False
+    needs_times: bool = False
+    portable: bool = False  # once fitted, it answers without users' histories
     needs_ratings: bool = True  # of the query film; one with none gets a list by genres
 
     @property
@@ -69,17 +73,25 @@ def _on_demand(module: str, **options: Any) -> Callable[[Dataset, Settings], Any
     return fit
 
 
+def _for_people(fit: Callable[[Dataset, Settings], Any], block: str, **options: Any) -> ListMethod:
+    """A method that is made for people. To it, a query film is a history of one."""
+    return ListMethod(fit, (block,), fit_for_people=fit, portable=True, **options)
+
+
 METHODS = {
     "hybrid": ListMethod(
         _on_demand("hybrid.model"),
         ("likeness", "rules"),
         reason="links",
+        portable=True,
         matches_first=True,
         needs_ratings=False,
     ),
-    "blend": ListMethod(blend.fit, ("blend",), fit_for_people=blend.fit),
+    "blend": _for_people(blend.fit, "blend"),
     "fans": ListMethod(fans.fit, ("fans",)),
-    "ease": ListMethod(ease.fit, ("ease",), fit_for_people=ease.fit),
+    "ease": _for_people(ease.fit, "ease"),
+    "als": _for_people(_on_demand("als"), "als"),
+    "sequence": _for_people(_on_demand("sequence"), "sequence", needs_times=True),
     "cosine": ListMethod(cosine.fit, (), reason="raters"),
     "paper": ListMethod(
         knn.fit,
@@ -97,6 +109,14 @@ METHODS = {
         fit_for_people=popular.fit_for_people,
         reason="popularity",
         needs_ratings=False,
+        portable=True,
+    ),
+    "trending": _for_people(
+        _on_demand("trending"),
+        "trending",
+        reason="popularity",
+        needs_ratings=False,
+        needs_times=True,
     ),
 }
 
@@ -127,7 +147,18 @@ def method_for(data: Dataset, name: str) -> ListMethod:
             f"--method {name} needs genres, and {data.name} gives none. "
             "Add a --catalogue, or use --method hybrid or cosine."
         )
+    if method.needs_times and data.times is None:
+        raise UsageError(
+            f"--method {name} needs times, and {data.name} has none. Use --method blend or popular."
+        )
+    if not method.portable or (data.saved and name not in [*data.saved.methods, "popular"]):
+        data.need_histories(f"--method {name}")
     return method
+
+
+def baseline_for(data: Dataset) -> str:
+    """The method for someone of whom nothing is known."""
+    return "trending" if has_clock(data) else "popular"
 
 
 def predictor_for(data: Dataset, name: str) -> Predictor:

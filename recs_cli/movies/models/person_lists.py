@@ -1,5 +1,6 @@
 """From any method to a model for people, and from its scores to each person's list."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,11 +13,16 @@ from recs_cli.movies.models.film_lists import best_except, film_lists
 from recs_cli.movies.models.linear import Linear, Weights
 from recs_cli.movies.models.methods import METHODS, method_for
 from recs_cli.movies.models.paper import matching
+from recs_cli.movies.models.parts.interest import Interest
+from recs_cli.movies.models.person_model import PersonModel
 from recs_cli.movies.settings import Settings
 
+# Turns one person's scores, with -inf for what may not be listed, into those to rank by.
+Steer = Callable[[np.ndarray], np.ndarray]
 
-def personal_model(data: Dataset, settings: Settings, name: str, people: Histories) -> Linear:
-    """The method as a linear model, which covers at least the films that these people rated."""
+
+def personal_model(data: Dataset, settings: Settings, name: str, people: Histories) -> PersonModel:
+    """The method's model for people, which covers at least the films that these people rated."""
     method = method_for(data, name)
     if method.fit_for_people:
         return method.fit_for_people(data, settings)
@@ -34,14 +40,34 @@ def personal_model(data: Dataset, settings: Settings, name: str, people: Histori
 
 
 def top_lists(
-    model: Linear, people: Histories, barred: np.ndarray, k: int
+    model: PersonModel,
+    people: Histories,
+    k: int,
+    barred: np.ndarray | None = None,
+    unwanted: Sequence[SparseRows] = (),
+    steer: Steer | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each person's best unseen films, padded with -1, and their scores."""
-    scores, seen = model.score(people), people.ratings
-    scores[:, barred] = -np.inf
-    scores[seen.entry_rows(), seen.columns] = -np.inf
+    """Each person's best films, padded with -1, and their scores.
+
+    `barred` films are on no list. Each of `unwanted` has a row of films for each person.
+    """
+    scores = model.score(people)
+    if barred is not None:
+        scores[:, barred] = -np.inf
+    for rows in unwanted:
+        scores[rows.entry_rows(), rows.columns] = -np.inf
+    if steer:
+        scores = np.array(list(map(steer, scores)))
     lists = top_k_rows(scores, k)
     return lists, np.take_along_axis(scores, lists, axis=1)
+
+
+def used_up(data: Dataset, settings: Settings, people: Histories) -> SparseRows:
+    """The films that each person's history rules out: all, or with `include_seen`, the disliked."""
+    ratings = people.ratings
+    if not settings.include_seen:
+        return ratings
+    return ratings.where(Interest.of(data).weights(ratings.values) < 0)
 
 
 def _neighbours(data: Dataset, settings: Settings, name: str, films: np.ndarray) -> SparseRows:

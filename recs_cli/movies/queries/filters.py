@@ -1,12 +1,17 @@
 """Which films may be listed. Every method ranks all of them, so no filter cuts a list short."""
 
+from pathlib import Path
+from typing import Any
+
 import numpy as np
 
 from recs_cli.core.errors import UsageError, unknown_choice
 from recs_cli.core.text import fold
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.data.lookup import film_by_id_or_title
-from recs_cli.movies.settings import Filters
+from recs_cli.movies.settings import Filters, Settings
+from recs_cli.storage.cache import cached
+from recs_cli.storage.sources import existing, fingerprint
 
 _SAME_GENRE = {
     "sciencefiction": "scifi",
@@ -31,9 +36,24 @@ def barred(data: Dataset, filters: Filters, notes: list[str]) -> np.ndarray:
         allowed &= films.years >= (filters.min_year or 1)
         if filters.max_year is not None:
             allowed &= films.years <= filters.max_year
+    if filters.only:
+        allowed &= _on_list(data, existing(filters.only), notes)
     for typed in filters.exclude:
         allowed[film_by_id_or_title(data, typed, notes)] = False
     return np.flatnonzero(~allowed)
+
+
+def _on_list(data: Dataset, path: Path, notes: list[str]) -> np.ndarray:
+    def read() -> dict[str, Any]:
+        from recs_cli.movies.readers.allow_list import read_allow_list
+
+        # The options for reading the data do not describe this file.
+        films, missed = read_allow_list(data, Settings.load(), path)
+        return {"films": films, "notes": missed}
+
+    found = cached("movies/only", [data.key, fingerprint(path)], read)
+    notes += found["notes"]
+    return np.bincount(found["films"], minlength=data.film_count) > 0
 
 
 def _in_any(data: Dataset, wanted: list[str]) -> np.ndarray:

@@ -16,7 +16,7 @@ from recs_cli.movies.data.histories import Event, Histories
 from recs_cli.movies.data.series import words
 from recs_cli.movies.models.hybrid import model as hybrid
 from recs_cli.movies.models.methods import FOR_FILMS, FOR_PEOPLE, method_for
-from recs_cli.movies.models.person_lists import personal_model
+from recs_cli.movies.models.person_lists import personal_model, used_up
 from recs_cli.movies.queries import filters, group
 from recs_cli.movies.queries.for_film import ranked_scores
 from recs_cli.movies.queries.group import Member
@@ -32,6 +32,7 @@ from recs_cli.movies.queries.rows import (
     why_short,
 )
 from recs_cli.movies.queries.steering import standing, steering_for
+from recs_cli.movies.queries.users import one_user
 from recs_cli.movies.settings import Settings
 
 _TASTE = 0.3  # the weight of people's tastes, beside 1 for a film or a text that they ask for
@@ -46,6 +47,7 @@ class Wishes:
     members: list[Member] = field(default_factory=list)
     query: Row = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    excluded: list[int] = field(default_factory=list)  # films that the user must not get
 
     def add_people(
         self,
@@ -58,9 +60,10 @@ class Wishes:
         """Add a user of the data and the people of these files. `likes` count for each of them."""
         people: list[tuple[str, list[Event]]] = []
         if user is not None:
-            place = lookup.user_by_id(data, user)
-            people.append((f"user {data.user_ids[place]}", data.histories.events(place)))
-            self.query["user"] = data.user_ids[place]
+            found = one_user(data, settings, user, self.notes)
+            people.append((f"user {found.ids[0]}", found.histories.events(0)))
+            self.query["user"] = found.ids[0]
+            self.excluded = found.excluded.columns.tolist() if found.excluded else []
         for path in histories:
             alike = sum(path.stem == other.stem for other in histories) > 1
             people.append((str(path) if alike else path.stem, self._read(data, settings, path)))
@@ -102,9 +105,9 @@ def mixed(data: Dataset, settings: Settings, wishes: Wishes) -> Report:
 
     barred = filters.barred(data, settings.filters, report.notes)
     closed = np.zeros(data.film_count)
-    closed[barred] = -np.inf
+    closed[barred] = closed[wishes.excluded] = -np.inf
     for member in members:
-        closed[member.history.ratings.columns] = -np.inf
+        closed[used_up(data, settings, member.history).columns] = -np.inf
     likeness, scores = hybrid.fit(data, settings), np.zeros(data.film_count)
     if len(members) > 1:
         vetoed = np.any([group.hated(data, likeness, each) for each in members], axis=0)

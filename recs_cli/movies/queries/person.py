@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.core.report import Report, Row, Section
 from recs_cli.core.text import counted, first_few
 from recs_cli.movies.data import lookup
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.data.histories import Event, Histories
+from recs_cli.movies.data.people import People
 from recs_cli.movies.queries.for_person import personal
+from recs_cli.movies.queries.users import one_user
 from recs_cli.movies.settings import Settings
 
 
@@ -19,9 +22,13 @@ def for_newcomer(data: Dataset, settings: Settings, likes: Sequence[str]) -> Rep
 
 def for_user(data: Dataset, settings: Settings, typed: str, likes: Sequence[str]) -> Report:
     """The list for the user with this id."""
-    user = lookup.user_by_id(data, typed)
-    events, name = data.histories.events(user), data.user_ids[user]
-    return _with_likes(data, settings, events, likes, {"user": name}, f"user {name}")
+    notes: list[str] = []
+    user = one_user(data, settings, typed, notes)
+    events, name = user.histories.events(0), user.ids[0]
+    query, whom = {"user": name}, f"user {name}"
+    report = _with_likes(data, settings, events, likes, query, whom, user.excluded)
+    report.notes += notes
+    return report
 
 
 def for_history(data: Dataset, settings: Settings, path: Path, likes: Sequence[str]) -> Report:
@@ -51,8 +58,9 @@ def _with_likes(
     likes: Sequence[str],
     query: Row,
     whom: str,
+    excluded: SparseRows | None = None,
 ) -> Report:
-    """Likes count as top ratings, made after the rest of the history and in the order typed."""
+    """Likes count as top ratings, all made at once, after the rest of the history."""
     notes: list[str] = []
     liked = list(dict.fromkeys(lookup.film_by_id_or_title(data, each, notes) for each in likes))
     if liked:
@@ -62,5 +70,5 @@ def _with_likes(
         whom = f"{whom}, who also likes {named}" if events else f"a fan of {named}"
     rating = max(data.scale.top, data.liked_from)
     events = [*events, *(Event(film, rating) for film in liked)]
-    history = Histories.of_person(events, data.film_count)
-    return personal(data, settings, history, query, f"Films for {whom}", notes)
+    person = People([whom], Histories.of_person(events, data.film_count), excluded)
+    return personal(data, settings, person, query, f"Films for {whom}", notes)

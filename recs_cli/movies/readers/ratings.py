@@ -54,7 +54,7 @@ def read_ratings(
         part["cell"] += film_places[part.pop("item")]
         if "amount" in part:
             part["rating"] = part.pop("amount")
-    found = _with_test(parts[0], parts[1], name, notes) if test else parts[0]
+    found = _with_test(parts[0], parts[1], name, notes, settings) if test else parts[0]
     _sort(found, settings)
     events, tested = _events(found, shape), found.get("tested")
     merged = events.merged(amounts)
@@ -125,10 +125,12 @@ def _merge_note(repeats: int, amounts: bool, graded: bool, timed: bool) -> str:
     return f"Merged {counted(repeats, 'repeated rating')}{how}."
 
 
-def _with_test(train: Columns, test: Columns, name: str, notes: list[str]) -> Columns:
+def _with_test(
+    train: Columns, test: Columns, name: str, notes: list[str], settings: Settings
+) -> Columns:
     if "rating" in test and "rating" not in train:
         raise DataError(f"The test file has ratings, and {name} has none. Give both or neither.")
-    fresh = ~np.isin(test["cell"], train["cell"])
+    fresh = ~np.isin(test["cell"], train["cell"]) | settings.include_seen
     if not fresh.any():
         raise DataError(f"Every test rating is also in {name}. The two must not overlap.")
     if not fresh.all():

@@ -75,7 +75,9 @@ def fit(data: Dataset, settings: Settings) -> Likeness:
         traits=traits(data, few),
         terms=terms,
         tastes=tastes(data, terms, few, settings.seed),
-        shared_fans=SharedFans(data.by_user, data.by_film, data.liked_from, data.key),
+        shared_fans=SharedFans(
+            data.by_user, data.by_film, data.liked_from, data.key, data.pair_counts
+        ),
     )
 
 

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from recs_cli.core.maths.sparse import SparseRows
+from recs_cli.movies.data.pair_counts import PairCounts
 from recs_cli.movies.data.scale import RatingScale
 from recs_cli.movies.models.interface import Mapper
 from recs_cli.movies.models.parts.cooccurrence import Cooccurrence
@@ -23,9 +24,13 @@ class SharedFans:
     by_film: SparseRows
     liked_from: float
     key: str | None  # names the ratings in the cache, where costly rows are kept
+    counted: PairCounts | None = None  # in a saved model, in place of the ratings
 
     def rows(self, films: np.ndarray, mapper: Mapper = map) -> Iterator[np.ndarray]:
         """The counts for each of `films`, in turn."""
+        if self.counted:
+            yield from (self.counted.fans.take(film).dense()[0] for film in films[:, None])
+            return
         work = [int(self.by_user.lengths[self._fans(film)].sum()) for film in films[:100]]
         if len(films) > 100 or (len(films) > 1 and sum(work) > 10 * len(self.by_user.columns)):
             by_user, by_film = self._likes(self.by_user), self._likes(self.by_film)

@@ -8,34 +8,48 @@ import numpy as np
 from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.movies.data.dataset import FILM_BITS, Dataset
 
-WINDOW = 2  # ratings on each side that count as next to one
-REACH = 10  # and as near it
+REACH = 10  # ratings on each side that count as near one
+DECAY = 0.75  # of a follower's count, for each step between the two
+FEW = 10  # ratings; a film with fewer has its counts taken less seriously
+_MOST_PAIRS = 3_000_000  # large data has counts enough within fewer steps
+_WEAKEST = 0.002  # of a film's counts
 _TIME_BITS = 32
 _USERS_AT_ONCE = 1 << (64 - _TIME_BITS - FILM_BITS)
-_FEW = 10
 _GAPS = np.delete(np.arange(-REACH, REACH + 1), REACH)
 _CLOSENESS = REACH + 1.0 - np.abs(_GAPS)
 
 
-def transitions(data: Dataset) -> SparseRows:
-    """For each film, the share of the ratings next to its own that each other film has."""
+def followers(data: Dataset) -> SparseRows:
+    """For each film, how often each other was rated soon after it, with the next counting most."""
     films, owners = _in_time_order(data), data.by_user.entry_rows()
-    size = data.film_count
-    kind = np.uint32 if size <= 1 << 16 else np.uint64
-    films = films.astype(kind)
-    keys = []
-    for gap in range(1, WINDOW + 1):
-        same = owners[gap:] == owners[:-gap]
-        earlier, later = films[:-gap][same], films[gap:][same]
-        keys.append(np.minimum(earlier, later) * kind(size) + np.maximum(earlier, later))
-    pairs, counts = np.unique(np.concatenate(keys), return_counts=True)
-    upper = SparseRows.of(
-        *np.divmod(pairs, kind(size)), counts.astype(np.float32), (size, size)
-    ).sparse()
-    both = upper + upper.T
-    near = SparseRows.from_scipy(both)
-    slots = 2 * WINDOW * (data.counts.astype(np.float32) + _FEW)
-    return near.with_values(near.values / near.per_entry(slots))
+    size, steps = data.film_count, int(np.clip(_MOST_PAIRS // max(len(films), 1), 2, REACH))
+    kind = np.uint32 if size * size * steps < 1 << 32 else np.uint64
+    films, keys = films.astype(kind), []
+    for gap in range(1, steps + 1):
+        pairs = (films[:-gap] * kind(size) + films[gap:]) * kind(steps) + kind(gap - 1)
+        keys.append(pairs[owners[gap:] == owners[:-gap]])
+    joined = np.concatenate(keys)
+    keys.clear()
+    joined.sort()
+    cells, gaps = np.divmod(joined, kind(steps))
+    fresh = np.ones(len(cells), bool)
+    fresh[1:] = cells[1:] != cells[:-1]
+    starts = np.flatnonzero(fresh)
+    counts = np.add.reduceat((DECAY ** np.arange(steps, dtype=np.float32))[gaps], starts)
+    return SparseRows.of(*np.divmod(cells[starts], kind(size)), counts, (size, size))
+
+
+def next_links(data: Dataset, following: SparseRows) -> SparseRows:
+    """`followers` as weights. A much-rated film says less of a person, so its counts are damped."""
+    counts = data.counts.astype(np.float32) + FEW
+    # Dividing by the mean too keeps the weights' size the same in a sample of the users.
+    return strongest(following, np.sqrt(counts * counts.mean()))
+
+
+def strongest(counts: SparseRows, divisors: np.ndarray) -> SparseRows:
+    """Each row's larger counts, over its divisor. The rest are mostly chance, and are many."""
+    kept = counts.where(counts.values >= counts.per_entry(_WEAKEST * counts.sums(counts.values)))
+    return kept.with_values(kept.values / kept.per_entry(divisors))
 
 
 class Timeline(NamedTuple):

@@ -1,0 +1,1 @@
+"""The default for a person: simple scorers, in a mix that is fitted to each data set."""

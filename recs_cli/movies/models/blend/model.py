@@ -1,0 +1,73 @@
+"""The fitted blend: its scores and its reasons."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from recs_cli.core.maths.sparse import SparseRows
+from recs_cli.movies.data.histories import Histories
+from recs_cli.movies.models.blend.links import Links, views
+from recs_cli.movies.models.blend.mix import squashed
+from recs_cli.movies.models.blend.traits import Traits
+from recs_cli.movies.models.linear import Weights
+from recs_cli.movies.models.parts.interest import Interest
+from recs_cli.movies.models.person_model import Because, PersonModel, Reasons
+
+_CELLS_IN_CACHE = 1 << 16
+
+
+@dataclass(frozen=True, eq=False)
+class Blend(PersonModel):
+    """score = sharpness * squashed(links from the history + popular + trending) + traits."""
+
+    interest: Interest
+    links: Links
+    view_weights: np.ndarray  # links by views
+    popular: np.ndarray  # each film's evidence from all likes
+    trending: np.ndarray  # and from recent ones
+    sharpness: float
+    traits: Traits
+    trait_weights: np.ndarray  # of each of their columns
+    weights: dict[str, float]  # as they were fitted, by the name of the term; only to be shown
+
+    def score(self, people: Histories) -> np.ndarray:
+        evidence = None
+        # The low-rank links come first, since their product makes the array that the rest add to.
+        for links, history in sorted(self._read(people), key=lambda pair: not pair[0].low_rank):
+            evidence = links.times(history.where(history.values != 0), evidence)
+        assert evidence is not None
+        scores, crowd = self._leanings(people) @ self.traits.films.T, self.popular + self.trending
+        step = max(_CELLS_IN_CACHE // self.film_count, 1)
+        for start in range(0, len(people), step):
+            part = squashed(evidence[start : start + step] + crowd)
+            part *= np.float32(self.sharpness)
+            scores[start : start + step] += part
+        return scores
+
+    def reasons(self, people: Histories, lists: np.ndarray) -> Reasons:
+        """The history, the crowd or the genres: whichever the score would miss most."""
+        shares = np.sum([links.shares(each, lists) for links, each in self._read(people)], axis=0)
+        ratings, popular, trending = people.ratings, self.popular[lists], self.trending[lists]
+        kinds, entries = Reasons.by_largest(ratings, shares, Because.POPULAR)
+        own, rated = np.zeros(lists.shape, np.float32), ratings.lengths > 0
+        own[rated] = np.add.reduceat(shares, ratings.starts[:-1][rated])
+        parts = np.stack([popular, trending, own * (kinds == Because.RATED)])
+        kinds = np.array([Because.POPULAR, Because.TRENDING, Because.RATED])[parts.argmax(axis=0)]
+        total = own + popular + trending
+        fall = self.sharpness * (squashed(total) - squashed(total - parts.max(axis=0)))
+        span = self.traits.columns("genres")
+        leanings, genres = self._leanings(people)[:, span], self.traits.films[:, span][lists]
+        kinds[np.einsum("pg,pkg->pk", leanings, genres) > fall] = Because.GENRES
+        return Reasons(kinds, entries)
+
+    def _read(self, people: Histories) -> Iterator[tuple[Weights, SparseRows]]:
+        """Each kind of link that counts, with the histories as it weighs them."""
+        seen = views(people, self.interest, ordered=self.links.next is not None)
+        for links, weights in zip(self.links, self.view_weights, strict=True):
+            if links is not None and weights.any():
+                yield links, people.ratings.with_values(weights @ seen)
+
+    def _leanings(self, people: Histories) -> np.ndarray:
+        interest = self.interest.weights(people.ratings.values)
+        return self.traits.of(people, interest) * self.trait_weights

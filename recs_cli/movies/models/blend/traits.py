@@ -1,0 +1,126 @@
+"""What counts for a film besides links: its standing, and how it fits a person's leanings."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from recs_cli.movies.data.cuts import has_clock
+from recs_cli.movies.data.dataset import Dataset
+from recs_cli.movies.data.histories import Histories
+from recs_cli.movies.models.parts.opinions import Opinions, fit_opinions
+
+# Time is measured as the share of all ratings that came later, so any pace of traffic reads alike.
+_HALF_LIVES = {"trending now": 0.005, "trending lately": 0.02, "trending slowly": 0.08}
+_TICKS = 1000
+_PERIODS = 16
+_ERAS = 8
+_PRIOR = 5  # ratings' worth of belief that a person is like everyone
+_MERE_RATING = 0.3  # towards a trend, beside a like's 1
+
+
+class Traits(NamedTuple):
+    """Each term is a few columns of `films` times the same columns of `of(people)`."""
+
+    names: list[str]  # the term of each column
+    films: np.ndarray  # films by columns
+    shares: np.ndarray  # for a column of genres or eras, its share of all ratings
+    opinions: Opinions | None
+    clock: np.ndarray | None  # the times that part the ratings into equal shares
+
+    def columns(self, name: str) -> slice:
+        """Where a term is. The slice is empty if the data can't give that term."""
+        first = self.names.index(name) if name in self.names else 0
+        return slice(first, first + self.names.count(name))
+
+    def of(self, people: Histories, interest: np.ndarray) -> np.ndarray:
+        """People by columns, from their ratings and each one's signed weight."""
+        ratings = people.ratings
+        found = np.ones((len(ratings), len(self.names)), np.float32)
+        liked = ratings.with_values(np.maximum(interest, 0))
+        totals = liked.sums(liked.values)[:, None] + _PRIOR
+        for name in {"genres", "era"}.intersection(self.names):
+            span = self.columns(name)
+            own, usual = liked.times(self.films[:, span]), self.shares[span]
+            found[:, span] = np.log((own + _PRIOR * usual) / (totals * usual) + 0.05)
+            if name == "genres" and "disliked genres" in self.names:
+                against = ratings.with_values(np.maximum(-interest, 0)).times(self.films[:, span])
+                found[:, self.columns("disliked genres")] = -against / (against + own + 0.25)
+        if self.opinions is not None:
+            found[:, self.columns("opinions")] = self.opinions.of(ratings)
+        if self.clock is not None:
+            span = self.columns("period")
+            found[:, span] = 0
+            if people.times is not None:
+                dated = ~np.isnan(people.times)
+                periods = _periods(_ages(self.clock, people.times[dated]))
+                counts = _table(ratings.entry_rows()[dated], periods, len(ratings))
+                found[:, span] = counts / np.maximum(ratings.lengths, 1)[:, None]
+        return found
+
+
+def fit_traits(data: Dataset, seed: int) -> tuple[Traits, dict[str, np.ndarray]]:
+    """The traits, and by name each film's share of all likes and of recent ones."""
+    counts, catalogue = data.counts, data.catalogue
+    crowd = {"popular": _shares(data.likes)}
+    columns = {"ratings": np.log1p(counts)}
+    opinions = clock = None
+    if data.graded:
+        opinions, effects = fit_opinions(data, seed)
+        columns |= {"liked": np.log((data.likes + 2) / (counts + 4)), "opinions": effects}
+        columns["mean rating"] = opinions.bias
+    if catalogue.genre_names:
+        columns["genres"] = catalogue.genre_flags / np.maximum(catalogue.genre_counts, 1)[:, None]
+        if data.graded:
+            columns["disliked genres"] = catalogue.genre_directions
+    if catalogue.years.any():
+        columns["era"] = _eras(catalogue.years, counts)
+    if has_clock(data):
+        rows, times = data.events.rows, data.events.times
+        assert times is not None
+        clock = np.quantile(times, np.linspace(0, 1, _TICKS + 1))
+        ages = _ages(clock, times)
+        worth = np.where(rows.values >= data.liked_from, 1, _MERE_RATING).astype(np.float32)
+        for name, half_life in _HALF_LIVES.items():
+            recent = np.bincount(rows.columns, worth * np.exp2(-ages / half_life), data.film_count)
+            crowd[name], columns[f"log {name}"] = _shares(recent), np.log(recent + 0.3)
+        oldest = np.zeros(data.film_count, np.float32)
+        np.maximum.at(oldest, rows.columns, ages)
+        columns["age"] = np.log(np.where(counts, oldest, 1) + 0.01)
+        columns["period"] = _lift(_table(rows.columns, _periods(ages), data.film_count))
+    blocks = {name: values.reshape(data.film_count, -1) for name, values in columns.items()}
+    films = np.hstack(list(blocks.values()), dtype=np.float32)
+    names = [name for name, block in blocks.items() for _ in range(block.shape[1])]
+    shares = counts.astype(np.float32) @ films / counts.sum() + 1e-6
+    return Traits(names, films, shares.astype(np.float32), opinions, clock), crowd
+
+
+def _shares(counts: np.ndarray) -> np.ndarray:
+    return (counts / max(counts.sum(), 1e-9)).astype(np.float32)
+
+
+def _eras(years: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Films by eras, each with about as many ratings. A film with no year is in none."""
+    before = np.cumsum(np.bincount(years, counts * (years > 0)))
+    eras = np.minimum(before[years] / max(before[-1], 1) * _ERAS, _ERAS - 1).astype(int)
+    return np.eye(_ERAS)[eras] * (years > 0)[:, None]
+
+
+def _ages(clock: np.ndarray, times: np.ndarray) -> np.ndarray:
+    return np.interp(times, clock, np.linspace(1, 0, len(clock))).astype(np.float32)
+
+
+def _periods(ages: np.ndarray) -> np.ndarray:
+    return np.minimum(ages * _PERIODS, _PERIODS - 1).astype(np.intp)
+
+
+def _table(rows: np.ndarray, periods: np.ndarray, count: int) -> np.ndarray:
+    cells = rows * np.intp(_PERIODS) + periods
+    return np.bincount(cells, minlength=count * _PERIODS).reshape(count, _PERIODS)
+
+
+def _lift(counts: np.ndarray) -> np.ndarray:
+    """How much more a film was rated in and around each period than at an even pace."""
+    kernel = 0.3 ** np.abs(np.subtract.outer(np.arange(_PERIODS), np.arange(_PERIODS)))
+    smooth = counts @ (kernel / kernel.sum(axis=1, keepdims=True))
+    even = np.outer(smooth.sum(axis=1), smooth.sum(axis=0)) / smooth.sum()
+    return np.log((smooth + 0.5) / (even + 0.5))
