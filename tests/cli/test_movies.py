@@ -87,7 +87,8 @@ def test_exported_splits_and_our_own_lists_score_as_the_method_does(recs, tmp_pa
     train, test, lists = (
         tmp_path / f"{name}.csv" for name in ("fold1-train", "fold1-test", "lists")
     )
-    recs("movies", "--all", "users", "--data", train, "--output", lists)
+    alike = ("--set", "blend.validation=time")
+    recs("movies", "--all", "users", *alike, "--data", train, "--output", lists)
     own, outside = recs(*asked, "--train", train, "--test", test, "--recommendations", lists).rows
     assert outside["ndcg"] == own["ndcg"] == pytest.approx(direct["ndcg"], abs=0.02)
     assert own["users"] == direct["users"]

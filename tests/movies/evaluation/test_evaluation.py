@@ -8,7 +8,8 @@ from recs_cli import movies
 from recs_cli.core.errors import DataError, UsageError
 from recs_cli.movies.evaluation.plan import plan
 from recs_cli.movies.evaluation.splits import make_folds
-from recs_cli.movies.models import blend, ease, methods
+from recs_cli.movies.models import ease, methods
+from recs_cli.movies.models.blend import fitting as blend
 from recs_cli.movies.models.film_lists import best_except, film_lists
 from recs_cli.movies.models.interface import Pairs
 from recs_cli.movies.models.parts import cooccurrence
@@ -142,7 +143,8 @@ def test_external_predictions(pair, write):
 
 def test_one_folds_lists_are_not_scored_on_all_folds(settings, write):
     with pytest.raises(DataError, match="needs a fold column"):
-        row_of(settings, "popular", recommendations=str(write("lists.csv", "user,item\n1,50\n")))
+        lists = write("lists.csv", "user,item\n1,50\n")
+        row_of(settings, "popular", split="kfold", recommendations=str(lists))
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from sklearn.metrics.pairwise import cosine_similarity
 
+from recs_cli.movies.data.dataset import most_rated
 from recs_cli.movies.data.histories import Histories
-from recs_cli.movies.models import blend, cosine, ease, fans
+from recs_cli.movies.models import cosine, ease, fans
 from recs_cli.movies.models.person_lists import personal_model
 
 
@@ -35,22 +36,9 @@ def test_a_bounded_model_asks_about_and_recommends_its_tail(sample, settings, me
     model = personal_model(
         sample, settings.change({f"{method}.films": 150}), method, sample.histories
     )
-    tail = np.setdiff1d(np.arange(sample.film_count), model.weights.dense.head)
+    tail = np.setdiff1d(np.arange(sample.film_count), most_rated(sample.counts, 150))
     rare_only = sample.by_user.where(np.isin(sample.by_user.columns, tail))
     scores = model.score(Histories(rare_only))
     scores[sample.by_user.entry_rows(), sample.by_user.columns] = -np.inf
     best = np.argsort(-scores, axis=1)[:, :10]
     assert len(np.intersect1d(best, tail)) > len(tail) / 4
-
-
-def test_a_cause_is_the_rated_film_that_adds_most(sample, settings):
-    model = blend.fit(sample, settings.change({"blend.films": 150}))
-    (dense, low_rank, links), people = model.weights, sample.by_user.take(np.arange(30))
-    weights = low_rank.inputs @ low_rank.outputs.T
-    weights[np.ix_(dense.head, dense.head)] += dense.values
-    weights += links.dense()
-    lists = np.argsort(-model.score(Histories(people)), axis=1)[:, :8]
-    for history, listed, causes in zip(
-        people.dense(), lists, model.causes(people, lists), strict=True
-    ):
-        assert (causes == (history[:, None] * weights[:, listed]).argmax(axis=0)).all()

@@ -5,7 +5,7 @@ import pytest
 from recs_cli import movies
 from recs_cli.core.errors import DataError, UsageError
 from recs_cli.movies.data.loading import load
-from recs_cli.movies.models.linear import Linear
+from recs_cli.movies.models.blend.model import Blend
 from recs_cli.movies.readers.history import read_history
 
 CATALOGUE = """movieId,title,genres
@@ -99,8 +99,8 @@ def test_a_history_with_no_known_film_is_an_error(real, write):
 
 
 def test_order_and_times_reach_the_model(real, write, monkeypatch):
-    scored, score, data = [], Linear.score, load(real)
-    monkeypatch.setattr(Linear, "score", lambda *given: scored.append(given[1]) or score(*given))
+    scored, score, data = [], Blend.score, load(real)
+    monkeypatch.setattr(Blend, "score", lambda *given: scored.append(given[1]) or score(*given))
     first, second = (data.catalogue.full_title(film) for film in (0, 1))
     path = write("diary.csv", f'Date,Name\n1970-01-03,"{first}"\n1970-01-02,"{second}"\n')
     movies.recommend(real, history=path, likes=["8", "4"])

@@ -24,14 +24,14 @@ def test_gram_rows_however_the_work_is_split(sample, stars, settings, monkeypatc
 
 def test_sequences_equal_a_walk_through_each_history(sample):
     size, rows = sample.film_count, sample.by_user
-    adjacent, near = np.zeros((size, size)), np.zeros((size, size))
+    after, near = np.zeros((size, size)), np.zeros((size, size))
     for start, stop in zip(rows.starts, rows.starts[1:], strict=False):
         films = rows.columns[start:stop][np.argsort(sample.times[start:stop], kind="stable")]
         gaps = abs(np.subtract.outer(range(len(films)), range(len(films))))
-        adjacent[np.ix_(films, films)] += (gaps > 0) & (gaps <= transitions.WINDOW)
+        soon = np.triu((gaps > 0) & (gaps <= transitions.REACH))
+        after[np.ix_(films, films)] += soon * transitions.DECAY ** (gaps - 1)
         near[np.ix_(films, films)] += (gaps > 0) * np.maximum(transitions.REACH + 1 - gaps, 0)
-    expected = adjacent / (2 * transitions.WINDOW * (sample.counts[:, None] + 10))
-    np.testing.assert_allclose(transitions.transitions(sample).dense(), expected, rtol=1e-5)
+    np.testing.assert_allclose(transitions.followers(sample).dense(), after, rtol=1e-5)
     assert (
         np.array([transitions.timeline(sample).nearby(film) for film in range(size)]) == near
     ).all()
