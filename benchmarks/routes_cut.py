@@ -2,7 +2,7 @@
 
     python benchmarks/routes_cut.py malta.osm.pbf [--megabytes 250] [--folder DIR]
 
-The large extract is copies of the small one, a degree of longitude apart. As in real data, a
+The large extract is copies of the small one, a degree apart. As in real data, a
 copy's ids are spread over the whole range, to 13 billion, so no part of the file can be skipped.
 """
 
@@ -55,15 +55,16 @@ def templates(source: Path, scratch: Path) -> list[tuple[str, str]]:
 
 def tile(runs: list[tuple[str, str]], copies: int, target: Path) -> None:
     """Write so many copies. The first lies where the original does."""
-    degrees = {int(x) for kind, run in runs if kind == "n" for x in re.findall(r" x(\d+)", run)}
+    degrees = sorted({each for _, run in runs for each in re.findall(r" ([xy])(\d+)\.", run)})
     form = osmium.io.File(target, "pbf,add_metadata=false")
     with osmium.SimpleWriter(form, overwrite=True) as writer:
         for _, run in runs:
             texts = []
             for copy in range(copies):
                 text = run.replace("\0", f"{copy:04}").replace("\1", f"{copy:03}")
-                for east in sorted(degrees, reverse=True):
-                    text = text.replace(f" x{east}.", f" x{east + copy}.")
+                shift = {"x": copy % 100, "y": copy // 100}
+                for axis, whole in reversed(degrees):
+                    text = text.replace(f" {axis}{whole}.", f" {axis}{int(whole) + shift[axis]}.")
                 texts.append(text)
             content = "".join(texts).encode()
             osmium.apply(osmium.io.FileBuffer(content, "opl"), writer)
@@ -71,7 +72,7 @@ def tile(runs: list[tuple[str, str]], copies: int, target: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("extract", type=Path, help="a small one, just east of Greenwich")
+    parser.add_argument("extract", type=Path, help="a small one, north-east of 0, 0")
     parser.add_argument("--centre", nargs=2, default=["35.899", "14.514"], metavar=("LAT", "LON"))
     parser.add_argument("--megabytes", type=int, default=250)
     parser.add_argument("--repeats", type=int, default=3)

@@ -11,7 +11,7 @@ from recs_cli.routes.settings import Settings
 from recs_cli.storage.memo import memoised
 
 LEAST_PLACES = 3  # of a tested trip, and of a tested user
-BATCH_CELLS = 50_000  # travellers x places (or x users) scored at once
+BATCH_CELLS = 1_000_000  # travellers x places (or x users) scored at once
 
 
 class Split(NamedTuple):
@@ -93,5 +93,5 @@ def _hide_places(city: City, share: float, most: int, seed: int) -> Split:
 
 def batches(count: int, city: City) -> list[slice]:
     """Slices of `count` test cases, each small enough to score at once."""
-    step = max(1, BATCH_CELLS // max(city.size, len(city.users) // 20))
+    step = max(1, BATCH_CELLS // max(city.size, len(city.users) // 4))
     return [slice(first, first + step) for first in range(0, count, step)]

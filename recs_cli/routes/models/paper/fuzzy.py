@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from recs_cli.core.errors import DataError
-from recs_cli.core.maths.ranking import top_k_rows
 from recs_cli.core.maths.vectors import unit
 from recs_cli.routes.data.city import City, Travellers
 from recs_cli.routes.settings import Settings
@@ -43,12 +42,18 @@ def interest_weights(visits: np.ndarray, share: np.ndarray) -> np.ndarray:
     n = len(share)
     base = complementary(share)
     sums = np.tile(base.sum(axis=1), (len(visits), 1))
-    for user in np.flatnonzero(visits.any(axis=1)):
-        seen = np.flatnonzero(visits[user])
-        strength = visits[user] + share
-        rows = _preference(strength[seen, None], strength)
-        sums[user] += (base[seen] - rows).sum(axis=0)
-        sums[user, seen] = rows.sum(axis=1)
+    users, places = np.nonzero(visits)
+    # Against an unvisited place, a visited one's preference depends only on its own strength.
+    strengths, level = np.unique(visits[users, places] + share[places], return_inverse=True)
+    against_all = _preference(strengths[:, None], share)
+    totals, starts = against_all.sum(axis=1), np.searchsorted(users, np.arange(len(visits) + 1))
+    sums += (visits != 0).astype(float) @ base
+    for user in np.flatnonzero(np.diff(starts)):
+        seen, own = (column[starts[user] : starts[user + 1]] for column in (places, level))
+        rows = against_all[own]
+        sums[user] -= rows.sum(axis=0)
+        among_seen = complementary(strengths[own]) - rows[:, seen]
+        sums[user, seen] = totals[own] + among_seen.sum(axis=1)
     consistent_sums = (sums - sums.mean(axis=1, keepdims=True) + n) / 2
     return _weights_of_sums(consistent_sums, max(n - 1, 1) / 2)
 
@@ -78,14 +83,10 @@ class FuzzyModel:
     ) -> np.ndarray:
         """The share of the most similar other users, by similarity, who visited each place."""
         others = np.arange(similarities.shape[1]) != travellers.users[:, None]
-        nearest = top_k_rows(
-            np.where(others & (similarities > 0), similarities, -np.inf), neighbours
-        )
-        rows, ranks = np.nonzero(nearest >= 0)
-        influence = np.zeros(similarities.shape, np.float32)
-        influence[rows, nearest[rows, ranks]] = similarities[rows, nearest[rows, ranks]]
+        influence = _largest(np.maximum(similarities, 0) * others, neighbours).astype(np.float32)
+        votes = influence @ self.visited.astype(np.float32)
         # The whole city has one vote, which decides for a traveller who resembles nobody.
-        return (influence @ self.visited + self.share) / (influence.sum(axis=1, keepdims=True) + 1)
+        return (votes + self.share) / (influence.sum(axis=1, keepdims=True) + 1)
 
 
 def fit(city: City, settings: Settings) -> FuzzyModel:
@@ -107,6 +108,17 @@ def _tastes(city: City) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
     active = visits.sum(axis=1) > 0
     mean = population[active].sum(axis=0) / max(active.sum(), 1)
     return share, mean, _directions(population - mean) * active[:, None], visits > 0
+
+
+def _largest(values: np.ndarray, count: int) -> np.ndarray:
+    """Each row with all but its `count` largest values set to 0. Of equal ones, the first stay."""
+    if count >= values.shape[1]:
+        return values
+    least = np.partition(values, -count, axis=1)[:, -count, None]
+    kept = values >= least
+    for row in np.flatnonzero((kept.sum(axis=1) > count) & (least[:, 0] > 0)):
+        kept[row, np.flatnonzero(values[row] == least[row])[count - kept[row].sum() :]] = False
+    return values * kept
 
 
 def _directions(deviations: np.ndarray) -> np.ndarray:

@@ -60,7 +60,7 @@ class PaperModel:
         raw = {
             "fuzzy": self.fuzzy.score(travellers),
             "content": self.term_profiles(travellers) @ self.vectors.T,
-            "geography": np.array([self._nearness(row) for row in travellers.visits]),
+            "geography": self._nearness(travellers.visits),
         }
         if self.traits.size:
             # Few attributes tell users apart, so many tie: all vote, and the closest count most.
@@ -85,9 +85,14 @@ class PaperModel:
         return alike / np.maximum(informative.sum(axis=1, keepdims=True), 1)
 
     def _nearness(self, visits: np.ndarray) -> np.ndarray:
-        centres = activity_centres(visits, self.centres)
+        """Travellers x places: nearness to their centres, each weighted by its visits."""
+        weights = np.zeros(visits.shape)
+        for row, own in enumerate(visits):
+            centres = activity_centres(own, self.centres)
+            weights[row, centres] = own[centres]
+        centres = np.flatnonzero(weights.any(axis=0))
         km = self.sites.km(centres, np.arange(self.sites.size))
-        return visits[centres] @ (1 / (1 + km / self.nearness_km))
+        return weights[:, centres] @ (1 / (1 + km / self.nearness_km))
 
 
 def fit(city: City, settings: Settings) -> PaperModel:

@@ -110,4 +110,4 @@ def smoothed(
     pairs: np.ndarray, totals: np.ndarray, prior: np.ndarray, strength: float
 ) -> np.ndarray:
     """Rows of counts as probabilities, with `strength` made-up observations of the prior."""
-    return (pairs + strength * prior) / (totals[:, None] + strength)
+    return (pairs + strength * prior) / (totals[..., None] + strength)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from recs_cli.core.geo.geography import EARTH_RADIUS_KM, unit_vectors
 from recs_cli.core.maths.logit import Choices, Evidence, fit_choices, gather, log_shares
 from recs_cli.core.maths.ranking import top_k
 from recs_cli.routes.data.city import City, Sites, Trip
@@ -51,60 +52,57 @@ PRIOR = np.array([RULE_OF_THUMB.get(name, 0.0) for name in FEATURES])
 class Neighbourhood:
     """The features of a shortlist of places, which are addressed by their position in it."""
 
-    def __init__(self, sites: Sites, counts: Counts, among: np.ndarray) -> None:
-        self.km = km = sites.km(among, among).astype(np.float32)
-        cells = np.ix_(counts.slots[among], counts.slots[among])
+    def __init__(
+        self, km: np.ndarray, categories: np.ndarray, counts: Counts, among: np.ndarray
+    ) -> None:
+        self.km, slots = km, counts.slots[among]
+        cells = slots[:, None] * len(counts.follows) + slots
         follows, later, share = (
-            counts.follows[cells],
-            counts.later[cells],
-            counts.later_share[cells],
+            table.take(cells) for table in (counts.follows, counts.later, counts.later_share)
         )
-        gravity = (counts.toured[among] + 1) / (km + 0.15) ** 1.5
+        gravity = (counts.toured[among] + 1) / ((km + 0.15) * np.sqrt(km + 0.15))
         np.fill_diagonal(gravity, 1e-6)
         gravity /= gravity.sum(axis=1, keepdims=True)
-        tables = follows + follows.T / 2, share + share.T, follows, share
-        step, self.together, *directed = (
-            smoothed(table, table.sum(axis=1), gravity, SMOOTHING) for table in tables
-        )
-        categories = sites.categories[among]
-        self.pair = np.stack(
-            [
-                *_log(np.array([step, self.together, *directed])),
-                np.log(km + NEAR_KM),
-                np.minimum(km, FAR_KM),
-                categories[:, None] == categories,
-                np.log1p(later + later.T),
-            ],
-            axis=-1,
-        )
-        self.single = np.log1p(np.stack([getattr(counts, name)[among] for name in SINGLE], axis=-1))
-        walks = [step]
-        for _ in range(LOOKAHEAD - 1):
-            walks.append(walks[-1] @ step)
-        self.reach = _log(np.array(walks))
+        tables = np.array([follows + follows.T / 2, share + share.T, follows, share])
+        chances = smoothed(tables, tables @ np.ones(len(km), np.float32), gravity, SMOOTHING)
+        self.step, self.together = chances[:2]
+        self.pair = np.empty((len(PAIR), *km.shape), np.float32)  # features x from x to
+        np.log(chances + 1e-6, out=self.pair[:4])
+        np.log(km + NEAR_KM, out=self.pair[4])
+        self.pair[5], self.pair[6] = np.minimum(km, FAR_KM), categories[:, None] == categories
+        np.log(later + later.T + 1, out=self.pair[7])
+        self.single = np.log1p([getattr(counts, name)[among] for name in SINGLE])
 
     def features(self, paths: np.ndarray, end: int, left: int) -> np.ndarray:
-        """Paths x places x features, for a next stop that is `left` legs before the end."""
-        km, here = self.km, paths[:, -1]
-        detour = np.maximum(km[here] + km[end] - km[here, end, None], 0)
-        columns = [
-            self.reach[min(left, LOOKAHEAD) - 1, :, end],
-            _log(self.together[end]),
-            _log(self.together[:, end]),
-            _log(self.together[paths[:, 0]]),
-            _log(self.together[paths].mean(axis=1)),
-            np.log(km[paths].min(axis=1) + NEAR_KM),
-            np.log(detour + NEAR_KM),
-            np.log(detour + NEAR_KM) / left,
-            np.minimum(detour, FAR_KM) / left,
-            (km[end] < km[here, end, None]) / left,
+        """Features x paths x places, for a next stop that is `left` legs before the end.
+
+        All the paths have one start.
+        """
+        km, here, log_together = self.km, paths[:, -1], self.pair[PAIR.index("together")]
+        reach = self.step[:, end]
+        for _ in range(min(left, LOOKAHEAD) - 1):
+            reach = self.step @ reach
+        same_for_all = [
+            self.pair[:, :, end] / left,
+            self.single,
+            self.single / left,
+            [_log(reach), log_together[end], log_together[:, end], log_together[paths[0, 0]]],
         ]
-        features = np.empty((*detour.shape, len(FEATURES)), np.float32)
-        features[..., : len(PAIR)] = self.pair[here]
-        fixed = self.pair[:, end] / left, self.single, self.single / left
-        features[..., len(PAIR) : -len(WAY)] = np.concatenate(fixed, axis=1)
-        for position, column in enumerate(columns, len(FEATURES) - len(WAY)):
-            features[..., position] = column
+        still = km[end, here, None]
+        detour = np.maximum(km[here] + km[end] - still, 0)
+        log_detour = np.log(detour + NEAR_KM)
+        own = [
+            _log(self.together[paths.T].sum(axis=0) / paths.shape[1]),
+            np.log(km[paths.T].min(axis=0) + NEAR_KM),
+            log_detour,
+            log_detour / left,
+            np.minimum(detour, FAR_KM) / left,
+            (km[end] < still) * np.float32(1 / left),
+        ]
+        features = np.empty((len(FEATURES), *detour.shape), np.float32)
+        features[: len(PAIR)] = self.pair[:, here]
+        features[len(PAIR) : -len(own)] = np.concatenate(same_for_all)[:, None]
+        features[-len(own) :] = own
         return features
 
     def offered(self, paths: np.ndarray, end: int) -> np.ndarray:
@@ -118,6 +116,9 @@ class Shortlists:
 
     def __init__(self, sites: Sites, counts: Counts) -> None:
         self.sites, self.counts = sites, counts
+        # Within a city, the chord between two places is as long as the arc.
+        vectors = EARTH_RADIUS_KM * unit_vectors(sites.lat, sites.lon)
+        self._axes = np.array((vectors - np.median(vectors, axis=0)).T, np.float32, order="C")
         self.last: tuple[np.ndarray, Neighbourhood] | None = None
 
     def around(self, ends: np.ndarray, size: int) -> tuple[np.ndarray, Neighbourhood]:
@@ -125,12 +126,13 @@ class Shortlists:
         sites, counts = self.sites, self.counts
         among = np.arange(sites.size)
         if len(among) > size:
-            way = sites.km(ends, among).sum(axis=0)
+            way = _km(self._axes[:, ends], self._axes).sum(axis=0)
             pull = (counts.toured + 1) / (way - way.min() + 0.5) ** 2
             pull[ends] = pull.max() + 1
             among = np.sort(top_k(pull, size))
         if self.last is None or not np.array_equal(self.last[0], among):
-            self.last = among, Neighbourhood(sites, counts, among)
+            axes = self._axes.take(among, axis=1)
+            self.last = among, Neighbourhood(_km(axes, axes), sites.categories[among], counts, among)
         return self.last
 
 
@@ -168,10 +170,10 @@ def _training_choices(city: City) -> Evidence | None:
             places = part.visits.place[rows][:WINDOW]
             # A shortlist that always held the true stops would teach that obscure places win.
             among, near = shortlists.around(places[[0, -1]], SHORTLIST)
-            trip = np.searchsorted(among, places[np.isin(places, among, kind="table")])
+            trip = (places[:, None] == among).nonzero()[1]
             for stop in range(1, len(trip) - 1):
                 path = trip[None, :stop]
-                features = near.features(path, trip[-1], len(trip) - 1 - stop)
+                features = near.features(path, trip[-1], len(trip) - 1 - stop).transpose(1, 2, 0)
                 offered = near.offered(path, trip[-1])
                 choices.append(Choices(features, offered, trip[stop, None], np.ones(1)))
     return gather(choices)
@@ -184,18 +186,26 @@ def _chances(shortlists: Shortlists, weights: np.ndarray, trip: Trip, beam: int)
     paths, likelihood = np.array([[start]]), np.zeros(1)
     chances = np.zeros(len(among))
     for left in range(stops, 0, -1):
-        utility = near.features(paths, end, left) @ weights
+        features = near.features(paths, end, left)
+        utility = (weights @ features.reshape(len(weights), -1)).reshape(len(paths), -1)
         longer = log_shares(utility, near.offered(paths, end)) + likelihood[:, None]
         # A step's chances are summed before the beam is cut, so that unlikely places keep theirs.
         shares = np.exp(longer - longer.max())
         chances += shares.sum(axis=0) / shares.sum()
-        kept = np.argsort(-longer, axis=None, kind="stable")[:beam]
-        kept = kept[np.isfinite(longer.flat[kept])]
+        if left == 1:
+            break
+        kept = top_k(longer.ravel(), beam)
         paths = np.column_stack([paths[kept // len(among)], kept % len(among)])
         likelihood = longer.flat[kept]
     everywhere = np.zeros(shortlists.sites.size)
     everywhere[among] = chances
     return everywhere
+
+
+def _km(origins: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """Origins x targets, from their three coordinates as rows."""
+    apart = origins[:, :, None] - targets[:, None]
+    return np.sqrt((apart * apart).sum(axis=0))
 
 
 def _log(probability: np.ndarray) -> np.ndarray:
