@@ -17,7 +17,7 @@ default_k:              # the list length of each command
   places: 10            # of `places`, and of terms and users in `profile`
   evaluate: 5           # the cut-off of recall, precision and nDCG
 seed: 0                 # for splits, sampling and the route search
-workers:                # local cores for matching (all when empty) and evaluation (one)
+workers:                # local cores for matching and evaluation; when empty, as many as pay off
 cluster:                # the address of a Dask scheduler, to use instead
 
 extracts:               # OpenStreetMap data

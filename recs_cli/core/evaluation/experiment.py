@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any, Generic, TypeVar
 
+from msgspec.structs import replace
+
 from recs_cli.core.errors import UsageError, unknown_choice
 from recs_cli.core.evaluation.outcome import (
     LOWER_IS_BETTER,
@@ -55,6 +57,7 @@ class Plan(Generic[S]):
     pooled: bool = False  # weigh every case alike, rather than every part
     group: str = ""  # the field that names Outcome.group; several groups also get a pooled row
     notes: Sequence[str] = ()
+    workers: int | None = None  # processes that are worth starting, where the settings name none
 
 
 @dataclass(frozen=True)
@@ -173,12 +176,14 @@ def _outcomes(
     keys = [_identity(point, candidate) for point, candidate in runs]
     last = {key: position for position, key in enumerate(keys)}
     fresh = dict(zip(keys, runs, strict=True))
+    first = runs[0][0]
+    sharing = replace(first.settings, workers=first.settings.workers or first.plan.workers)
     jobs = [
-        (point.plan.score, _for_worker(point.settings), candidate, part, validation)
+        (point.plan.score, _for_worker(point.settings, sharing), candidate, part, validation)
         for point, candidate in fresh.values()
         for part in point.plan.parts
     ]
-    results = run_jobs(_score, jobs, runs[0][0].settings)
+    results = run_jobs(_score, jobs, sharing)
     label, finished = "Validating" if validation else "Evaluating", 0
     progress(label, 0, len(jobs))
     kept: dict[str, list[Outcome]] = {}
@@ -201,9 +206,9 @@ def _identity(point: _Point[S], candidate: Candidate) -> str:
     return repr((candidate.labels, effective))
 
 
-def _for_worker(settings: S) -> S:
+def _for_worker(settings: S, sharing: S) -> S:
     """Settings under which a job starts no pool of its own inside the experiment's."""
-    shared_out = settings.cluster or (settings.workers or 1) > 1
+    shared_out = sharing.cluster or (sharing.workers or 1) > 1
     return settings.change({"cluster": None, "workers": 1}) if shared_out else settings
 
 

@@ -58,18 +58,19 @@ def factorise(
     # Column 0 of each side is its bias.
     left = _initial(rng, users, shape[0], factors)
     right = _initial(rng, items, shape[1], factors)
+    load = np.zeros(max(shape))
     for _ in range(epochs):
         order = rng.permutation(len(targets))
         for start in range(0, len(order), BATCH):
             batch = order[start : start + BATCH]
             user, item, weight = users[batch], items[batch], weights[batch]
-            p, q = left[user], right[item]
+            p, q = left.take(user, axis=0), right.take(item, axis=0)
             error = targets[batch] - p[:, 0] - q[:, 0] - np.einsum("ij,ij->i", p[:, 1:], q[:, 1:])
             for side, rows, own, other in ((left, user, p, q), (right, item, q, p)):
                 gradient = error[:, None] * other
                 gradient[:, 0] = error
                 gradient -= regularisation * own
-                _descend(side, rows, gradient, learning_rate * weight)
+                _descend(side, rows, gradient, learning_rate * weight, load)
 
     root = np.float32(np.sqrt(spread))
     return Factors(
@@ -84,14 +85,17 @@ def _initial(rng: np.random.Generator, ids: np.ndarray, count: int, factors: int
     return side
 
 
-def _descend(side: np.ndarray, rows: np.ndarray, gradient: np.ndarray, rates: np.ndarray) -> None:
+def _descend(
+    side: np.ndarray, rows: np.ndarray, gradient: np.ndarray, rates: np.ndarray, load: np.ndarray
+) -> None:
     """Add a batch's steps to their rows.
 
     All the steps of one row start from the same point, so their sum would overshoot for a row
-    that fills the batch; it is damped as a run of single steps would damp itself.
+    that fills the batch; it is damped as a run of single steps would damp itself. `load` is
+    room to add up each row's rates in: all zeros, before and after.
     """
-    _, group = np.unique(rows, return_inverse=True)
-    total = np.bincount(group, rates)[group]
+    np.add.at(load, rows, rates.astype(float))
+    total, load[rows] = load[rows], 0
     gradient *= (rates / (1 + 2 * total)).astype(np.float32)[:, None]
     width = side.shape[1]
     cells = rows.astype(np.intp)[:, None] * width + np.arange(width)

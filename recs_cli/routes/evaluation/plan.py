@@ -3,6 +3,7 @@
 from recs_cli.core.evaluation.experiment import Candidate, Plan
 from recs_cli.core.evaluation.outcome import Outcome
 from recs_cli.core.method import method_named
+from recs_cli.core.parallel import cores
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Row
 from recs_cli.routes.data.loading import load_city
@@ -19,6 +20,9 @@ from recs_cli.routes.readers.discovery import select
 from recs_cli.routes.settings import Settings
 
 FILE_ROW = "file"  # the row of lists that another tool made
+# Between these numbers of visits, processes repay their start and their copies fit in memory.
+SHARED_FROM, SHARED_UP_TO = 30_000, 2_000_000
+MOST_WORKERS = 4
 
 
 def plan(settings: Settings, progress: Progress = silent) -> Plan[Settings]:
@@ -38,6 +42,7 @@ def plan(settings: Settings, progress: Progress = silent) -> Plan[Settings]:
         k = query["k"] = settings.length("evaluate")
         how = f"{block.hidden_share:.0%} hidden, {block.repeats} times, top {k}"
         metric, shown = "recall", ["precision", "ndcg", "ranking_score", "mae", "rmse"]
+    visits = sum(len(city.visits.user) for city in cities)
     return Plan(
         data=data,
         query=query | {"split": how},
@@ -52,6 +57,7 @@ def plan(settings: Settings, progress: Progress = silent) -> Plan[Settings]:
         shown=shown,
         pooled=True,
         group="city",
+        workers=min(cores(), MOST_WORKERS) if SHARED_FROM <= visits <= SHARED_UP_TO else None,
         notes=[
             *notes,
             *(note for city in cities for note in (*city.notes, *sampling_notes(city, settings))),

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from recs_cli.core.geo.geography import EARTH_RADIUS_KM, unit_vectors
 from recs_cli.core.maths.logit import Choices, Evidence, fit_choices, gather, log_shares
@@ -82,7 +83,7 @@ class Neighbourhood:
         reach = self.step[:, end]
         for _ in range(min(left, LOOKAHEAD) - 1):
             reach = self.step @ reach
-        same_for_all = [
+        same_for_all: list[ArrayLike] = [
             self.pair[:, :, end] / left,
             self.single,
             self.single / left,
@@ -132,7 +133,10 @@ class Shortlists:
             among = np.sort(top_k(pull, size))
         if self.last is None or not np.array_equal(self.last[0], among):
             axes = self._axes.take(among, axis=1)
-            self.last = among, Neighbourhood(_km(axes, axes), sites.categories[among], counts, among)
+            self.last = (
+                among,
+                Neighbourhood(_km(axes, axes), sites.categories[among], counts, among),
+            )
         return self.last
 
 
