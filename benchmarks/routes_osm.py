@@ -2,9 +2,10 @@
 
     python benchmarks/routes_osm.py porto.osm.pbf [--peers PYTHON]
 
-Whole processes, in turns. The peers only find the sights and the matrix of walks between them,
-with SciPy's Dijkstra, which is quicker than NetworkX's. osmnx reads no PBF, so it gets the file
-as XML, with the conversion left out of its time. --peers is a Python that has both.
+Whole processes, in turns. The peers only find the sights and the matrix of walks between them:
+pyrosm through the NetworkX graph that it offers, and both with their edges handed to SciPy, which
+is quicker. osmnx reads no PBF, so it gets the file as XML, with the conversion left out of its
+time. --peers is a Python that has both.
 """
 
 import argparse
@@ -38,6 +39,15 @@ nodes, edges = osmnx.graph_to_gdfs(osmnx.graph_from_xml(sys.argv[1], bidirection
 edges = edges[edges["highway"].notna()].reset_index()
 sights = osmnx.features_from_xml(sys.argv[1], tags=TAGS)
 """
+NETWORKX = """
+import networkx
+graph = osm.to_graph(nodes.reset_index(), edges, graph_type="networkx")
+ids, points = zip(*((id_, (node["x"], node["y"])) for id_, node in graph.nodes(data=True)))
+at = sights[sights["name"].notna()].geometry.centroid
+stops = [ids[row] for row in KDTree(points).query(np.c_[at.x, at.y])[1][:300]]
+rows = (networkx.single_source_dijkstra_path_length(graph, stop, weight="length") for stop in stops)
+print(np.shape([[row.get(stop, np.inf) for stop in stops] for row in rows]))
+"""
 MATRIX = """
 edges = edges.drop_duplicates(["u", "v"])
 u, v = (nodes.index.get_indexer(edges[end]) for end in "uv")
@@ -64,11 +74,12 @@ def main() -> None:
         commands = {
             "recs, empty cache": [*plan, "--osm", options.extract],
             "recs, repeated": [*plan, "--osm", options.extract],
-            "pyrosm": [options.peers, "-c", START + PYROSM + MATRIX, options.extract],
-            "osmnx": [options.peers, "-c", START + OSMNX + MATRIX, xml],
+            "pyrosm, NetworkX": [options.peers, "-c", START + PYROSM + NETWORKX, options.extract],
+            "pyrosm, SciPy": [options.peers, "-c", START + PYROSM + MATRIX, options.extract],
+            "osmnx, SciPy": [options.peers, "-c", START + OSMNX + MATRIX, xml],
         }
         if options.no_osmnx:
-            del commands["osmnx"]
+            del commands["osmnx, SciPy"]
         for turn in range(options.repeats):
             for name, command in commands.items():
                 run = process(command, RECS_CACHE_DIR=f"{scratch}/{turn}")

@@ -82,19 +82,29 @@ class Paths:
         return np.frombuffer(value)
 
     @cached_property
-    def _finder(self) -> tuple[Any, np.ndarray]:
-        from scipy.spatial import KDTree
-
+    def _northwards(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The points of the networks from south to north, with their km north and east."""
         streets = self.streets
         points = np.flatnonzero(streets.network[streets.street] >= 0)
-        flat = flat_km(streets.lat[points], streets.lon[points], streets.lat[0])
-        return KDTree(flat, balanced_tree=False, compact_nodes=False), points
+        points = points[np.argsort(streets.lat[points], stable=True)]
+        north, east = flat_km(streets.lat[points], streets.lon[points], streets.lat[0]).T.copy()
+        return points, north, east
 
     def _nearest(self, positions: np.ndarray) -> np.ndarray:
-        streets, (tree, points) = self.streets, self._finder
-        km, nearest = tree.query(flat_km(positions[:, 0], positions[:, 1], streets.lat[0]))
-        network = streets.network[streets.street[points[nearest]]]
-        return np.column_stack([points[nearest], km, np.where(km <= FURTHEST_KM, network, -1)])
+        # Looking through a strip takes less time than importing SciPy's trees.
+        streets, (points, north, east), found = self.streets, self._northwards, []
+        for y, x in flat_km(positions[:, 0], positions[:, 1], streets.lat[0]).tolist():
+            for reach in (FURTHEST_KM / 16, FURTHEST_KM):
+                low, high = north.searchsorted((y - reach, y + reach)).tolist()
+                strip = slice(max(low - 1, 0), high + 1)  # never empty
+                squares = (north[strip] - y) ** 2 + (east[strip] - x) ** 2
+                nearest = squares.argmin()
+                if (km := squares[nearest] ** 0.5) <= reach:
+                    break
+            point = points[strip][nearest]
+            network = streets.network[streets.street[point]] if km <= FURTHEST_KM else -1
+            found.append((point, km, network))
+        return np.array(found)
 
     def _costs(
         self, origins: np.ndarray, targets: np.ndarray, limit: float, pushing: float

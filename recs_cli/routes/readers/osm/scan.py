@@ -14,20 +14,13 @@ from osmium.osm import NODE, RELATION, WAY
 
 from recs_cli.core.errors import DataError
 from recs_cli.routes.data.streets import Box
-from recs_cli.routes.readers.osm.tags import WATER, Tags, street_kind
+from recs_cli.routes.readers.osm.tags import Tags, street_kind
 
 # An object with none of these keys is of no use, and never reaches Python.
-KEYS: tuple[str, ...] = (
-    "highway",
-    "tourism",
-    "historic",
-    "amenity",
-    "leisure",
-    "natural",
-    "place",
-    "man_made",
-)
-KEYS += ("waterway", "railway", "aeroway", "landuse", "entrance", "barrier", "addr:housenumber")
+_NAMING = ("name", "name:en", "addr:housenumber")
+NODE_KEYS = (*_NAMING, "entrance", "barrier")
+WAY_KEYS = (*_NAMING, "highway", "leisure", "natural", "waterway", "railway", "landuse")
+_AREA_RELATIONS = ("multipolygon", "site", "building", "bridge", "boundary")
 _WKB_HEADER = 18  # hexadecimal digits before a line's coordinates
 
 
@@ -81,7 +74,7 @@ def scan(path: Path) -> Scan:
             if letter == "n":
                 _add_node(found, name, tags, entity.location)
             elif letter == "r":
-                if "name" in tags or any(tags.get(key) == value for key, value in WATER):
+                if tags.get("type") in _AREA_RELATIONS:
                     ways = [member.ref for member in entity.members if member.type == "w"]
                     relations.append((name, tags, ways))
             elif lines := _lines(entity, factory):
@@ -99,9 +92,9 @@ def scan(path: Path) -> Scan:
 
 def _entities(path: Path, locations: Any) -> Iterator[Any]:
     """The objects of use, nodes first: Overpass writes them after their ways."""
-    for kinds in (NODE, WAY | RELATION):
+    for kinds, keys in ((NODE, NODE_KEYS), (WAY | RELATION, WAY_KEYS)):
         with osmium.io.Reader(path, kinds) as reader:
-            yield from osmium.OsmFileIterator(reader, locations, KeyFilter(*KEYS))
+            yield from osmium.OsmFileIterator(reader, locations, KeyFilter(*keys))
 
 
 def _tags(entity: Any) -> Tags:

@@ -19,7 +19,7 @@ def build_spots(found: Scan) -> Spots:
     for _, tags, lines in (*found.others, *found.streets):
         street = tags.get("addr:street") or tags.get("addr:place")
         if street and (number := tags.get("addr:housenumber")):
-            spots.append(("address", [f"{street} {number}"], centre(lines)))
+            spots.append(("address", [f"{street} {number}"], lines[0][0]))
         if "name" in tags and (kind := _kind(tags)) and (names := names_of(tags)):
             spots.append((kind, names, centre(lines)))
     spots.sort(key=lambda spot: (KINDS.index(spot[0]), spot[1]))
