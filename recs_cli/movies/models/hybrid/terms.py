@@ -52,7 +52,7 @@ def all_terms(data: Dataset) -> AllTerms:
         named = list(data.catalogue.titles) if data.catalogue.has_titles else [""] * count
         names = [titles.spoken(title) for title in named]
         title = [
-            _vectors("word", _labels(map(words, names)), 1),
+            _vectors("word", _labels(map(words, names)), 1, sharpness=2),
             _vectors("series", _labels([series_name(name)] for name in names), 0.5),
             _vectors("franchise", content.franchise, 3),
         ]
@@ -97,13 +97,13 @@ class _Part(NamedTuple):
     share: float
 
 
-def _vectors(kind: str, labels: Labels, share: float) -> _Part:
+def _vectors(kind: str, labels: Labels, share: float, sharpness: int = 1) -> _Part:
     """TF-IDF rows, of a length under 1 for a film whose labels are few and common."""
     rows = labels.films
     films = np.bincount(rows.columns, minlength=rows.width)
     # 1 for a label of one film, and 0 for a label of all.
     rarity = np.log(len(rows) / np.maximum(films, 1)) / np.log(len(rows) + 1)
-    weights = np.log2(1 + rows.values) * rarity[rows.columns]
+    weights = np.log2(1 + rows.values) * rarity[rows.columns] ** sharpness
     lengths = np.sqrt(rows.sums(weights**2) + 0.25)
     rows = rows.with_values(weights / rows.per_entry(lengths))
     if rows.lengths.max() > MOST_LABELS:
