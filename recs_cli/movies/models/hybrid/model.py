@@ -18,6 +18,7 @@ from recs_cli.movies.settings import Settings
 
 FORMATS = ("imax", "unknown")  # listed among genres, but no kind of film
 _ERA = 2.5  # two films' likeness in era is the ratio of their ages, to this power
+_UNRATED = 3  # a film with no fans to speak for it gets this much more from its content
 _YOUNGEST = 10  # years added to every age, so that one year does not part two new films
 
 
@@ -29,6 +30,7 @@ class Traits(NamedTuple):
     acclaim: np.ndarray  # the mean rating in standard deviations, shrunk to that of all
     known: np.ndarray  # from 0 to 1, by the number of ratings
     fan_norms: np.ndarray  # 1 / sqrt(fans + a few)
+    leaning: np.ndarray  # on title, people and themes: 1, or _UNRATED
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +51,7 @@ class Likeness(FilmModel):
                 yield self._row(film, next(shared), taste, genre)
 
     def _row(self, film: int, fans: np.ndarray, taste: np.ndarray, genre: np.ndarray) -> np.ndarray:
-        weights, (_, ages, acclaim, known, fan_norms) = self.weights, self.traits
+        weights, (_, ages, acclaim, known, fan_norms, leaning) = self.weights, self.traits
         scores = weights["tastes"] * taste
         scores += weights["fans"] * fan_norms[film] * fan_norms * fans
         scores += weights["genres"] * genre
@@ -60,6 +62,8 @@ class Likeness(FilmModel):
         for name, terms in zip(self.terms._fields, self.terms, strict=True):
             if terms.by_film.lengths[film]:
                 others, added = terms.likeness(film)
+                if name != "origin":
+                    added *= leaning[others]
                 if name == "title":
                     # A shared word is chance, unless the two are alike in other ways too.
                     added = added * np.maximum(genre[others], taste[others])
@@ -97,6 +101,7 @@ def traits(data: Dataset, few: float) -> Traits:
             # A film with no ratings may be new rather than obscure, so it counts as a usual one.
             known=np.where(data.counts > 0, known, known[data.counts > 0].mean()),
             fan_norms=((data.likes + few) ** -0.5).astype(np.float32),
+            leaning=np.where(data.counts > 0, 1, _UNRATED).astype(np.float32),
         )
 
     return data.fitted("traits", [few], Traits, build)

@@ -98,7 +98,10 @@ class _Part(NamedTuple):
 
 
 def _vectors(kind: str, labels: Labels, share: float, sharpness: int = 1) -> _Part:
-    """TF-IDF rows, of a length under 1 for a film whose labels are few and common."""
+    """TF-IDF rows, of a length under 1 for a film whose labels are few and common.
+
+    Rarity is raised to the power `sharpness`, where a common label in two films is mere chance.
+    """
     rows = labels.films
     films = np.bincount(rows.columns, minlength=rows.width)
     # 1 for a label of one film, and 0 for a label of all.
