@@ -19,6 +19,7 @@ from recs_cli.storage.tables.reader import Schema, read_table
 DEPTH = 1000  # ranks past this one tie
 _THIN = 3, 30  # the ratings of a thinly rated film
 _THIN_FILMS = 1000  # at most this many of them are asked about
+_FOLDS = 5  # of the films whose ratings are hidden, unless the settings name a number
 _HITS = 100  # the most-rated films
 _ANSWERS = dict.fromkeys(("1", "1.0", "true", "yes"), 1) | dict.fromkeys(
     ("0", "0.0", "false", "no"), 0
@@ -112,7 +113,7 @@ def _score(settings: Settings, candidate: Candidate, _part: int, validation: boo
     if hide:
         films = pairs.queries if hide == "query" else pairs.items
         shuffled = np.random.default_rng(settings.seed).permutation(data.film_count)
-        folds = shuffled[films] % settings.evaluate.folds
+        folds = shuffled[films] % (settings.evaluate.folds or _FOLDS)
         ranks = np.empty((2, len(films)))
         for fold in np.unique(folds):
             kept = ~np.isin(data.by_user.columns, films[folds == fold])
