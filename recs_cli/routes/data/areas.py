@@ -8,10 +8,13 @@ import numpy as np
 from recs_cli.core.errors import UsageError
 from recs_cli.core.geo.countries import countries, find_country
 from recs_cli.core.geo.geography import distance_km
+from recs_cli.core.text import fold
 from recs_cli.routes.data.streets import Box, box_around
-from recs_cli.storage.gazetteer import find_town, towns_in
+from recs_cli.storage.gazetteer import find_town, towns_in, towns_named, towns_near
 
 SMALL_COUNTRY_KM = 30  # one whose towns all lie this near its middle is taken whole
+CITY_PEOPLE = 50_000
+RURAL_FACTOR = 3  # the sights of a park or an island lie so much further apart than a city's
 
 
 class Area(NamedTuple):
@@ -37,16 +40,20 @@ def find_area(typed: str, radius_km: float) -> Area:
     """
     from recs_cli import destinations
 
-    # Two or three letters may be a country's code, but more likely a town such as Fez or Ulm.
-    known = find_country(typed) if len(typed.strip()) > 3 else -1
+    known = find_country(typed)
+    # A country's other spellings give way to a town: Granada is Spanish for Grenada.
+    other_spelling = known >= 0 and fold(countries()[known].name) != fold(typed)
+    if other_spelling and not typed.isupper() and towns_named(typed):
+        known = -1
     country = _country_area(known, radius_km) if known >= 0 else None
     if country and country.whole_country:
         return country
     with suppress(UsageError):
         place = destinations.locate(destinations.Settings.load(), typed)
-        return Area(
-            place.name, place.country_code or "", place.latitude, place.longitude, radius_km
-        )
+        lat, lon = place.latitude, place.longitude
+        urban = any(town.population >= CITY_PEOPLE for town in towns_near(lat, lon, radius_km)[:1])
+        reach = radius_km if urban else RURAL_FACTOR * radius_km
+        return Area(place.name, place.country_code or "", lat, lon, reach)
     if country:
         return country
     town = find_town(typed)

@@ -52,7 +52,7 @@ def _known_box(typed: str, bounds: Box, radius_km: float) -> Box | None:
     with suppress(UsageError):  # the bounds may settle what is ambiguous in the whole world
         area = find_area(typed, radius_km)
         if inside(near, area.lat, area.lon):
-            return area.box
+            return area.box if area.whole_country else box_around(area.lat, area.lon, radius_km)
     towns = [town for town in towns_named(typed) if inside(near, town.lat, town.lon)]
     return box_around(towns[0].lat, towns[0].lon, radius_km) if towns else None
 

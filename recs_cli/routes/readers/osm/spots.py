@@ -44,4 +44,4 @@ def _kind(tags: Tags) -> str | None:
         return "district"
     if "highway" in tags:
         return None if tags["highway"] in ("bus_stop", "platform") else "street"
-    return None if "railway" in tags or "waterway" in tags else "place"
+    return None if tags.keys() & {"railway", "waterway", "admin_level"} else "place"

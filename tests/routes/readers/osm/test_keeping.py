@@ -4,6 +4,7 @@ import osmium
 import pytest
 
 from recs_cli import destinations
+from recs_cli.core.errors import UsageError
 from recs_cli.routes.data.areas import find_area
 
 PLACES = ("routes", "places", "--json", "--city")
@@ -59,7 +60,6 @@ def test_a_large_download_needs_a_yes(recs, publishers, country, monkeypatch):
 def test_someone_at_a_terminal_is_asked(publishers, country, monkeypatch, answer):
     from recs_cli import routes
     from recs_cli.cli.consent import with_consent
-    from recs_cli.core.errors import UsageError
 
     publishers.region("Portugal", 3, country)
     for stream in (sys.stdin, sys.stderr):
@@ -129,8 +129,11 @@ def test_every_destination_has_an_area():
     listed = destinations.list_places(destinations.Settings.load())
     for id_ in list(listed.ids)[::9]:
         assert find_area(id_, 10).name
-    assert find_area("Machu Picchu", 10).country == "PE"
+    assert find_area("Machu Picchu", 10)[1::3] == ("PE", 30)
     assert find_area("Germany", 10).name == "Berlin"
+    assert find_area("Granada, Spain", 10).country == "ES" and find_area("USA", 10).country == "US"
+    with pytest.raises(UsageError, match="more than one"):
+        find_area("Granada", 10)  # and not Grenada
 
 
 def test_nothing_is_fetched_for_the_sample_a_slip_or_a_query_that_needs_visits(recs, publishers):
