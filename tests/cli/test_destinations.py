@@ -13,12 +13,13 @@ def test_a_december_beach_under_60_dollars_a_day(recs, tmp_path, monkeypatch):
     for row in rows:
         assert row["budget"] <= 60
         assert "beach" in row["categories"]
-        assert parse_months(row["best_months"]) & parse_months("dec")
+        assert parse_months(row["activity_months"]) & parse_months("dec")
         assert row["name"] in (tmp_path / "map.html").read_text(encoding="utf-8")
     monkeypatch.setenv("COLUMNS", "80")
     shown = recs(*job)
     assert max(map(len, shown.out.splitlines())) <= 80
-    assert "passport IN (India) as of 2026-02-17" in shown.out
+    assert "passport IN (India) as of 2026-02-17" in recs(*job, "--passport", "IN").out
+    assert rows[0]["description"][:20] in " ".join(shown.out.split())
     assert "model-labelled estimates (2027-01)" in shown.err
 
 
@@ -45,6 +46,9 @@ def test_params_repeat_the_run(recs, tmp_path):
         (["--name", "Paris", "--k", 0], 2, "k"),
         (["--max-budget", "nan"], 2, "not a number"),
         (["--all", "--name", "Paris"], 2, "drop --name"),
+        (["--all", "--about", "sun"], 2, "--about"),
+        (["--about", " "], 2, "takes a wish"),
+        (["--about", "sun", "--method", "paper"], 2, "reads no texts"),
         (["--name", "Paris", "evaluate"], 2, "--name"),
         (["--name", "Paris", "--data", "missing.csv"], 1, "missing.csv"),
         (["evaluate", "--pairs", "missing.csv"], 1, "missing.csv"),
@@ -59,7 +63,7 @@ def test_exit_statuses(recs, arguments, status, message):
 
 
 def test_our_own_batch_scores_the_same_as_an_outside_file(recs, tmp_path):
-    recs("destinations", "--all", "--output", tmp_path / "lists.csv")
+    recs("destinations", "--all", "--include-advisories", "--output", tmp_path / "lists.csv")
     rows = recs(
         "destinations", "evaluate", "--recommendations", tmp_path / "lists.csv", "--json"
     ).rows

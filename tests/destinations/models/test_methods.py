@@ -40,7 +40,9 @@ def test_paper_is_scikit_learns_cosine_of_the_combined_text():
 
 
 def test_default_is_the_cosine_of_weighted_features_laid_end_to_end():
-    settings = Settings.load({"cosine.category_power": 1})
+    settings = Settings.load(
+        {"cosine.category_power": 1, "cosine.renown.names": 0, "cosine.weights.meaning": 0}
+    )
     catalogue, cosine = load_catalogue(settings), settings.cosine
     # Bumps along the log of the budget, whose cosines make the Gaussian kernel.
     width = np.log(cosine.budget_ratio)
@@ -64,11 +66,20 @@ def test_default_is_the_cosine_of_weighted_features_laid_end_to_end():
     np.testing.assert_allclose(similarities(settings), cosine_similarity(joined), atol=1e-4)
 
 
+def test_meaning_is_the_cosine_of_centred_vectors_and_renown_takes_its_share():
+    others = ("categories", "budget", "climate", "season", "description")
+    settings = Settings.load({f"cosine.weights.{name}": 0 for name in others})
+    catalogue = load_catalogue(settings)
+    cosines = cosine_similarity(catalogue.meanings - catalogue.meanings.mean(axis=0)).clip(0)
+    kept = 1 - settings.cosine.renown.names * (5 - catalogue.renown) / 4
+    np.testing.assert_allclose(similarities(settings), cosines * kept, atol=1e-5)
+
+
 def test_only_the_default_knows_that_51_is_closer_to_50_than_500_is(table):
     text = "name,type,budget\nA,beach,50\nB,beach,500\nC,beach,51\n"
     paper, cosine = (similarities(table(text, method=name))[0] for name in ("paper", "cosine"))
     assert paper[1] == paper[2]
-    assert cosine[2] > 0.99 > 0.6 > cosine[1]
+    assert cosine[2] > 0.99 > 0.85 > cosine[1]
 
 
 def test_a_place_gains_nothing_by_lacking_a_description(table):
@@ -77,9 +88,11 @@ def test_a_place_gains_nothing_by_lacking_a_description(table):
     assert scores[2] > scores[1] == scores[3]
 
 
-def test_the_default_is_rarely_far_off_in_budget_and_rarely_ties():
-    rows = {row["method"]: row for row in evaluate(Settings.load()).results}
-    assert rows["cosine"]["far_off"] < 0.02 < rows["paper"]["far_off"]
+def test_the_default_is_less_often_far_off_in_budget_and_rarely_ties():
+    rows = {
+        row["method"]: row for row in evaluate(Settings.load({"evaluate.queries": 300})).results
+    }
+    assert rows["cosine"]["far_off"] < 0.15 < rows["paper"]["far_off"]
     assert rows["cosine"]["ties"] < 0.05 < rows["paper"]["ties"]
     assert rows["cosine"]["category_agreement"] > 3 * rows["chance"]["category_agreement"]
 

@@ -44,7 +44,9 @@ def test_names_are_forgiving(typed, meant):
     [
         ("Granada", '"Granada, Nicaragua"; "Granada, Spain"'),
         ("Paris, Japan", "Closest: Paris, France"),
-        ("Mexico", "--country MX"),
+        ("Parma, Spain", "Closest: Parma, Italy"),
+        ("Leeds", "Nearest to Leeds, England, United Kingdom: York"),
+        ("Chad", "no place in Chad"),
         ("qqqq", "No place is called"),
         ("", "No place is called"),
     ],
@@ -52,6 +54,81 @@ def test_names_are_forgiving(typed, meant):
 def test_a_name_that_is_not_one_place(typed, message):
     with pytest.raises(UsageError, match=message):
         ask(typed)
+
+
+def test_a_real_town_is_never_taken_for_another(table):
+    text = "name,type,lat,lon\nPalma,city,39.57,2.65\nSalento,city,4.64,-75.57\n"
+    text += "New York,city,40.71,-74\nFlorence,city,43.77,11.25\nBarcelona,city,41.39,2.17\n"
+    for settings in (table(text), table(text, {"catalogue.ignore": "lat,lon"})):
+        for typed, closest in [("Parma", "Palma"), ("Salerno", "Salento"), ("York", "New York")]:
+            with pytest.raises(
+                UsageError, match=f"No place is called '{typed}'. Closest: {closest}"
+            ):
+                recommend(settings, [typed])
+        for typed, meant in [("Firenze", "Florence"), ("Barcelnoa", "Barcelona")]:
+            assert f"Took '{typed}' to mean {meant}." in recommend(settings, [typed]).notes
+
+
+@pytest.mark.parametrize(
+    ("typed", "key", "inside"),
+    [("Iceland", "country_code", {"IS"}), ("Andalusia", "state", {"Andalusia"}),
+     ("scandinavia", "country_code", {"DK", "NO", "SE"}), ("Patagonia", "name", {"El Chaltén"})],
+)  # fmt: skip
+def test_an_area_is_a_name_and_its_own_places_are_not_listed(typed, key, inside):
+    report = ask(typed, k=9999)
+    assert len(report.query["like"]) > 1
+    assert not inside & set(column(report, key))
+
+
+def test_likeness_goes_by_what_a_place_is():
+    for name, shared in [
+        ("Machu Picchu", {"historic", "mountain"}),
+        ("Petra", {"historic", "desert"}),
+    ]:
+        has = [shared <= set(each.split(", ")) for each in column(ask(name), "categories")]
+        assert has[0] and sum(has) >= 3
+
+
+def test_near_takes_any_town_and_near_places_come_first():
+    assert max(column(ask(near="Leeds"), "distance_km")) < 200
+    assert max(column(ask(category="beach", month="jan", near="London"), "distance_km")) < 4500
+    with pytest.raises(UsageError, match="No town is called 'Narnia'"):
+        ask(near="Narnia")
+
+
+def test_advisories_are_left_out_and_counted_or_else_flagged():
+    report = ask("Samarkand", k=9999)
+    assert not any(column(report, "advisory"))
+    everything = recommend(Settings.load(k=9999, include_advisories=True), ["Samarkand"])
+    flagged = [row["name"] for row in everything.results if row["advisory"]]
+    assert "Isfahan" in flagged
+    assert f"Left out {len(flagged)} places under a travel advisory" in " ".join(report.notes)
+    for shown in (everything, search(Settings.load(), "Isfahan")):
+        assert "advisory" in [each.key for each in shown.columns]
+    assert "Isfahan is under a travel advisory" in " ".join(ask("Isfahan").notes)
+
+
+def test_a_tables_own_advisories(table):
+    cells = ["", "none", "Level 2: increased caution", "Level 4: Do not travel", "yes", "hmm"]
+    text = "".join(f"P{at},city,{cell}\n" for at, cell in enumerate(cells))
+    report = recommend(table(f"name,type,travel advisory\n{text}"), ["P0"])
+    assert column(report, "name") == ["P1", "P2", "P5"]
+    assert "'hmm'" in " ".join(report.notes)
+
+
+@pytest.mark.parametrize(
+    ("values", "shown"),
+    [
+        ({}, False),
+        ({"passport": "IN"}, True),
+        ({"method": "paper"}, True),
+        ({"visa_free": True}, True),
+    ],
+)
+def test_the_visa_column_appears_when_it_is_asked_about(values, shown):
+    report = ask("Paris", **values)
+    assert ("visa" in [each.key for each in report.columns]) == bool(report.caption) == shown
+    assert all(row["visa"] and row["passport"] == "IN" for row in report.results)
 
 
 def test_like_begets_like():
@@ -99,19 +176,19 @@ def test_several_names_and_unlike():
     ],
 )
 def test_a_filter_keeps_exactly_the_places_that_pass_in_the_same_order(filters, holds):
-    expected = [row["id"] for row in ask("Paris", k=999).results if holds(row)]
-    assert column(ask("Paris", k=999, **filters), "id") == expected != []
+    expected = [row["id"] for row in ask("Paris", k=9999).results if holds(row)]
+    assert column(ask("Paris", k=9999, **filters), "id") == expected != []
 
 
 def test_a_season_is_the_places_own():
-    found = set(column(ask(month="summer", k=999), "name"))
+    found = set(column(ask(month="summer", k=9999), "name"))
     assert {"Torres del Paine", "Oslo"} <= found
     assert "Dubai" not in found
 
 
 @pytest.mark.parametrize(
     "filters",
-    [{"month": "13"}, {"category": "beech"}, {"continent": "atlantis"}, {"country": "Narnia"},
+    [{"month": "13"}, {"category": "beeech"}, {"continent": "atlantis"}, {"country": "Narnia"},
      {"visa": "stamp"}, {"max_distance": 5}, {"near": "95,10"}, {"method": "magic"}],
 )  # fmt: skip
 def test_a_value_that_means_nothing_is_a_usage_error(filters):
@@ -147,14 +224,14 @@ def test_diverse_leaves_the_one_coast():
 
 
 def test_each_kind_of_visa_is_kept_apart(passports):
-    report = ask("Oslo", passport="NA", k=999)
+    report = ask("Oslo", passport="NA", k=9999)
     visas = {row["country_code"]: row["visa"] for row in report.results}
     assert [visas[code] for code in ["NA", "ZA", "MV", "KE", "IN", "NO", "FR", "GL"]] == [
         "own country", "visa-free", "on arrival", "ETA", "e-visa", "required", "no admission",
         "unknown",
     ]  # fmt: skip
     assert "NA (Namibia) as of 2026-02-17" in report.caption
-    free = ask("Oslo", passport="Norway", visa_free=True, k=999)
+    free = ask("Oslo", passport="Norway", visa_free=True, k=9999)
     assert set(column(free, "country_code")) == {"NO", "ZA"}
     with pytest.raises(UsageError, match="no passport of Greenland"):
         ask("Oslo", passport="GL")
@@ -169,7 +246,9 @@ def test_naming_a_passport_favours_easy_entry():
 
 def test_search_by_name_country_and_category():
     settings = Settings.load(k=50)
-    assert column(search(settings, "granada"), "id") == ["granada-nicaragua", "granada-spain"]
+    assert column(search(settings, "granada"), "id")[:2] == ["granada-spain", "granada-nicaragua"]
+    assert column(search(settings, "Italy"), "renown")[:5] == [5] * 5
+    assert "Mount Etna" in column(search(settings, "volcano"), "name")[:10]
     assert set(column(search(settings, "japan"), "country")) == {"Japan"}
     assert all("skiing" in each for each in column(search(settings, "skiing"), "categories"))
     assert search(settings, "qqqq").results == []
