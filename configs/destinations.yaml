@@ -28,15 +28,18 @@ filters:
 cosine:
   # Each feature's share of the similarity. Features that a table lacks are left out.
   weights:
-    categories: 1.0
-    budget: 0.9
-    climate: 0.6
+    categories: 1.5
+    budget: 0.3
+    climate: 1.0
     season: 0.1
     description: 0.6
-    meaning: 1.5 # of the descriptions: the bundled catalogue's, or with catalogue.encode
+    meaning: 1.9 # of the descriptions: the bundled catalogue's, or with catalogue.encode
   category_power: 2.0 # the cosine of categories is raised to this, so a partial match counts less
   budget_ratio: 1.9 # budgets this many times apart are 61% alike (one standard deviation)
-  climate_degrees: 4.0 # climates this many degrees Celsius apart are 37% alike
+  climate_degrees: 2.0 # climates this many degrees Celsius apart are 37% alike
+  renown: # the share of its score that the least known place loses
+    names: 0.15 # in a list like a named place
+    categories: 0.45 # in any other
   visa_weight: 0.1 # the share of ease of entry in the score, once a passport is named
   visa_ease: # from 0 to 1
     visa_free: 1.0
@@ -50,20 +53,19 @@ cosine:
 text_model: Xenova/all-MiniLM-L6-v2 # for --about: a name on the hub, or a folder with its files
 wishes:
   # What each kind of evidence adds to a place's fit to --about.
-  meaning: 0.5 # for a standard deviation in the cosine of its best passages with the wish
-  words: 0.5 # for a standard deviation in BM25
-  categories: 1.5 # for having, at the top grade, every category and activity that is named
-  qualities: 2.0 # from worst to best in each that is named, such as quiet, cheap or warm
-  renown: 0.5 # for a standard deviation
+  meaning: 0.8 # for a standard deviation in the cosine of its best passages with the wish
+  words: 0.6 # for a standard deviation in BM25
+  categories: 1.3 # for having, at the top grade, every category and activity that is named
+  qualities: 2.5 # from worst to best in each that is named, such as quiet, cheap or warm
+  renown: 0.45 # for a standard deviation
   share: 0.5 # the share of the wish in the score, beside --name
   passages: 8 # how many paragraphs of a long text the encoder reads; all its words count
   most_places: 2000 # of a larger table, the encoder reads this many: the best by all the rest
 
-renown_weight: 0.15 # the share of its score that the least known place loses
 unlike_weight: 0.35 # the share of distance from --unlike places in the score
 nearness:
-  weight: 0.5 # the share of nearness in the score, with `near`
-  km: 1000 # a place this far away is 37% near
+  weight: 0.4 # the share of nearness in the score, with `near`
+  km: 300 # a place this far away is half as near as can be
 diversity:
   weight: 0.25 # what a place loses for lying in the country of one already listed, or next to it
   km: 600 # a place this far from one already listed loses 37% of that

@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 
 app = group("destinations")
 
-PASSPORT = Flag("--passport", "passport", "Whose visas to show and count. Shown: IN.", str, "CC")
+PASSPORT = Flag("--passport", "passport", "Whose visas to show and count.", str, "CC")
 STEERING = (
     PASSPORT,
-    Flag("--near", "near", "Rank closer places higher.", str, "PLACE|LAT,LON"),
+    Flag("--near", "near", "Closer places first. Any town.", str, "PLACE|LAT,LON"),
     Flag("--diverse", "diverse", "Spread the list over countries and regions.", bool),
 )
 FILTERS = (
@@ -50,6 +50,12 @@ FILTERS = (
         list[str],
         "KIND",
     ),
+    Flag(
+        "--include-advisories",
+        "include_advisories",
+        "Also list places that governments advise against.",
+        bool,
+    ),
 )
 
 
@@ -62,6 +68,7 @@ FILTERS = (
     MAP,
     examples=[
         "recs destinations --name Maldives --k 5",
+        'recs destinations --about "quiet island with good diving"',
         "recs destinations --category beach --month dec --max-budget 60",
         "recs destinations --name Kyoto --name Rome --unlike Paris --diverse",
         "recs destinations --near Vienna --max-distance 500 --map trips.html",
@@ -73,28 +80,31 @@ def destinations(
     run: "Run",
     name: Annotated[
         list[str] | None,
-        typer.Option(metavar="PLACE", help='A place you like, or "Granada, Spain". Repeatable.'),
+        typer.Option(metavar="PLACE", help="A place, country or region you like. Repeatable."),
+    ] = None,
+    about: Annotated[
+        str | None, typer.Option(metavar="WISH", help="What you want, in plain English.")
     ] = None,
     unlike: Annotated[
         list[str] | None, typer.Option(metavar="PLACE", help="A place you dislike. Repeatable.")
     ] = None,
     every: Annotated[bool, typer.Option("--all", help="A list for every place.")] = False,
 ) -> "Report":
-    """Find places like those you name, or by category, month and budget."""
-    import msgspec
-
+    """Find places like those you name, by a wish, or by category, month and budget."""
     from recs_cli.destinations import Settings, recommend, recommend_all
 
     settings = run.settings(Settings)
     if every:
-        if name or unlike or run.typed("--map"):
-            raise UsageError("--all makes a list for every place: drop --name, --unlike and --map.")
+        if name or unlike or about is not None or run.typed("--map"):
+            raise UsageError(
+                "--all makes a list for every place: drop --name, --about, --unlike and --map."
+            )
         return recommend_all(settings, run.progress)
-    filters = msgspec.structs.astuple(settings.filters)
-    filtered = any(value or type(value) is float for value in filters)
-    if not (name or unlike or settings.near or filtered):
-        raise NoQuery("Name a place that you like, or give a filter.")
-    return _drawable(run, recommend(settings, name or (), unlike or (), run.progress))
+    filtered = settings.filters != settings.filters.none()
+    if not (name or unlike or about is not None or settings.near or filtered):
+        raise NoQuery("Name a place that you like, make a wish, or give a filter.")
+    report = recommend(settings, name or (), unlike or (), run.progress, about=about)
+    return _drawable(run, report)
 
 
 @subcommand(
@@ -119,7 +129,13 @@ def search(
 
 @subcommand(
     app,
-    Flag("--pairs", "evaluate.pairs", "Known answers, as query,relevant.", Path, "FILE"),
+    Flag(
+        "--pairs",
+        "evaluate.pairs",
+        "Known answers to places or wishes, as query,relevant.",
+        Path,
+        "FILE",
+    ),
     Flag(
         "--recommendations",
         "evaluate.recommendations",

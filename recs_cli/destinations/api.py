@@ -20,14 +20,17 @@ def recommend(
     names: Sequence[str] = (),
     unlike: Sequence[str] = (),
     progress: Progress = silent,
+    *,
+    about: str | None = None,
 ) -> Report:
-    """Places like those named or, with no name, the best fit for the filters' categories.
+    """Places like those named and that fit a wish or, with neither, the filters' categories.
 
     Args:
         settings: The catalogue, method, filters and list length `k`.
-        names: Places to resemble, each as an id, a name, or "name, country".
+        names: Places to resemble, each as an id, a name, "name, country", a country or a region.
         unlike: Places to differ from, written in the same way.
         progress: Called as `progress(label, done, total)` during long work.
+        about: A wish in plain English, such as "quiet island with good diving".
 
     Returns:
         A report with a row for each place, best first, with its `similarity` and `why`.
@@ -36,7 +39,9 @@ def recommend(
         UsageError: A name, method or filter is unknown, or a name is ambiguous or in both lists.
         DataError: The catalogue or the visa rules are missing or unreadable.
     """
-    return similar_places(load_catalogue(settings, progress), settings, names, unlike, progress)
+    return similar_places(
+        load_catalogue(settings, progress), settings, names, unlike, about, progress
+    )
 
 
 def recommend_all(settings: Settings, progress: Progress = silent) -> Report:

@@ -33,6 +33,11 @@ class Filters(Block, frozen=True):
     visa_free: bool
     visa: list[str]
 
+    @classmethod
+    def none(cls) -> "Filters":
+        """Those that every place passes."""
+        return cls([], None, None, [], [], [], [], None, False, [])
+
     def __post_init__(self) -> None:
         """`--country Spain,Italy` is two countries."""
         for name in ("category", "continent", "country", "language", "visa"):
@@ -63,6 +68,13 @@ class VisaEase(Block, frozen=True):
     no_admission: Share
 
 
+class Renown(Block, frozen=True):
+    """The share of its score that the least known place loses, by the kind of query."""
+
+    names: Share
+    categories: Share
+
+
 class Cosine(Block, frozen=True):
     """The parameters of the default method."""
 
@@ -70,6 +82,7 @@ class Cosine(Block, frozen=True):
     category_power: Annotated[float, Meta(ge=1, le=10)]
     budget_ratio: Annotated[float, Meta(ge=1.001)]
     climate_degrees: Scale
+    renown: Renown
     visa_weight: Share
     visa_ease: VisaEase
 
@@ -88,7 +101,7 @@ class Wishes(Block, frozen=True):
 
 
 class Decay(Block, frozen=True):
-    """A weight that fades with distance, to 37% of itself at `km`."""
+    """A weight that fades with distance, on the scale of `km`."""
 
     weight: Share
     km: Scale
@@ -139,7 +152,6 @@ class Settings(settings.Settings, frozen=True):
     cosine: Cosine
     text_model: str
     wishes: Wishes
-    renown_weight: Share
     unlike_weight: Share
     nearness: Decay
     diversity: Decay

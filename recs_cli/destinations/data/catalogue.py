@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from recs_cli.core.errors import UsageError
 from recs_cli.core.geo.geography import distance_km
+from recs_cli.core.maths.vectors import unit
 from recs_cli.core.report import Row
 from recs_cli.core.text import natural_key
 from recs_cli.destinations.data.terms import TermMatrix
@@ -100,15 +102,14 @@ class Catalogue:
         """The labels of a place: the strongest first, and of those the rarest."""
         terms, strengths = self.listed.by_place.row(place)
         frequencies = self.listed.by_term.lengths[terms]
-        return [self.labels[term] for term in terms[np.lexsort((frequencies, -strengths))].tolist()]
+        return [
+            self._label_names[term]
+            for term in terms[np.lexsort((frequencies, -strengths))].tolist()
+        ]
 
     def strengths(self, category: str) -> NDArray:
         """Each place's strength in a category: 0 where it does not count as having it."""
-        strengths = np.zeros(len(self), np.float32)
-        for label in labels_for(category, self.labels):
-            places, values = self.listed.by_term.row(label)
-            strengths[places] = np.maximum(strengths[places], values)
-        return strengths
+        return self.listed.highest(labels_for(category, self.labels))
 
     def season(self, activity: str) -> NDArray:
         """Each place's months for an activity; 0 where it has no such season."""
@@ -133,9 +134,28 @@ class Catalogue:
         inside[self.also_in[0, self.also_in[1] == country]] = True
         return inside
 
+    def coordinates(self, place: int) -> tuple[float, float]:
+        """A place's latitude and longitude, or a UsageError."""
+        if np.isnan(self.latitude[place]):
+            raise UsageError(f"{self.label(place)} has no coordinates to measure from.")
+        return round(float(self.latitude[place]), 6), round(float(self.longitude[place]), 6)
+
     def km_from(self, latitude: float, longitude: float, places: Any = slice(None)) -> NDArray:
         """The distance from a position to each of these places; NaN without coordinates."""
         return distance_km(latitude, longitude, self.latitude[places], self.longitude[places])
+
+    @cached_property
+    def _label_names(self) -> list[str]:
+        return list(self.labels)
+
+    @cached_property
+    def centred_meanings(self) -> NDArray:
+        """`meanings` without what all travel writing has in common, of unit length."""
+        known = np.asarray(self.meanings.any(axis=1))
+        if not known.any():
+            return self.meanings
+        centred: NDArray = unit(self.meanings - self.meanings[known].mean(axis=0)) * known[:, None]
+        return centred
 
     @cached_property
     def fame(self) -> NDArray[np.float32]:

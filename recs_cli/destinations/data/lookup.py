@@ -1,17 +1,27 @@
-"""Finds the place that a user means by an id, a name, or a name and its country."""
+"""Finds what a user means by a name: a place, the places of an area, or a town to start from."""
 
-import re
 from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from recs_cli.core.errors import UsageError
-from recs_cli.core.geo.countries import PARTS_OF_COUNTRIES, countries, find_country
+from recs_cli.core.geo.countries import countries, find_country
 from recs_cli.core.geo.positions import parse_position
-from recs_cli.core.names import Names, ambiguous_name
-from recs_cli.core.text import fold
+from recs_cli.core.maths.ranking import top_k
+from recs_cli.core.names import Names, ambiguous_name, loose_match_note
+from recs_cli.core.text import first_few, fold
+from recs_cli.destinations.data.areas import Area, area_described, area_named, country_named
 from recs_cli.destinations.data.catalogue import Catalogue
+from recs_cli.storage.gazetteer import Town, find_town, towns_named
+
+_MOST_FOR_AN_AREA = 8  # its best known places stand for it
+_SAME_PLACE_KM = 60
+_KNOWN_TOWN = 5000  # people, from which a town's name is no misspelling of another
+# What people leave out of a name.
+_KINDS_OF_PLACE = {"national", "park", "reserve", "island", "islands", "isle", "of", "the", "lake"}
+_KINDS_OF_PLACE |= {"mount", "valley", "desert", "coast", "bay", "falls", "koh", "ko"}
 
 
 class Location(NamedTuple):
@@ -21,6 +31,24 @@ class Location(NamedTuple):
     country_code: str | None  # ISO 3166-1 alpha-2
     latitude: float
     longitude: float
+
+
+class Named(NamedTuple):
+    """What a name stands for."""
+
+    label: str
+    places: list[int]  # the one place, or the best known of an area
+    area: NDArray | None  # marks all the places of an area
+    notes: list[str]  # how the name was taken, unless it was exact
+
+
+class Origin(NamedTuple):
+    """Where distances are measured from."""
+
+    latitude: float
+    longitude: float
+    place: int  # -1 unless it is a place of the catalogue
+    notes: list[str]
 
 
 def name_index(catalogue: Catalogue) -> Names:
@@ -37,23 +65,72 @@ def exact_matches(catalogue: Catalogue, typed: str) -> list[int]:
     return _without_duplicates(catalogue, found, typed)
 
 
-def resolve(catalogue: Catalogue, typed: str) -> int:
-    """The one place that is meant, or a UsageError that names the closest."""
-    return _the_one(
-        catalogue, typed, exact_matches(catalogue, typed) or _close_matches(catalogue, typed)
+def resolve(catalogue: Catalogue, typed: str) -> Named:
+    """The one place or area that is meant, or a UsageError that names the closest."""
+    found = exact_matches(catalogue, typed)
+    if not any(_is_own_name(catalogue, place, typed) for place in found):
+        # A country outranks a place's other name, but a state does not: New York is the city.
+        area = (country_named if found else area_named)(catalogue, typed.strip())
+        if area and (area.places.any() or not found):
+            return _best_known(catalogue, area)
+    meant = found or _close_matches(catalogue, typed)
+    sure = found or any(_is_short_for(catalogue, place, typed) for place in meant)
+    if not sure and not _known_towns(typed) and (area := area_described(catalogue, typed)):
+        return _best_known(catalogue, area)
+    place = _the_one(catalogue, typed, meant)
+    label = catalogue.label(place)
+    notes = (
+        [] if found and _is_own_name(catalogue, place, typed) else [loose_match_note(typed, label)]
     )
+    return Named(label, [place], None, notes)
 
 
 def location(catalogue: Catalogue, typed: str) -> Location:
     """Where the place with exactly this id or name lies."""
     place = _the_one(catalogue, typed, exact_matches(catalogue, typed))
-    if np.isnan(catalogue.latitude[place]):
-        raise UsageError(f"{catalogue.label(place)} has no coordinates.")
     country = catalogue.country_at[place]
-    position = (round(float(of[place]), 6) for of in (catalogue.latitude, catalogue.longitude))
-    return Location(
-        catalogue.names[place], countries()[country].code if country >= 0 else None, *position
+    code = countries()[country].code if country >= 0 else None
+    return Location(catalogue.names[place], code, *catalogue.coordinates(place))
+
+
+def origin(catalogue: Catalogue, typed: str) -> Origin:
+    """A position such as "48.2,16.4", a place of the catalogue, any town, or an area's middle."""
+    if position := parse_position(typed):
+        if abs(position[0]) > 90 or abs(position[1]) > 180:
+            raise UsageError(f"'{typed}' is not on the Earth. Write latitude,longitude: 48.2,16.4")
+        return Origin(*position, -1, [])
+    if not exact_matches(catalogue, typed) and not country_named(catalogue, typed):
+        towns = towns_named(typed)
+        is_small = towns and towns[0].population < _KNOWN_TOWN
+        if towns and not (is_small and area_named(catalogue, typed)):
+            town = find_town(typed)
+            return Origin(town.lat, town.lon, -1, [f"Distances are from {town.label} (GeoNames)."])
+        if not (area_named(catalogue, typed) or _close_matches(catalogue, typed)):
+            find_town(typed)  # raises, with the closest towns
+    named = resolve(catalogue, typed)
+    # Of an area, the place that is the least far from the others.
+    spread = [
+        catalogue.km_from(*catalogue.coordinates(at), named.places).sum() for at in named.places
+    ]
+    place = named.places[int(np.argmin(spread))]
+    if named.area is None:
+        return Origin(*catalogue.coordinates(place), place, named.notes)
+    return Origin(
+        *catalogue.coordinates(place), -1, [f"Distances are from {catalogue.label(place)}."]
     )
+
+
+def _best_known(catalogue: Catalogue, area: Area) -> Named:
+    if not area.places.any():
+        raise UsageError(f"{catalogue.data['name']} has no place in {area.name}.")
+    places = top_k(np.where(area.places, catalogue.fame, -np.inf), _MOST_FOR_AN_AREA).tolist()
+    names = first_few([catalogue.names[place] for place in places], _MOST_FOR_AN_AREA)
+    return Named(area.name, places, area.places, [f"For {area.name}, took {names}."])
+
+
+def _is_own_name(catalogue: Catalogue, place: int, typed: str) -> bool:
+    spellings = (fold(typed), fold(typed.rpartition(",")[0]))
+    return fold(catalogue.names[place]) in spellings or typed.strip() == catalogue.ids[place]
 
 
 def _the_one(catalogue: Catalogue, typed: str, found: list[int]) -> int:
@@ -62,46 +139,59 @@ def _the_one(catalogue: Catalogue, typed: str, found: list[int]) -> int:
     if found:
         labels = dict(zip(found, _distinct_labels(catalogue, found), strict=True))
         raise ambiguous_name(typed, "place", found, lambda at: f'"{labels[at]}"', "Name one.")
-    if _is_country(catalogue, typed):
-        code = countries()[find_country(typed)].code
-        raise UsageError(f"'{typed}' is a country, not one place. For its places: --country {code}")
     close = name_index(catalogue).search(typed.partition(",")[0], 3)
     closest = f" Closest: {'; '.join(map(catalogue.label, close))}." if close else ""
-    raise UsageError(f"No place is called '{typed}'.{closest} Try: recs destinations search WORDS")
+    hint = _nearest(catalogue, typed) or "Try: recs destinations search WORDS"
+    raise UsageError(f"No place is called '{typed}'.{closest} {hint}")
 
 
-def typed_position(typed: str) -> tuple[float, float] | None:
-    """The latitude and longitude in text such as "48.2,16.4"; None for a name."""
-    found = parse_position(typed)
-    if not found:
-        return None
-    latitude, longitude = found
-    if abs(latitude) > 90 or abs(longitude) > 180:
-        raise UsageError(f"'{typed}' is not on the Earth. Write latitude,longitude: 48.2,16.4")
-    return latitude, longitude
+def _nearest(catalogue: Catalogue, typed: str) -> str:
+    """For a real town that the catalogue lacks, a sentence on the place nearest to it."""
+    towns = _known_towns(typed)
+    if not towns or np.isnan(km := catalogue.km_from(towns[0].lat, towns[0].lon)).all():
+        return ""
+    place = int(np.nanargmin(km))
+    return f"Nearest to {towns[0].label}: {catalogue.names[place]}, {km[place]:,.0f} km."
 
 
 def _close_matches(catalogue: Catalogue, typed: str) -> list[int]:
-    """Places whose name holds the typed words, or is a near miss of them."""
+    """Places whose name holds the typed words or is a near miss, unless they name another town."""
     if (place := catalogue.position(fold(typed).replace(" ", "-"))) >= 0:
         return [place]  # "Granada Spain" is the id granada-spain
-    if _is_country(catalogue, typed):
-        return []  # "Mexico" is more than Mexico City
-    names = name_index(catalogue)
+    names, towns = name_index(catalogue), _known_towns(typed)
     name, comma, where = typed.rpartition(",")
     found = _within(catalogue, names.candidates(name, lenient=True), where) if comma else []
-    return _without_duplicates(catalogue, found or names.candidates(typed), typed)
+    found = found or names.candidates(typed)
+    if towns:  # Parma is not Palma, nor York New York; but Firenze is Florence
+        found += _with_name(catalogue, towns[0].name)
+        found = [place for place in found if _may_be(catalogue, place, typed, towns)]
+    return _without_duplicates(catalogue, found, typed)
 
 
-def _is_country(catalogue: Catalogue, typed: str) -> bool:
-    """Whether the text names a whole country in which the catalogue has places."""
-    whole = not re.search(r"[,/(]", typed) and fold(typed) not in PARTS_OF_COUNTRIES
-    return whole and (country := find_country(typed)) >= 0 and country in catalogue.country_at
+def _known_towns(typed: str) -> list[Town]:
+    return [town for town in towns_named(typed) if town.population >= _KNOWN_TOWN]
+
+
+def _is_short_for(catalogue: Catalogue, place: int, typed: str) -> bool:
+    """Whether the text is a place's name but for words such as "National Park"."""
+    words, asked = set(fold(catalogue.names[place]).split()), set(fold(typed).split())
+    return asked <= words <= asked | _KINDS_OF_PLACE
+
+
+def _may_be(catalogue: Catalogue, place: int, typed: str, towns: list[Town]) -> bool:
+    """Whether a place is one of the towns, or has their name by its own right."""
+    if _is_short_for(catalogue, place, typed):
+        return True
+    if np.isnan(catalogue.latitude[place]):
+        return fold(catalogue.names[place]).removesuffix(" city") in (
+            fold(town.name).removesuffix(" city") for town in towns
+        )
+    return any(catalogue.km_from(town.lat, town.lon, place) <= _SAME_PLACE_KM for town in towns)
 
 
 def _distinct_labels(catalogue: Catalogue, places: list[int]) -> list[str]:
     """What to type for each place: its name with its country, or else its state, or else its id."""
-    for area in (catalogue.country, catalogue.state):
+    for area in (catalogue.country, catalogue.state, catalogue.city):
         labels = [f"{catalogue.names[place]}, {area[place]}".rstrip(", ") for place in places]
         if len(set(labels)) == len(labels):
             return labels
@@ -119,12 +209,14 @@ def _with_name(catalogue: Catalogue, name: str) -> list[int]:
 
 
 def _within(catalogue: Catalogue, places: list[int], where: str) -> list[int]:
-    """Those of the places whose country or state is `where`."""
-    country = find_country(where)
-    if found := [place for place in places if catalogue.country_at[place] == country >= 0]:
-        return found
-    areas = [fold(area[place]) for area in (catalogue.country, catalogue.state) for place in places]
-    return Names(areas, places * 2).candidates(where)
+    """Those of the places whose country, state or city is `where`."""
+    if places and (country := find_country(where)) >= 0:
+        there = catalogue.lies_in(country)
+        if found := [place for place in places if there[place]]:
+            return found
+    columns = (catalogue.country, catalogue.state, catalogue.city)
+    areas = [fold(column[place]) for column in columns for place in places]
+    return Names(areas, places * len(columns)).candidates(where)
 
 
 def _without_duplicates(catalogue: Catalogue, places: list[int], typed: str) -> list[int]:

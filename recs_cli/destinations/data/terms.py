@@ -36,6 +36,14 @@ class TermMatrix:
         """Every place's dot product with this one."""
         return self.dot(*self.by_place.row(place))
 
+    def highest(self, terms: list[int]) -> NDArray:
+        """Every place's highest weight among these terms, or 0."""
+        weights = np.zeros(len(self.by_place), np.float32)
+        for term in terms:
+            places, values = self.by_term.row(term)
+            weights[places] = np.maximum(weights[places], values)
+        return weights
+
     def has_terms(self) -> NDArray[np.bool_]:
         """Marks the places that have any term."""
         return self.by_place.lengths > 0

@@ -53,6 +53,11 @@ _FOREIGN = {
     "diving": "tauchen plongée buceo",
     "island": "insel inseln île isla",
 }
+# The words that mean a whole theme. Its others, such as "volcano", mean only a part of it.
+_SYNONYMS = """seaside coast coastal alpine natural outdoor scenery scenic animal urban history
+historical heritage culture cultural nightlife party cuisine culinary gastronomy foodie hike trek
+trekking dive scuba ski snowboarding surf jungle rural vineyard winery spirituality religion
+religious spa"""
 _PHRASES = {
     "national park": "nature",
     "theme park": "entertainment",
@@ -109,6 +114,7 @@ def _themes_by_word() -> dict[str, list[str]]:
 
 
 _THEMES_OF = _themes_by_word()
+_WHOLE_THEMES = set(singular(" ".join([*THEMES, _SYNONYMS, *_FOREIGN.values()])).split())
 
 
 def themes_of(label: str) -> list[str]:
@@ -116,6 +122,16 @@ def themes_of(label: str) -> list[str]:
     words = singular(label).split()
     terms = words + [" ".join(words[at : at + 2]) for at in range(len(words) - 1)]
     return sorted({theme for term in terms for theme in _THEMES_OF.get(term, ())})
+
+
+def synonym_of(phrase: str) -> list[str]:
+    """The themes that a phrase is only another word for: "nightlife", but not "casino"."""
+    return themes_of(phrase) if singular(phrase) in _WHOLE_THEMES else []
+
+
+def themes_named(text: str) -> list[str]:
+    """The themes that a text names outright."""
+    return sorted({theme for word in singular(text).split() for theme in synonym_of(word)})
 
 
 def activity_named(label: str) -> str:
@@ -139,13 +155,19 @@ def concepts_of(label: str) -> dict[str, float]:
     return {concept: share / length for concept, share in shares.items()}
 
 
-def labels_for(category: str, labels: Iterable[str]) -> list[int]:
-    """Positions of the labels that count as a category: by their words, or else by their theme."""
-    wanted, labels = singular(category), list(labels)
-    found = [
+def own_labels(category: str, labels: Iterable[str], by_theme: bool = True) -> list[int]:
+    """Positions of the labels that hold a category's words or, if it is a theme, belong to it."""
+    wanted = singular(category)
+    return [
         at
         for at, label in enumerate(labels)
-        if f" {wanted} " in f" {singular(label)} " or wanted in themes_of(label)
+        if f" {wanted} " in f" {singular(label)} " or (by_theme and wanted in themes_of(label))
     ]
-    themes = set(themes_of(category))
-    return found or [at for at, label in enumerate(labels) if themes & set(themes_of(label))]
+
+
+def labels_for(category: str, labels: Iterable[str]) -> list[int]:
+    """Positions of the labels that count as a category: its own, or else those of its themes."""
+    themes, labels = set(themes_of(category)), list(labels)
+    return own_labels(category, labels) or [
+        at for at, label in enumerate(labels) if themes & set(themes_of(label))
+    ]

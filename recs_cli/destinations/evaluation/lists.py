@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,8 +14,8 @@ from recs_cli.destinations.evaluation.measures import accuracy, chance_accuracy
 from recs_cli.destinations.models.methods import METHODS
 from recs_cli.destinations.queries.finder import Finder, Taste
 from recs_cli.destinations.queries.selection import select, top_distinct
-from recs_cli.destinations.readers.pairs import load_lists
-from recs_cli.destinations.settings import Settings
+from recs_cli.destinations.readers.pairs import load_lists, load_pairs
+from recs_cli.destinations.settings import Filters, Settings
 
 CHANCE, FILE = "chance", "file"
 _TIE = 1e-7  # scores closer than this are tied
@@ -31,7 +32,12 @@ class ListSource(NamedTuple):
     """How a row of the evaluation makes its lists, and how their accuracy is measured."""
 
     make: Callable[[Catalogue, Settings, NDArray], Lists]
-    accuracy: Callable[[Catalogue, NDArray, list[list[int]], int], dict[str, NDArray]]
+    accuracy: Callable[[Catalogue, NDArray, NDArray, list[list[int]], int], dict[str, NDArray]]
+
+
+def query_keys(catalogue: Catalogue, queries: NDArray) -> list[int]:
+    """The numbers by which files know these queries: a place's first row, or a wish's own."""
+    return [int(catalogue.canonical[at]) if at < len(catalogue) else at for at in queries.tolist()]
 
 
 def _empty_lists(catalogue: Catalogue, settings: Settings, queries: NDArray) -> Lists:
@@ -43,7 +49,8 @@ def _random_lists(catalogue: Catalogue, settings: Settings, queries: NDArray) ->
     lists = _empty_lists(catalogue, settings, queries)
     random = np.random.default_rng(settings.seed)
     for row, query in enumerate(queries):
-        others = random.choice(len(catalogue) - 1, lists.places.shape[1], replace=False)
+        is_place = query < len(catalogue)
+        others = random.choice(len(catalogue) - is_place, lists.places.shape[1], replace=False)
         lists.places[row] = others + (others >= query)
     return lists
 
@@ -51,7 +58,7 @@ def _random_lists(catalogue: Catalogue, settings: Settings, queries: NDArray) ->
 def _file_lists(catalogue: Catalogue, settings: Settings, queries: NDArray) -> Lists:
     lists = _empty_lists(catalogue, settings, queries)
     given = load_lists(catalogue, settings).places
-    for row, query in enumerate(catalogue.canonical[queries].tolist()):
+    for row, query in enumerate(query_keys(catalogue, queries)):
         listed = given.get(query, [])[: lists.places.shape[1]]
         lists.places[row, : len(listed)] = listed
     return lists
@@ -60,9 +67,16 @@ def _file_lists(catalogue: Catalogue, settings: Settings, queries: NDArray) -> L
 def _method_lists(method: str, catalogue: Catalogue, settings: Settings, queries: NDArray) -> Lists:
     lists = _empty_lists(catalogue, settings, queries)
     k = lists.places.shape[1]
-    finder = Finder(catalogue, settings.change({"method": method}), silent)
+    settings = settings.change({"method": method, "include_advisories": True})
+    settings = msgspec.structs.replace(settings, filters=Filters.none())
+    finder = Finder(catalogue, settings, silent)
+    wishes = load_pairs(catalogue, settings).wishes if settings.evaluate.pairs else []
     for row, query in enumerate(queries.tolist()):
-        scores = finder.scores(Taste([query]))
+        if query < len(catalogue):
+            scores = finder.scores(Taste([query]))
+        else:
+            wish = wishes[query - len(catalogue)]
+            scores = Finder(catalogue, settings, silent, wish).scores(Taste())
         best = top_distinct(catalogue, scores, k + 1)
         places = select(catalogue, settings, scores, k) if settings.diverse else best[:k]
         lists.places[row, : len(places)] = places

@@ -9,7 +9,7 @@ from recs_cli.destinations.queries.agreement import agreement, list_means
 
 
 def accuracy(
-    catalogue: Catalogue, lists: NDArray, truths: list[list[int]], k: int
+    catalogue: Catalogue, _queries: NDArray, lists: NDArray, truths: list[list[int]], k: int
 ) -> dict[str, NDArray]:
     """Each list's ranking metrics against its relevant places. A duplicate of one is a hit too."""
     found = np.where(lists >= 0, catalogue.canonical[lists], -1).tolist()
@@ -18,15 +18,15 @@ def accuracy(
 
 
 def chance_accuracy(
-    catalogue: Catalogue, _lists: NDArray, truths: list[list[int]], k: int
+    catalogue: Catalogue, queries: NDArray, _lists: NDArray, truths: list[list[int]], k: int
 ) -> dict[str, NDArray]:
     """The exact means over all random lists. One draw would be mostly noise."""
     relevant = np.array([len(truth) for truth in truths])
-    candidates = len(np.unique(catalogue.canonical)) - 1
-    length = min(k, candidates)
+    candidates = len(np.unique(catalogue.canonical)) - (queries < len(catalogue))  # a wish is none
+    length = min(k, int(candidates.min()))
     perfect = list_metrics(np.ones((len(relevant), length), bool), relevant, k)
     expected = {name: values * relevant / candidates for name, values in perfect.items()}
-    misses = np.maximum(1 - relevant[:, None] / (candidates - np.arange(length)), 0)
+    misses = np.maximum(1 - relevant[:, None] / (candidates[:, None] - np.arange(length)), 0)
     return expected | {"hit_rate": 1 - misses.prod(axis=1)}
 
 
@@ -34,7 +34,9 @@ def consistency(catalogue: Catalogue, queries: NDArray, lists: NDArray) -> dict[
     """Each list's mean agreement with its query, and its diversity of countries."""
     rows, ranks = np.nonzero(lists >= 0)
     picks = lists[rows, ranks]
-    measures = agreement(catalogue, queries[rows], picks)
+    is_place = queries[rows] < len(catalogue)  # a wish has no columns to agree with
+    agreed = agreement(catalogue, np.where(is_place, queries[rows], picks), picks)
+    measures = {name: np.where(is_place, values, np.nan) for name, values in agreed.items()}
     # Diversity is the share of a list's places that are the first of their country in it.
     first = np.zeros(len(picks))
     first[

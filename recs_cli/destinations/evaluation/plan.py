@@ -11,11 +11,11 @@ from recs_cli.core.progress import silent
 from recs_cli.core.text import counted
 from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.data.loading import load_catalogue
-from recs_cli.destinations.evaluation.lists import CHANCE, FILE, LIST_SOURCES
+from recs_cli.destinations.evaluation.lists import CHANCE, FILE, LIST_SOURCES, query_keys
 from recs_cli.destinations.evaluation.measures import consistency
 from recs_cli.destinations.models.methods import METHODS
 from recs_cli.destinations.readers.pairs import load_lists, load_pairs
-from recs_cli.destinations.settings import Settings
+from recs_cli.destinations.settings import Filters, Settings
 
 _CHECKS = (
     "category_agreement",
@@ -36,20 +36,31 @@ def plan(settings: Settings) -> Plan[Settings]:
     for method in wanted.methods:
         if method not in (CHANCE, *METHODS):
             raise unknown_choice("method", method, (CHANCE, *METHODS))
-    methods = list(dict.fromkeys(wanted.methods or (CHANCE, *METHODS)))
+    wishes = load_pairs(catalogue, settings).wishes if wanted.pairs else []
+    usual = [name for name, method in METHODS.items() if method.reads_wishes or not wishes]
+    methods = list(dict.fromkeys(wanted.methods or (CHANCE, *usual)))
     notes = list(catalogue.notes)
+    if settings.filters != Filters.none():
+        notes.append("An evaluation ranks all places, so `filters` were not used.")
+    if wishes:
+        taken = counted(len(wishes), "query names", "queries name")
+        notes.append(f"{taken} no place, and counted as --about: '{wishes[0]}' is the first.")
     queries = _queries(catalogue, settings, wanted.part)
     if wanted.recommendations:
         methods.append(FILE)
         lists = load_lists(catalogue, settings)
         notes += lists.notes
-        if missing := len(set(catalogue.canonical[queries].tolist()) - lists.places.keys()):
+        if missing := len(set(query_keys(catalogue, queries)) - lists.places.keys()):
             outcome = "count as misses" if wanted.pairs else "are left out of its means"
             notes.append(f"The file has no list for {missing:,} of the queries. They {outcome}.")
     size = f"{counted(len(queries), 'query', 'queries')}, top {settings.k}"
     if wanted.pairs:
         notes += load_pairs(catalogue, settings).notes
-        title, metric, shown = f"Against known pairs: {size}", "ndcg", ["recall", "hit_rate"]
+        title, metric, shown = (
+            f"Against known pairs: {size}",
+            "ndcg",
+            ["precision", "recall", "hit_rate"],
+        )
     else:
         notes.append(
             "These are consistency checks against the columns that the methods themselves read, "
@@ -83,8 +94,8 @@ def score(settings: Settings, candidate: Candidate, part: str, validation: bool)
     samples = consistency(catalogue, queries, lists) | {"ties": ties}
     if settings.evaluate.pairs:
         relevant = load_pairs(catalogue, settings).places
-        truths = [relevant[query] for query in catalogue.canonical[queries].tolist()]
-        samples = source.accuracy(catalogue, lists, truths, settings.k) | samples
+        truths = [relevant[query] for query in query_keys(catalogue, queries)]
+        samples = source.accuracy(catalogue, queries, lists, truths, settings.k) | samples
     return Outcome(samples, overall={"coverage": coverage(lists, len(catalogue))})
 
 
@@ -104,12 +115,14 @@ def _main_check(catalogue: Catalogue) -> str:
 
 def _queries(catalogue: Catalogue, settings: Settings, part: str) -> NDArray:
     """The queries of the pairs, or else a seeded sample of places. A part is every second one."""
+    count, wishes = len(catalogue), []
     if settings.evaluate.pairs:
-        queries = list(load_pairs(catalogue, settings).places)
+        pairs = load_pairs(catalogue, settings)
+        queries, wishes = list(pairs.places), pairs.wishes
     else:
-        count = min(settings.evaluate.queries, len(catalogue))
-        queries = np.random.default_rng(settings.seed).choice(len(catalogue), count, False).tolist()
-    queries.sort(key=catalogue.ids.__getitem__)
+        size = min(settings.evaluate.queries, count)
+        queries = np.random.default_rng(settings.seed).choice(count, size, False).tolist()
+    queries.sort(key=lambda at: catalogue.ids[at] if at < count else wishes[at - count])
     half = {"validation": queries[::2], "test": queries[1::2]}.get(part, queries)
     if not half or not catalogue.canonical.any():
         raise DataError(f"{catalogue.data['name']} has too few places or queries to evaluate.")

@@ -16,14 +16,16 @@ from numpy.typing import NDArray
 
 from recs_cli.core.errors import UsageError
 from recs_cli.core.maths.vectors import unit
+from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.data.months import ALL_YEAR
 from recs_cli.destinations.data.terms import TermMatrix
-from recs_cli.destinations.data.themes import concepts_of
+from recs_cli.destinations.data.themes import concepts_of, labels_for
 from recs_cli.destinations.data.visas import Visa
 from recs_cli.destinations.models.inputs import Query, TrainingData, score_queries
 from recs_cli.destinations.settings import Settings
 from recs_cli.storage.texts import Texts
 
+_GRADES_SHARE = 0.75  # by cosine alone, a place would lose for all else that it offers
 _MONTH_SETS = np.arange(ALL_YEAR + 1)
 _SEASON_LENGTHS = np.sqrt(np.maximum(np.bitwise_count(_MONTH_SETS), 1), dtype=np.float32)
 
@@ -37,6 +39,11 @@ class CosineModel:
     concepts: Texts  # the names of the columns of `category_vectors`
     category_vectors: TermMatrix  # of unit length
     word_vectors: TermMatrix  # TF-IDF of the descriptions, of unit length
+    meanings: NDArray  # the descriptions' vectors, less their mean, of unit length
+    labels: Texts  # the names of the columns of `listed`
+    listed: TermMatrix  # each place's grades
+    renown_for_names: NDArray | None  # the share of its score that each place keeps
+    renown_for_categories: NDArray | None
     log_budget: NDArray  # NaN where unknown
     celsius: NDArray  # twelve rows of monthly means, or no rows
     months: NDArray  # the best months as 12 bits
@@ -57,25 +64,36 @@ class CosineModel:
             "climate": self._climate,
             "season": self._season,
             "description": self.word_vectors.dot_place,
+            "meaning": lambda place: self.meanings @ self.meanings[place],
         }
         total, total_weight = np.zeros(len(self.months), np.float32), 0.0
         for (feature, weight), known in zip(self.weights.items(), self.known, strict=True):
             if known[place]:
                 total += np.fmax(cosines[feature](place), 0) * weight  # fmax turns NaN into 0
                 total_weight += weight
-        return self._with_visas(total / (total_weight or 1))
+        return self._adjusted(total / (total_weight or 1), self.renown_for_names)
 
     def _like_categories(self, categories: Mapping[str, float]) -> NDArray:
-        """Every place's similarity to an imagined one that has just these categories."""
+        """Every place's grades in these categories, and its cosine with them alone."""
         wanted: dict[int, float] = {}
         for category, strength in categories.items():
             for concept, share in concepts_of(category).items():
                 if (term := self.concepts.find(concept)) >= 0:
                     wanted[term] = wanted.get(term, 0) + strength * share
         weights = unit(np.array(list(wanted.values())))
-        return self._with_visas(self.category_vectors.dot(np.array(list(wanted)), weights))
+        cosines = self.category_vectors.dot(np.array(list(wanted)), weights)
+        grades = sum(
+            self.listed.highest(labels_for(category, self.labels)) * strength
+            for category, strength in categories.items()
+        ) / sum(categories.values())
+        return self._adjusted(
+            _GRADES_SHARE * grades + (1 - _GRADES_SHARE) * cosines, self.renown_for_categories
+        )
 
-    def _with_visas(self, similarity: NDArray) -> NDArray:
+    def _adjusted(self, similarity: NDArray, renown: NDArray | None) -> NDArray:
+        """After renown and ease of entry."""
+        if renown is not None:
+            similarity = similarity * renown
         if self.visa_ease is None:
             return similarity
         blended: NDArray = (1 - self.visa_weight) * similarity + self.visa_weight * self.visa_ease
@@ -111,12 +129,13 @@ def fit_cosine(data: TrainingData, settings: Settings) -> CosineModel:
         "climate": np.isfinite(catalogue.celsius[:1]).any(axis=0),
         "season": catalogue.months > 0,
         "description": catalogue.word_vectors.has_terms(),
+        "meaning": catalogue.meanings.any(axis=1),
     }
     weights = {name: getattr(parameters.weights, name) for name in known if known[name].any()}
     weights = {name: weight for name, weight in weights.items() if weight}
-    if not weights:
+    if not weights and any(map(np.any, known.values())):
         raise UsageError("cosine.weights is 0 for every feature that this catalogue has.")
-    visa_ease = None
+    visa_ease, ranked = None, "renown" in catalogue.columns
     if settings.passport:
         ease = parameters.visa_ease
         of_rule = [getattr(ease, visa.name.lower(), ease.visa_free) for visa in Visa]
@@ -127,6 +146,13 @@ def fit_cosine(data: TrainingData, settings: Settings) -> CosineModel:
         concepts=catalogue.concepts,
         category_vectors=catalogue.category_vectors,
         word_vectors=catalogue.word_vectors,
+        meanings=catalogue.centred_meanings,
+        labels=catalogue.labels,
+        listed=catalogue.listed,
+        renown_for_names=renown_factor(catalogue, parameters.renown.names) if ranked else None,
+        renown_for_categories=renown_factor(catalogue, parameters.renown.categories)
+        if ranked
+        else None,
         log_budget=catalogue.log_budget,
         celsius=catalogue.celsius,
         months=catalogue.months,
@@ -136,6 +162,12 @@ def fit_cosine(data: TrainingData, settings: Settings) -> CosineModel:
         climate_degrees=parameters.climate_degrees,
         visa_weight=parameters.visa_weight,
     )
+
+
+def renown_factor(catalogue: Catalogue, weight: float) -> NDArray:
+    """The share of its score that each place keeps: all of it for the best known."""
+    factor: NDArray = 1 - weight * (catalogue.fame.max() - catalogue.fame)
+    return factor
 
 
 def degrees_apart(climates: NDArray, climate: NDArray) -> NDArray:

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.data.visas import Visas
+
+_CLOSEST_OF_AN_AREA = 2  # no place is like both a country's capital and its glaciers
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,7 @@ class Query:
 
     places: Sequence[int] = ()
     categories: Mapping[str, float] = field(default_factory=dict)
+    sizes: Sequence[int] = ()  # how many of the places each name stands for; else one each
 
 
 def score_queries(
@@ -31,12 +35,19 @@ def score_queries(
     like_place: Callable[[int], NDArray],
     like_categories: Callable[[Mapping[str, float]], NDArray],
 ) -> NDArray:
-    """A row of similarities for each query. That of several places is the mean of their own."""
-    return np.array(
-        [
-            sum(map(like_place, query.places)) / len(query.places)
-            if query.places
-            else like_categories(query.categories)
-            for query in queries
-        ]
-    )
+    """A row of similarities for each query. That of several names is the mean of their own."""
+
+    def like_name(places: Sequence[int]) -> NDArray:
+        if len(places) == 1:
+            return like_place(places[0])
+        closest = np.sort(list(map(like_place, places)), axis=0)[-_CLOSEST_OF_AN_AREA:]
+        return np.asarray(closest.mean(axis=0))
+
+    def score(query: Query) -> NDArray:
+        if not query.places:
+            return like_categories(query.categories)
+        starts = list(accumulate(query.sizes or [1] * len(query.places), initial=0))
+        names = [like_name(query.places[start:end]) for start, end in pairwise(starts)]
+        return np.asarray(sum(names) / len(names))
+
+    return np.array(list(map(score, queries)))

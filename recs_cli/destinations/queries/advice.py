@@ -32,3 +32,17 @@ def short_list_advice(
         return f"{start} every filter. Loosen {options}."
     strictest = sorted(filters, key=lambda option: np.count_nonzero(filters[option]))
     return f"{start} every filter. Loosen more than one, starting with {first_few(strictest, 3)}."
+
+
+def advisory_note(catalogue: Catalogue, count: int) -> str:
+    """Says how many places were left out for the advice against going there."""
+    return (
+        f"Left out {counted(count, 'place')} under a travel advisory{advisory_date(catalogue)}. "
+        "--include-advisories lists them."
+    )
+
+
+def advisory_date(catalogue: Catalogue) -> str:
+    """Where the bundled advisories come from, to follow a mention of them."""
+    date = catalogue.data.get("estimated")
+    return f" (model-labelled {date}, not live advice)" if date else ""

@@ -15,25 +15,24 @@ from recs_cli.core.names import Names
 from recs_cli.core.text import fold, singular
 from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.data.months import NAMES
-from recs_cli.destinations.data.themes import THEMES, themes_of
 from recs_cli.destinations.data.visas import Visa, Visas
 from recs_cli.destinations.parsing.visas import parse_visa
 from recs_cli.destinations.settings import Filters
 
-_MOST_CHOICES = 40  # a message lists the themes rather than more labels than this
-
 FilterMasks = dict[str, NDArray]  # for each filter, as it is typed, the places that pass it
 
 
-def filter_masks(catalogue: Catalogue, filters: Filters, visas: Visas) -> FilterMasks:
-    """A mask for each filter that is set. A place whose value is unknown does not pass."""
+def filter_masks(
+    catalogue: Catalogue, filters: Filters, visas: Visas, activities: list[str]
+) -> FilterMasks:
+    """A mask for each filter but the categories. A place whose value is unknown does not pass."""
     found: FilterMasks = {}
-    for category in filters.category:
-        require_column(catalogue, "--category", "categories")
-        found[f"--category {category}"] = _has_category(catalogue, category)
     if filters.month:
-        require_column(catalogue, "--month", "months", "temperatures")
-        found["--month"] = _in_season(catalogue, filters.month)
+        if not activities:
+            require_column(catalogue, "--month", "months", "temperatures", "seasons")
+        north, south = months_asked(filters.month)
+        wanted = np.where(catalogue.southern, south, north)
+        found["--month"] = months_for(catalogue, activities) & wanted > 0
     if filters.min_budget is not None:
         require_column(catalogue, "--min-budget", "budget")
         found["--min-budget"] = catalogue.budget >= filters.min_budget
@@ -66,15 +65,19 @@ def require_column(catalogue: Catalogue, option: str, *roles: str) -> None:
         )
 
 
-def _has_category(catalogue: Catalogue, category: str) -> NDArray:
-    passes: NDArray = catalogue.strengths(category) > 0
-    if not passes.any() and not themes_of(category):
-        known = catalogue.labels if len(catalogue.labels) <= _MOST_CHOICES else THEMES
-        raise unknown_choice("category", category, known)
-    return passes
+def months_for(catalogue: Catalogue, activities: list[str]) -> NDArray:
+    """Each place's months for all these activities. Its best months stand in for those it lacks."""
+    if not activities and not catalogue.months.any():
+        every = [catalogue.months, *map(catalogue.season, catalogue.activities)]
+        return np.asarray(np.bitwise_or.reduce(every))
+    seasons = [
+        np.where(months, months, catalogue.months) for months in map(catalogue.season, activities)
+    ]
+    return np.asarray(np.bitwise_and.reduce(seasons)) if seasons else catalogue.months
 
 
-def _in_season(catalogue: Catalogue, typed: list[str]) -> NDArray:
+def months_asked(typed: list[str]) -> tuple[int, int]:
+    """The months that are typed, as they are meant in the north and in the south."""
     # Imported here, since its patterns are slow to compile and most queries name no month.
     from recs_cli.destinations.parsing.months import MONTH_OF, parse_months
 
@@ -86,8 +89,7 @@ def _in_season(catalogue: Catalogue, typed: list[str]) -> NDArray:
             hint = f" Did you mean {NAMES[close[0]]}?" if close else ""
             raise UsageError(f"'{text}' is not a month.{hint} Write dec, 12, nov-feb or summer.")
         north, south = north | months, south | (parse_months(text, southern=True) or 0)
-    passes: NDArray = catalogue.months & np.where(catalogue.southern, south, north) > 0
-    return passes
+    return north, south
 
 
 def _on_continent(catalogue: Catalogue, typed: str) -> NDArray:
@@ -121,7 +123,7 @@ def _in_country(catalogue: Catalogue, typed: str) -> NDArray:
     own: NDArray = written | states
     if wanted in PARTS_OF_COUNTRIES or (own.any() and find_country(typed) < 0):
         return own
-    passes: NDArray = catalogue.country_at == resolve_country(typed)
+    passes: NDArray = catalogue.lies_in(resolve_country(typed))
     return passes
 
 

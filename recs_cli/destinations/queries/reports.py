@@ -5,14 +5,22 @@ from numpy.typing import NDArray
 
 from recs_cli.core.report import Column, Report, Row
 from recs_cli.destinations.data.catalogue import Catalogue
+from recs_cli.destinations.data.months import format_months
 from recs_cli.destinations.data.visas import Visas
 from recs_cli.destinations.queries.agreement import agreement, list_means
+from recs_cli.destinations.queries.filters import months_for
 from recs_cli.destinations.queries.finder import Finder, Taste
 from recs_cli.destinations.queries.reasons import reason
-from recs_cli.destinations.queries.rows import map_layer, place_row, table_columns
+from recs_cli.destinations.queries.rows import (
+    advisory_column,
+    map_layer,
+    shows_visas,
+    table_columns,
+)
 from recs_cli.destinations.settings import Settings
 
 _WHY = Column("why", below=True)
+_SUMMARY = Column("summary", "about", below=True)
 
 
 def empty_report(catalogue: Catalogue, visas: Visas, settings: Settings, title: str) -> Report:
@@ -24,7 +32,7 @@ def empty_report(catalogue: Catalogue, visas: Visas, settings: Settings, title: 
         query={"passport": visas.passport, "visa_date": visas.date},
         notes=catalogue.notes + visas.notes,
         title=title,
-        caption=visas.caption,
+        caption=visas.caption if shows_visas(catalogue, settings) else "",
     )
 
 
@@ -33,10 +41,10 @@ def list_report(finder: Finder, taste: Taste, scores: NDArray, picks: NDArray) -
     catalogue, settings = finder.catalogue, finder.settings
     report = empty_report(catalogue, finder.visas, settings, "")
     report.results = rows = ranked_rows(finder, taste, scores, picks)
-    distance = [Column("distance_km", "km", "{:,.0f}")] if rows and "distance_km" in rows[0] else []
-    report.columns = table_columns(catalogue, finder.visas, True, *distance, _WHY)
+    report.columns = _columns(finder, rows)
+    report.notes += finder.notes_on(taste)
     report.layers = [map_layer("Recommended", rows)]
-    report.scores = _list_scores(catalogue, taste, scores, picks)
+    report.scores = _list_scores(finder, taste, scores, picks)
     if len(picks) and not scores[picks].any():
         report.notes.append("These have nothing in common with the query, and are in id order.")
     if len(picks) < settings.k:
@@ -47,21 +55,39 @@ def list_report(finder: Finder, taste: Taste, scores: NDArray, picks: NDArray) -
 def ranked_rows(finder: Finder, taste: Taste, scores: NDArray, picks: NDArray) -> list[Row]:
     """A row for each listed place, with its rank, similarity and reason."""
     rows, km = [], finder.distances(taste)
+    months = months_for(finder.catalogue, finder.activities) if finder.activities else None
     for rank, place in enumerate(picks.tolist(), 1):
-        row = {"rank": rank, **place_row(finder.catalogue, finder.visas, place)}
+        row = {"rank": rank, **finder.row(place)}
         row["similarity"] = round(float(scores[place]), 6)
         if km is not None:
             row["distance_km"] = None if np.isnan(km[place]) else round(float(km[place]), 1)
-        rows.append(row | {"why": reason(finder.catalogue, place, taste.liked)})
+        if months is not None:
+            row["activity_months"] = format_months(int(months[place])) or None
+        rows.append(row | {"why": reason(finder, place, taste.liked, rank)})
     return rows
 
 
-def _list_scores(catalogue: Catalogue, taste: Taste, scores: NDArray, picks: NDArray) -> Row:
+def _columns(finder: Finder, rows: list[Row]) -> list[Column]:
+    """The months are those of the activities asked for. A quote stands for the description."""
+    extra = [Column("distance_km", "km", "{:,.0f}")] if rows and "distance_km" in rows[0] else []
+    extra += [*advisory_column(rows), _WHY]
+    if any(row["summary"] and not row["why"].startswith('"') for row in rows) and not finder.wish:
+        extra.append(_SUMMARY)
+    columns = table_columns(finder.catalogue, finder.visas, finder.settings, True, *extra)
+    if not finder.activities:
+        return columns
+    season = Column("activity_months", f"for {', '.join(dict.fromkeys(finder.activities))}")
+    at = next((at for at, column in enumerate(columns) if column.key == "best_months"), None)
+    return [*columns, season] if at is None else [*columns[:at], season, *columns[at + 1 :]]
+
+
+def _list_scores(finder: Finder, taste: Taste, scores: NDArray, picks: NDArray) -> Row:
     """The list's mean agreement with the liked places, or else with the wanted categories."""
-    liked = np.array(taste.liked, np.intp)
+    catalogue, liked = finder.catalogue, np.array(taste.liked, np.intp)
     measures = agreement(catalogue, liked.repeat(len(picks)), np.tile(picks, len(liked)))
     if not taste.liked:
         held = [catalogue.strengths(category)[picks] > 0 for category in taste.categories]
+        held += [category.passes[picks] for category in finder.categories.values()]
         measures["category_agreement"] = np.ravel(held).astype(float)
     measures["mean_similarity"] = scores[picks].astype(float)
     means = {

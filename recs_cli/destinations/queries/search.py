@@ -1,47 +1,72 @@
 """Looks places up by name, country, state or category."""
 
+from contextlib import suppress
+
 import numpy as np
+from numpy.typing import NDArray
 
 from recs_cli.core.errors import UsageError
 from recs_cli.core.progress import Progress
 from recs_cli.core.report import Column, Report
 from recs_cli.core.text import fold
+from recs_cli.destinations.data.areas import area_named
 from recs_cli.destinations.data.catalogue import Catalogue
-from recs_cli.destinations.data.lookup import name_index
-from recs_cli.destinations.data.themes import THEMES
+from recs_cli.destinations.data.lookup import exact_matches, name_index
+from recs_cli.destinations.data.themes import themes_of
+from recs_cli.destinations.queries.categories import read_category, text_fit
 from recs_cli.destinations.queries.reports import empty_report
-from recs_cli.destinations.queries.rows import map_layer, place_row, table_columns
+from recs_cli.destinations.queries.rows import advisory_column, map_layer, place_row, table_columns
 from recs_cli.destinations.readers.visas import load_visas
 from recs_cli.destinations.settings import Settings
+
+_LONGEST_SHOWN = 600  # characters of a description
+_FAME_SHARE = 0.15  # less than a grade of a category
 
 
 def search_places(
     catalogue: Catalogue, settings: Settings, text: str, progress: Progress
 ) -> Report:
-    """Places by name, then by country or state, then by category."""
-    visas, wanted = load_visas(catalogue, settings.passport, progress), fold(text)
-    if not wanted:
+    """Places by name, then by area, then by category or description; the best known first."""
+    visas = load_visas(catalogue, settings.passport, progress)
+    if not fold(text):
         raise UsageError("Give a name, a country or a category to search for.")
-    names = name_index(catalogue)
-    in_area = [
-        area.map(lambda name: fold(name) == wanted, bool)
-        for area in (catalogue.country, catalogue.state)
-    ]
-    others = np.flatnonzero(np.any(in_area, axis=0)).tolist()
-    if not (found := names.candidates(text) + others) or wanted in THEMES:
-        strengths = catalogue.strengths(text)
-        found += np.argsort(-strengths, kind="stable")[: np.count_nonzero(strengths)].tolist()
-    found = list(dict.fromkeys(found or names.search(text)))
+    found = _matches(catalogue, text)
     report = empty_report(catalogue, visas, settings, f"Places that match '{text}'")
     report.command += " search"
     report.query["text"] = text
     report.results = rows = [place_row(catalogue, visas, place) for place in found[: settings.k]]
     report.scores = {"matches": len(found)}
-    below = (Column(key, below=True) for key in ("id", "categories", "description"))
-    report.columns = table_columns(catalogue, visas, False, *below)
+    below = [Column(key, below=True) for key in ("id", "categories", "seasons")]
+    long = any(len(row["description"] or "") > _LONGEST_SHOWN for row in rows)
+    below.append(Column("summary" if long else "description", "description", below=True))
+    report.columns = table_columns(
+        catalogue, visas, settings, False, *advisory_column(rows), *below
+    )
     report.layers = [map_layer("Found", rows)]
     if not found:
         report.notes.append(f"Nothing matches '{text}'. Try fewer letters, or a country.")
     elif len(found) > settings.k:
         report.notes.append(f"--k {len(found)} shows every match.")
     return report
+
+
+def _matches(catalogue: Catalogue, text: str) -> list[int]:
+    names, fame = name_index(catalogue), catalogue.fame
+    found = []
+    for tier in (exact_matches(catalogue, text), names.candidates(text)):
+        found += sorted(tier, key=lambda place: -fame[place])
+    if area := area_named(catalogue, text):
+        found += _best_first(area.places, fame)
+    if not found or themes_of(text):
+        with suppress(UsageError):  # it is no category, and in no description
+            category = read_category(catalogue, text)
+            fits = [catalogue.strengths(label) for label in category.labels]
+            fits += [text_fit(catalogue, category)] if category.words else []
+            found += _best_first(category.passes, np.sum([fame * _FAME_SHARE, *fits], axis=0))
+    return list(dict.fromkeys(found or names.search(text)))
+
+
+def _best_first(marked: NDArray, scores: NDArray) -> list[int]:
+    places = np.flatnonzero(marked)
+    ordered: list[int] = places[np.argsort(-scores[places], kind="stable")].tolist()
+    return ordered

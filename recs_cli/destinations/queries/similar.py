@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from recs_cli.core.errors import UsageError
 from recs_cli.core.progress import Progress
 from recs_cli.core.report import Column, Report, Row
-from recs_cli.core.text import fold
 from recs_cli.destinations.data.catalogue import Catalogue
-from recs_cli.destinations.data.lookup import resolve
+from recs_cli.destinations.data.lookup import Named, resolve
+from recs_cli.destinations.queries.advice import advisory_date, advisory_note
 from recs_cli.destinations.queries.finder import Finder, Taste
 from recs_cli.destinations.queries.reports import empty_report, list_report, ranked_rows
-from recs_cli.destinations.queries.rows import map_layer, place_row, table_columns
+from recs_cli.destinations.queries.rows import map_layer, table_columns
 from recs_cli.destinations.queries.selection import select
 from recs_cli.destinations.settings import Settings
 
@@ -20,52 +20,81 @@ def similar_places(
     settings: Settings,
     names: Sequence[str],
     unlike: Sequence[str],
+    about: str | None,
     progress: Progress,
 ) -> Report:
-    """Places like those named or, with no name, the best fit for the filters' categories."""
-    resolved = {typed: resolve(catalogue, typed) for typed in (*names, *unlike)}
-    liked, unliked = (
-        list(dict.fromkeys(resolved[typed] for typed in side)) for side in (names, unlike)
+    """Places like those named and that fit the wish or, with neither, the filters' categories."""
+    liked, unliked = _distinct(catalogue, names), _distinct(catalogue, unlike)
+    for named in liked:
+        if any(_same(catalogue, named, other) for other in unliked):
+            raise UsageError(f"{named.label} is in both --name and --unlike. Drop one.")
+    taste = Taste(
+        [place for named in liked for place in named.places],
+        [place for named in unliked for place in named.places],
+        sizes=[len(named.places) for named in liked],
     )
-    if both := [
-        place for place in liked if catalogue.canonical[place] in catalogue.canonical[unliked]
-    ]:
-        raise UsageError(f"{catalogue.label(both[0])} is in both --name and --unlike. Drop one.")
-    categories = settings.filters.category
-    taste = Taste(liked, unliked, dict.fromkeys(categories, 1.0))
-    finder = Finder(catalogue, settings, progress)
+    finder = Finder(catalogue, settings, progress, about)
+    for named in (*liked, *unliked):
+        if named.area is not None:
+            finder.eligible = finder.eligible & ~named.area
     scores = finder.scores(taste)
     report = list_report(finder, taste, scores, select(catalogue, settings, scores, settings.k))
+    report.notes += [note for named in (*liked, *unliked) for note in named.notes]
+    liked_rows = [finder.row(place) for place in taste.liked]
     report.notes += [
-        f"'{typed}' was taken to mean {catalogue.label(place)}."
-        for typed, place in resolved.items()
-        if not fold(typed).startswith(fold(catalogue.names[place]))
-        and typed != catalogue.ids[place]
+        f"{row['name']} is under a travel advisory{advisory_date(catalogue)}: {row['advisory']}."
+        for row in liked_rows
+        if row["advisory"]
     ]
-    liked_rows = [place_row(catalogue, finder.visas, place) for place in liked]
     if len(liked_rows) == 1:
         report.query |= liked_rows[0]
     report.query |= {
-        "like": [catalogue.ids[place] for place in liked],
-        "unlike": [catalogue.ids[place] for place in unliked],
+        "like": [catalogue.ids[place] for place in taste.liked],
+        "unlike": [catalogue.ids[place] for place in taste.unliked],
+        "about": about,
     }
     if liked:
         report.layers.append(map_layer("Asked for", liked_rows))
-        report.title = f"Places like {' and '.join(map(catalogue.label, liked))}"
-    elif categories:
-        report.title = f"Places for {', '.join(categories)}"
-    else:
-        report.title = "Places with much to offer"
-    if unliked:
-        report.title += f", unlike {' or '.join(map(catalogue.label, unliked))}"
+    report.title = _title(liked, unliked, f"'{about}'" if about else "", settings.filters.category)
     return report
+
+
+def _distinct(catalogue: Catalogue, names: Sequence[str]) -> list[Named]:
+    resolved = (resolve(catalogue, typed) for typed in names)
+    return list({tuple(named.places): named for named in resolved}.values())
+
+
+def _same(catalogue: Catalogue, one: Named, other: Named) -> bool:
+    return set(catalogue.canonical[one.places]) == set(catalogue.canonical[other.places])
+
+
+def _title(liked: list[Named], unliked: list[Named], about: str, categories: list[str]) -> str:
+    if liked:
+        title = f"Places like {' and '.join(named.label for named in liked)}"
+        title += f", for {about}" if about else ""
+    elif about or categories:
+        title = f"Places for {about or ', '.join(categories)}"
+    else:
+        title = "Places with much to offer"
+    return f"{title}, unlike {' or '.join(named.label for named in unliked)}" if unliked else title
 
 
 def similar_to_each(catalogue: Catalogue, settings: Settings, progress: Progress) -> Report:
     """A list for every place of the catalogue, made as the rows are read."""
     finder = Finder(catalogue, settings, progress)
     report = empty_report(catalogue, finder.visas, settings, "Places like each place")
-    report.columns = [Column("query"), *table_columns(catalogue, finder.visas, True)]
+    flagged = (
+        [Column("advisory")]
+        if settings.include_advisories and "advisory" in catalogue.columns
+        else []
+    )
+    report.columns = [
+        Column("query"),
+        *table_columns(catalogue, finder.visas, settings, True, *flagged),
+    ]
+    report.notes += finder.notes
+    if withheld := int(finder.withheld.sum()):
+        report.notes.append(advisory_note(catalogue, withheld))
 
     def rows() -> Iterator[Row]:
         listed = 0

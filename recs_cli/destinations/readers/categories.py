@@ -118,7 +118,11 @@ def category_fields(mentions: list[Mentions], count: int, listed: float) -> dict
         ),
         shape=(len(spread), len(concepts)),
     )
-    vectors = unit_sparse(strengths @ to_concepts)
+    vectors = strengths @ to_concepts
+    # What few places have says more of them: a desert more than a history.
+    rarity = np.log1p(count / np.maximum(vectors.sum(axis=0), 1), dtype=np.float32)
+    vectors.data *= rarity[vectors.indices]
+    vectors = unit_sparse(vectors)
     strengths.data[strengths.data < listed - 1e-6] = 0
     return {
         "labels": Texts.of(shown[key] for key in position),

@@ -1,5 +1,6 @@
 """Reads the files of an evaluation: known pairs of places, and another tool's lists."""
 
+import re
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -17,7 +18,9 @@ from recs_cli.storage.tables.lists import LIST_ROLES, list_scores, ranked_lists
 if TYPE_CHECKING:
     from recs_cli.storage.tables.table import Table
 
-_QUERY = ["query", "query id", "source", "from", "seed", "destination", "place"]
+_QUERY = ["query", "query id", "source", "from", "seed", "destination", "place", "wish", "about"]
+_PHRASE = re.compile(r" [a-z]{4}")  # a later word in lower case, longer than the "de" of a name
+_WISHES_SHARE = 0.25
 _PAIRS = Schema(
     "pairs",
     {"query": _QUERY, "relevant": ["relevant", "relevant id", "target", "to", "similar", "match"]},
@@ -42,41 +45,52 @@ class PlacesByQuery(NamedTuple):
     """The places that a file gives for each query, and notes on the rows that were dropped."""
 
     places: dict[int, list[int]]  # by query; both as rows of `Catalogue.canonical`
+    wishes: list[str]  # the queries in plain words, numbered on from the last place
     notes: list[str]
 
 
 def load_pairs(catalogue: Catalogue, settings: Settings) -> PlacesByQuery:
     """The places that are relevant to each query."""
-    return _load(catalogue, settings, settings.evaluate.pairs or "", _PAIRS)
+    return _load(catalogue, settings, settings.evaluate.pairs or "", _PAIRS, None)
 
 
 def load_lists(catalogue: Catalogue, settings: Settings) -> PlacesByQuery:
     """Each query's list: by rank, else by falling score, else in the order of the rows."""
-    return _load(catalogue, settings, settings.evaluate.recommendations or "", _LISTS)
+    wishes = load_pairs(catalogue, settings).wishes if settings.evaluate.pairs else []
+    return _load(catalogue, settings, settings.evaluate.recommendations or "", _LISTS, wishes)
 
 
-def _load(catalogue: Catalogue, settings: Settings, file: str, schema: Schema) -> PlacesByQuery:
+def _load(
+    catalogue: Catalogue, settings: Settings, file: str, schema: Schema, wishes: list[str] | None
+) -> PlacesByQuery:
     path = existing(file).absolute()
 
     def build() -> dict[str, object]:
         from recs_cli.storage.tables.reader import read_table
 
-        return _read(catalogue, read_table(path, schema, settings), schema)
+        return _read(catalogue, read_table(path, schema, settings), schema, wishes)
 
-    entry = cached("destinations/pairs", [catalogue.key, fingerprint(path), schema.what], build)
+    key = [catalogue.key, fingerprint(path), schema.what, wishes]
+    entry = cached("destinations/pairs", key, build)
     places: dict[int, list[int]] = {}
     for query, place in entry["pairs"].tolist():
         places.setdefault(query, []).append(place)
-    return PlacesByQuery(places, entry["notes"])
+    return PlacesByQuery(places, entry["wishes"], entry["notes"])
 
 
-def _read(catalogue: Catalogue, table: "Table", schema: Schema) -> dict[str, object]:
+def _read(
+    catalogue: Catalogue, table: "Table", schema: Schema, wishes: list[str] | None
+) -> dict[str, object]:
     def find(text: str) -> int:
         found = exact_matches(catalogue, text) if text else []
         return int(catalogue.canonical[found[0]]) if len(found) == 1 else -1
 
     sides = [Coded([*ids, ""], codes) for ids, codes in map(table.codes, schema.required)]
-    pairs = np.column_stack([side.map(find, int) for side in sides])
+    if wishes is None:
+        wishes = _wishes(catalogue, list(filter(None, sides[0].values)))
+    numbers = {wish: number for number, wish in enumerate(wishes, len(catalogue))}
+    asked = sides[0].map(lambda text: numbers.get(text) or find(text), int)
+    pairs = np.column_stack([asked, sides[1].map(find, int)])
     unknown = sorted({f"'{sides[side][row]}'" for row, side in np.argwhere(pairs < 0)})
     known = (pairs >= 0).all(axis=1)
     queries, places = pairs.T
@@ -97,4 +111,14 @@ def _read(catalogue: Catalogue, table: "Table", schema: Schema) -> dict[str, obj
     if redundant := int(known.sum()) - len(kept):
         rows = counted(redundant, "row")
         notes.append(f"Dropped {rows} of {table.name} that repeat a pair or tie a place to itself.")
-    return {"pairs": kept, "notes": notes}
+    return {"pairs": kept, "wishes": wishes, "notes": notes}
+
+
+def _wishes(catalogue: Catalogue, queries: list[str]) -> list[str]:
+    """The queries that name no place, if a fair part of all read like "quiet island".
+
+    In any other file, such a query is a place that the catalogue lacks.
+    """
+    others = sorted(query for query in queries if not exact_matches(catalogue, query))
+    phrases = sum(bool(_PHRASE.search(query)) for query in others)
+    return others if phrases >= _WISHES_SHARE * len(queries) else []

@@ -95,3 +95,19 @@ def test_k_beyond_the_catalogue(rows):
 def test_one_place_is_too_few(table):
     with pytest.raises(DataError, match="too few"):
         evaluate(table("name,type\nA,beach\n"))
+
+
+def test_filters_in_the_users_config_do_not_touch_an_evaluation(table):
+    report = evaluate(table(PLACES, {"filters.month": "dec", "filters.max_budget": 30}))
+    assert report.results == evaluate(table(PLACES)).results
+    assert "`filters` were not used" in " ".join(report.notes)
+
+
+def test_pairs_may_hold_wishes_beside_places(rows):
+    found, notes = rows(
+        pairs="query,relevant\nhigh peaks,4\nhigh peaks,5\n1,2\n1,3\n",
+        recommendations="query,id\nhigh peaks,4\nhigh peaks,1\n1,4\n1,5\n",
+    )
+    precision = {name: row["precision"] for name, row in found.items()}
+    assert precision == {"chance": pytest.approx((2 / 5 + 2 / 4) / 2), "cosine": 1, "file": 0.25}
+    assert "1 query names no place" in notes

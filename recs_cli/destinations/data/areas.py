@@ -1,0 +1,78 @@
+"""Finds the places of a country, a state, a continent or a part of the world."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recs_cli.core.geo.countries import CONTINENTS, PARTS_OF_COUNTRIES, countries, find_country
+from recs_cli.core.text import fold
+from recs_cli.destinations.data.catalogue import Catalogue
+
+_FEWEST_MENTIONS, _MOST_SCANNED = 3, 100_000
+_PARTS_OF_THE_WORLD = {
+    "Scandinavia": "DK NO SE",
+    "the Nordics": "DK FI FO IS NO SE",
+    "the Baltics": "EE LT LV",
+    "the Balkans": "AL BA BG HR ME MK RS XK",
+    "the Caucasus": "AM AZ GE",
+    "the Middle East": "AE BH EG IL IQ IR JO KW LB OM PS QA SA SY YE",
+    "North Africa": "DZ EG LY MA TN",
+    "East Africa": "BI ET KE RW TZ UG",
+    "Central Asia": "KG KZ TJ TM UZ",
+    "Southeast Asia": "BN ID KH LA MM MY PH SG TH TL VN",
+    "Central America": "BZ CR GT HN NI PA SV",
+    "the Caribbean": "AG AI AW BB BQ BS CU CW DM DO GD GP HT JM KN KY LC MQ PR SX TC TT VC VG VI",
+}
+
+
+class Area(NamedTuple):
+    """A name for several places."""
+
+    name: str
+    places: NDArray  # marks them
+
+
+def country_named(catalogue: Catalogue, typed: str) -> Area | None:
+    """A whole country. It may have no places. A code counts only in capitals."""
+    if re.search(r"[,/(]", typed) or fold(typed) in PARTS_OF_COUNTRIES:
+        return None
+    if (country := find_country(typed)) < 0 or (len(typed) <= 3 and not typed.isupper()):
+        return None
+    return Area(countries()[country].name, catalogue.lies_in(country))
+
+
+def area_named(catalogue: Catalogue, typed: str) -> Area | None:
+    """The country, state, continent or part of the world with exactly this name."""
+    if country := country_named(catalogue, typed):
+        return country
+    if not (wanted := _key(typed)):
+        return None
+    for column in (catalogue.state, catalogue.country, catalogue.region, catalogue.city):
+        if name := next((name for name in column.values if _key(name) == wanted), None):
+            return Area(name, column.map(lambda cell: _key(cell) == wanted, bool))
+    for at, name in enumerate(CONTINENTS):
+        if _key(name) == wanted:
+            return Area(name, catalogue.continent_at == at)
+    for name, codes in _PARTS_OF_THE_WORLD.items():
+        if _key(name) == wanted:
+            members = [at for at, each in enumerate(countries()) if each.code in codes.split()]
+            return Area(name, np.isin(catalogue.country_at, members))
+    return None
+
+
+def area_described(catalogue: Catalogue, typed: str) -> Area | None:
+    """A region that no column holds, such as Patagonia: a proper name in several descriptions."""
+    name = re.sub(r"(?i)^the ", "", typed.strip()).title()
+    if len(name) < 4 or len(catalogue) > _MOST_SCANNED:
+        return None
+    proper, common = (re.compile(rf"\b{re.escape(form)}n?\b") for form in (name, name.lower()))
+    places = np.array([bool(proper.search(text)) for text in catalogue.descriptions])
+    if places.sum() < _FEWEST_MENTIONS or any(map(common.search, catalogue.descriptions)):
+        return None
+    return Area(name, places)
+
+
+def _key(name: str) -> str:
+    return fold(name).removeprefix("the ").replace(" ", "")

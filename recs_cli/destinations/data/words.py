@@ -1,0 +1,72 @@
+"""Which places' texts hold which words, and how well a text fits some words (BM25)."""
+
+import re
+from bisect import bisect_left
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recs_cli.core.maths.sparse import SparseRows
+from recs_cli.core.text import fold
+from recs_cli.storage.texts import Texts
+
+_SATURATION, _LENGTH_SHARE = 3.0, 0.75  # BM25's k1 and b
+# Words that a wish holds whatever it is for.
+_EMPTY_WORDS = """a about also am an and any are around as at be best by can city cities could
+destination destinations do enthusiast enthusiasts famous find for from get go going good great has
+have holiday holidays i in into is it its just known like likes looking lot lots love lover lovers m
+me more most much my near nearby nice of on or our place places plenty really renowned s see should
+some something somewhere spot spots t than that the their there these they this to too top travel
+trip us vacation very visit want we what where which who with world would you your"""
+_EMPTY = frozenset(_EMPTY_WORDS.split())
+
+
+def stems(words: list[str]) -> list[str]:
+    """Each word without its case, accents and English ending: "Dives" and "diving" are one."""
+    from Stemmer import Stemmer
+
+    found: list[str] = Stemmer("english").stemWords([fold(word) for word in words])
+    return found
+
+
+def key_words(text: str) -> list[str]:
+    """The words of a text that say something, folded."""
+    words = map(fold, re.findall(r"[^\W\d_]+", text))
+    return list(dict.fromkeys(word for word in words if word not in _EMPTY))
+
+
+@dataclass(frozen=True, eq=False)
+class WordIndex:
+    """How often each stem occurs in each place's texts."""
+
+    vocabulary: Texts  # sorted
+    counts: SparseRows  # a row for each stem, and a column for each place
+    lengths: NDArray  # each place's number of words, over the mean
+
+    def mentions(self, word: str) -> NDArray[np.bool_]:
+        """Marks the places whose texts hold the word."""
+        found = np.zeros(len(self.lengths), bool)
+        found[self._row(word)[0]] = True
+        return found
+
+    def rarity(self, word: str) -> float:
+        """The word's inverse document frequency."""
+        holders = len(self._row(word)[0])
+        return float(np.log1p((len(self.lengths) - holders + 0.5) / (holders + 0.5)))
+
+    def fit(self, words: list[str]) -> NDArray:
+        """Every place's BM25 score (Robertson and Zaragoza 2009)."""
+        scores = np.zeros(len(self.lengths))
+        for word in words:
+            places, counts = self._row(word)
+            usual = _SATURATION * (1 - _LENGTH_SHARE + _LENGTH_SHARE * self.lengths[places])
+            scores[places] += self.rarity(word) * counts / (counts + usual)
+        return scores
+
+    def _row(self, word: str) -> tuple[NDArray, NDArray]:
+        [stem] = stems([word])
+        at = bisect_left(self.vocabulary, stem)
+        if self.vocabulary[at : at + 1] != [stem]:
+            return np.empty(0, np.intp), np.empty(0)
+        return self.counts.row(at)

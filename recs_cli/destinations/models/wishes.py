@@ -1,0 +1,158 @@
+"""How well each place fits a wish in plain words.
+
+The evidence adds up: the cosine of the wish with the place's best passages, BM25 on all its words,
+the categories and qualities that the wish names, and renown. What the wish does not want is
+measured in the same way, and taken off.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recs_cli.core.maths.ranking import standardised, top_k
+from recs_cli.core.progress import Progress
+from recs_cli.destinations.data.catalogue import Catalogue
+from recs_cli.destinations.data.passages import passages, sentences
+from recs_cli.destinations.data.themes import activities_in, themes_named
+from recs_cli.destinations.data.words import key_words
+from recs_cli.destinations.models.qualities import qualities_in
+from recs_cli.destinations.parsing.wishes import Wish
+from recs_cli.destinations.readers.meanings import passage_vectors
+from recs_cli.destinations.readers.words import load_words
+from recs_cli.destinations.settings import Settings
+from recs_cli.networks.text import encode, model_version
+from recs_cli.storage.cache import cached
+from recs_cli.storage.memo import latest
+
+_BEST_PASSAGES = 3
+_MOST_DEVIATIONS = 4  # a word that few places have would else outweigh all other evidence
+_HALF_FIT, _FIT_SCALE = 3.5, 2.0  # the evidence at which the fit is 0.5, and the logistic's scale
+_RENOWN_IF_QUIET = 0.3  # the well-known places are the crowded ones
+_UNRELATED = 0.25  # a cosine under this is that of texts with nothing in common
+
+
+class WishModel:
+    """One wish against one catalogue. `months` (0 for January) are those of the trip, if known."""
+
+    def __init__(
+        self,
+        catalogue: Catalogue,
+        wish: Wish,
+        months: list[int],
+        settings: Settings,
+        progress: Progress,
+    ) -> None:
+        self.catalogue, self.wish, self.months = catalogue, wish, months
+        self.settings, self.progress = settings, progress
+        self.words = load_words(catalogue)
+        self.qualities = self._qualities(wish.wanted)
+        self.notes: list[str] = []
+
+    def fit(self, allowed: NDArray) -> NDArray:
+        """Every place's fit, from 0 to 1. Of a large table, only allowed places are read."""
+        weights, (wanted, unwanted) = self.settings.wishes, self.wish
+        total = self._plain_evidence(wanted)
+        shunned = {name for part in unwanted for name in self._qualities(part)}
+        if "little known" not in self.qualities and "famous" not in shunned:
+            share = _RENOWN_IF_QUIET if "quiet" in self.qualities or "busy" in shunned else 1
+            total += share * weights.renown * standardised(self.catalogue.fame)
+        for part in unwanted:
+            total -= self._plain_evidence(part)
+        if weights.meaning:
+            read = self._places_to_read(np.where(allowed, total, -np.inf))
+            total += weights.meaning * self._meaning(read)
+        fits: NDArray = 0.5 + 0.5 * np.tanh((total - _HALF_FIT) / _FIT_SCALE / 2)
+        return fits
+
+    def words_of(self, text: str) -> list[str]:
+        """The words to look for in the texts: not "warm", where a column answers that."""
+        return [word for word in key_words(text) if not self._qualities(word)]
+
+    def closest_sentence(self, place: int) -> str:
+        """Of the sentences that the encoder read, the closest to the wish."""
+        read = passages(self.catalogue.text(place), self.settings.wishes.passages)
+        if not (read and self.wish.wanted and self.settings.wishes.meaning):
+            return ""
+        return self._closest(sentences(self._closest(read)))
+
+    def _plain_evidence(self, text: str) -> NDArray:
+        """All that needs no encoder."""
+        weights = self.settings.wishes
+        words = standardised(self.words.fit(self.words_of(text)))
+        total: NDArray = weights.words * words / max(words.max() / _MOST_DEVIATIONS, 1)
+        if named := self._categories(text):
+            total += weights.categories * np.mean(named, axis=0) * np.sqrt(len(named))
+        for degree in self._qualities(text).values():
+            total += weights.qualities * (degree - 0.5)
+        return total
+
+    def _qualities(self, text: str) -> dict[str, NDArray]:
+        return qualities_in(text, self.catalogue, self.months)
+
+    def _categories(self, text: str) -> list[NDArray]:
+        """Every place's strength in each theme and activity that a text names."""
+        catalogue, themes = self.catalogue, themes_named(text)
+        activities = activities_in(text, catalogue.activities)
+        strengths = [catalogue.strengths(theme) for theme in themes if theme != "city"]
+        if "city" in themes:  # which says what kind of place, not that a larger one is better
+            strengths.append((catalogue.strengths("city") > 0) / 2)
+        strengths += [catalogue.season(name) > 0 for name in activities if not themes_named(name)]
+        return [strength for strength in strengths if strength.any()]
+
+    def _places_to_read(self, evidence: NDArray) -> NDArray:
+        most = self.settings.wishes.most_places
+        if len(evidence) <= most:
+            return np.arange(len(evidence))
+        self.notes.append(f"Only the {most:,} places that fit best by words were read for meaning.")
+        return np.sort(top_k(evidence, most))
+
+    def _meaning(self, read: NDArray) -> NDArray:
+        """Standard scores of closeness to what is wanted, less those to what is not."""
+        wanted, unwanted = self.wish
+        if not len(read) or not (wanted or unwanted):
+            return np.zeros(len(self.catalogue))
+        vectors, counts = self._passages(read)
+        total = np.zeros(len(read))
+        if wanted:
+            cosines = _best_passages(vectors @ self._encode([wanted])[0], counts)
+            total += standardised(cosines)
+            if cosines.max() < _UNRELATED and not self.words.fit(key_words(wanted)).any():
+                self.notes.append(f"No text comes close to '{wanted}'. Try other English words.")
+        for part in (part for part in unwanted if not self._qualities(part)):
+            cosines = _best_passages(vectors @ self._encode([part])[0], counts)
+            total -= np.maximum(standardised(cosines), 0)
+        meaning = np.full(len(self.catalogue), total.min())
+        meaning[read] = total
+        return meaning
+
+    def _passages(self, read: NDArray) -> tuple[NDArray, NDArray]:
+        catalogue, settings = self.catalogue, self.settings
+
+        def build() -> dict[str, NDArray]:
+            texts = [
+                catalogue.text(place) or ", ".join(catalogue.categories(place))
+                for place in read.tolist()
+            ]
+            vectors, counts = passage_vectors(texts, settings, self.progress)
+            return {"vectors": vectors, "counts": counts}
+
+        kind = "destinations/passages"
+        key = catalogue.key, model_version(settings.text_model), settings.wishes.passages
+        whole = len(read) == len(catalogue)
+        entry = latest(kind, key, lambda: cached(kind, key, build)) if whole else build()
+        return entry["vectors"], entry["counts"]
+
+    def _closest(self, texts: list[str]) -> str:
+        if len(texts) == 1:
+            return texts[0]
+        return texts[int(np.argmax(self._encode(texts) @ self._encode([self.wish.wanted])[0]))]
+
+    def _encode(self, texts: list[str]) -> NDArray:
+        return encode(texts, self.settings.text_model, self.progress)
+
+
+def _best_passages(cosines: NDArray, counts: NDArray) -> NDArray:
+    """Each place's mean over its best few passages, which lie end to end, `counts` a place."""
+    table = np.full((len(counts), counts.max()), np.nan)
+    table[np.arange(counts.max()) < counts[:, None]] = cosines
+    means: NDArray = -np.nanmean(np.sort(-table)[:, :_BEST_PASSAGES], axis=1)
+    return means

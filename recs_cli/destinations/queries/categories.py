@@ -1,0 +1,113 @@
+"""What a --category phrase means: a category, an activity, or words of the descriptions."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recs_cli.core.errors import UsageError, unknown_choice
+from recs_cli.core.text import singular
+from recs_cli.destinations.data.catalogue import Catalogue
+from recs_cli.destinations.data.themes import (
+    THEMES,
+    activities_in,
+    activity_named,
+    own_labels,
+    synonym_of,
+    themes_of,
+)
+from recs_cli.destinations.data.words import key_words
+from recs_cli.destinations.parsing.wishes import Wish, parse_wish
+from recs_cli.destinations.readers.words import is_quick_to_index, load_words
+
+_MOST_CHOICES = 40  # a message lists the themes rather than more labels than this
+
+
+@dataclass
+class Category:
+    """The places that have what a phrase asks for."""
+
+    passes: NDArray
+    labels: list[str] = field(default_factory=list)  # its parts that the methods can rank by
+    words: list[str] = field(default_factory=list)  # its parts that only the texts tell of
+    activities: list[str] = field(default_factory=list)  # whose seasons count for --month
+    notes: list[str] = field(default_factory=list)
+
+
+def read_category(catalogue: Catalogue, typed: str) -> Category:
+    """A phrase such as "beach", "desert ruins" or "beach without nightlife"."""
+    is_label = own_labels(typed, catalogue.labels, by_theme=False)  # which may hold a "no"
+    wanted, unwanted = Wish(typed, []) if is_label else parse_wish(typed)
+    found = _phrase(catalogue, wanted) if wanted else Category(np.ones(len(catalogue), bool))
+    found.activities = activities_of(catalogue, wanted)
+    for phrase in unwanted:
+        other = _phrase(catalogue, phrase)
+        found.passes = found.passes & ~other.passes
+        found.notes += other.notes
+    return found
+
+
+def activities_of(catalogue: Catalogue, text: str) -> list[str]:
+    """The activities that a text names and that have seasons in this catalogue."""
+    named = activities_in(text, catalogue.activities)
+    return [activity for activity in named if activity in catalogue.activities]
+
+
+def text_fit(catalogue: Catalogue, category: Category) -> NDArray:
+    """From 0 to 1: how much each text dwells on the words, and is typical of those that pass."""
+    parts = []
+    if is_quick_to_index(catalogue) and (words := load_words(catalogue).fit(category.words)).any():
+        parts.append(words / words.max())
+    if catalogue.meanings.size and category.passes.any():
+        meanings = catalogue.centred_meanings
+        cosines = meanings @ meanings[category.passes].mean(axis=0)
+        parts.append(np.maximum(cosines, 0) / cosines.max())
+    fit: NDArray = np.mean(parts or [np.ones(len(catalogue))], axis=0)
+    return fit
+
+
+def _phrase(catalogue: Catalogue, phrase: str) -> Category:
+    """The phrase as a whole if it has a meaning of its own, else each of its words."""
+    if whole := _known(catalogue, phrase):
+        return whole
+    if is_quick_to_index(catalogue) and (words := key_words(phrase)):
+        parts = [_known(catalogue, word) or _mentioned(catalogue, word) for word in words]
+        if all(part.passes.any() for part in parts):
+            sought = " and ".join(f"'{part.words[0]}'" for part in parts if not part.labels)
+            notes = [f"For '{phrase}', looked for {sought} in the descriptions."] if sought else []
+            return Category(
+                np.all([part.passes for part in parts], axis=0),
+                [label for part in parts for label in part.labels],
+                [word for part in parts for word in part.words],
+                notes=[*notes, *(note for part in parts for note in part.notes)],
+            )
+    if "categories" not in catalogue.columns:
+        raise UsageError(
+            f"--category needs a column for categories, and none was found in "
+            f"{catalogue.data['name']}. If there is one: --set columns.categories=HEADER"
+        )
+    if not (themes := themes_of(phrase)):
+        known = catalogue.labels if len(catalogue.labels) <= _MOST_CHOICES else THEMES
+        raise unknown_choice("category", phrase, known)
+    if singular(phrase) in THEMES:
+        return Category(np.zeros(len(catalogue), bool), [phrase])
+    note = f"Nothing is listed as '{phrase}', so the wider {' or '.join(themes)} stood in for it."
+    return Category(catalogue.strengths(phrase) > 0, [phrase], notes=[note])
+
+
+def _known(catalogue: Catalogue, phrase: str) -> Category | None:
+    """A label, another word for a theme, or an activity that has seasons."""
+    if own_labels(phrase, catalogue.labels):
+        return Category(catalogue.strengths(phrase) > 0, [phrase])
+    if (themes := synonym_of(phrase)) and (passes := catalogue.strengths(phrase) > 0).any():
+        note = f"Took '{phrase}' to mean the category {' or '.join(themes)}."
+        return Category(passes, themes, [phrase], notes=[note])
+    activity = activity_named(phrase)
+    # A safari is only one kind of wildlife, so there the word itself is looked for.
+    if activity in catalogue.activities and not own_labels(activity, catalogue.labels):
+        return Category(catalogue.season(activity) > 0, words=key_words(f"{phrase} {activity}"))
+    return None
+
+
+def _mentioned(catalogue: Catalogue, word: str) -> Category:
+    return Category(load_words(catalogue).mentions(word), words=[word])

@@ -1,0 +1,76 @@
+"""The parts of a wish that are conditions, not tastes: a month, an area, a category to shun."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from recs_cli.core.errors import UsageError
+from recs_cli.destinations.data.areas import Area, area_named
+from recs_cli.destinations.data.catalogue import Catalogue
+from recs_cli.destinations.data.lookup import origin
+from recs_cli.destinations.data.themes import own_labels, synonym_of, themes_of
+from recs_cli.destinations.parsing.month_words import RANGE, TERM
+from recs_cli.destinations.parsing.months import parse_months
+from recs_cli.destinations.parsing.wishes import Wish, parse_wish
+from recs_cli.destinations.queries.filters import FilterMasks
+from recs_cli.destinations.settings import Settings
+
+MOST_CHARACTERS = 1000
+_MONTH = re.sub(r"\?P<\w+>", "?:", TERM.pattern)
+_WHEN = re.compile(
+    rf"(?i)\b(?:in|during) (?:the )?(?:early |mid-?|late )?"
+    rf"({_MONTH}(?: ?(?:{RANGE.pattern}|or|and|,) ?{_MONTH})*)"
+)
+_NEAR = re.compile(r"\b(?:near|close to) ([A-Z][\w'’-]+(?: [A-Z][\w'’-]+)*)")
+_WHERE = re.compile(r"(?i)\b(?:in|around|across) (?=((?:[\w'’-]+,? ?){1,9}))")
+_LONGEST_AREA = 4  # words
+
+
+def read_wish(
+    catalogue: Catalogue, settings: Settings, text: str
+) -> tuple[Wish, Settings, list[str]]:
+    """The wish, the settings with its "in May" and "near Rome" where they had none, and notes."""
+    if not any(map(str.isalpha, text)) or len(text) > MOST_CHARACTERS:
+        raise UsageError(
+            f'--about takes a wish of up to {MOST_CHARACTERS:,} characters, such as "quiet island".'
+        )
+    (wanted, unwanted), notes = parse_wish(text), []
+    when, near = _WHEN.search(wanted), _NEAR.search(wanted)
+    if when and parse_months(when[1]) and catalogue.months.any() and not settings.filters.month:
+        settings = settings.change({"filters.month": [when[1]]})
+        notes.append(f"Took '{when[0]}' as --month.")
+    if near and "latitude" in catalogue.columns and not settings.near:
+        with suppress(UsageError):  # "near Roman ruins"
+            if not origin(catalogue, near[1]).notes or area_named(catalogue, near[1]):
+                settings, wanted = settings.change({"near": near[1]}), wanted.replace(near[0], "")
+                notes.append(f"Took '{near[0]}' as --near.")
+    return Wish(wanted.strip(), unwanted), settings, notes
+
+
+def wish_masks(catalogue: Catalogue, wish: Wish) -> FilterMasks:
+    """The places that lie where the wish says, and that lack each category it does not want."""
+    masks: FilterMasks = {}
+    if areas := list(_areas(catalogue, wish.wanted)):
+        names = " or ".join(area.name for area in areas)
+        masks[f"'in {names}'"] = np.any([area.places for area in areas], axis=0)
+    for part in wish.unwanted:
+        if own_labels(part, catalogue.labels) or synonym_of(part):
+            masks[f"'without {part}'"] = catalogue.strengths(part) == 0
+        elif area := area_named(catalogue, part.removeprefix("in ")):
+            masks[f"'not in {area.name}'"] = ~area.places
+    return masks
+
+
+def _areas(catalogue: Catalogue, text: str) -> Iterator[Area]:
+    """Those of "in Spain or Portugal" and the like, where the catalogue has places."""
+    for found in _WHERE.finditer(text):
+        for option in re.split(r",| or | and ", found[1]):
+            words = option.split()
+            starts = (" ".join(words[:count]) for count in range(_LONGEST_AREA, 0, -1))
+            area = next(filter(None, (area_named(catalogue, start) for start in starts)), None)
+            # A state may be called "Coast" or "Highland", so it counts only with its capital.
+            if not area or not area.places.any() or (option.islower() and themes_of(area.name)):
+                break
+            yield area

@@ -1,0 +1,131 @@
+"""Wishes in plain words."""
+
+import math
+import re
+
+import numpy as np
+import pytest
+
+from recs_cli.destinations import Settings, recommend
+from recs_cli.destinations.data.loading import load_catalogue
+from recs_cli.destinations.data.passages import passages
+from recs_cli.destinations.data.words import stems
+from recs_cli.destinations.parsing.wishes import parse_wish
+from recs_cli.destinations.readers.words import load_words
+from recs_cli.networks import text as encoder
+
+TABLE = """name,description
+Alba,Truffles and red wine among hazelnut groves.
+Bray,Clubs and bars stay open until dawn beside a sandy beach.
+Cove,An empty sandy beach below dunes and pine woods.
+Dale,Chairlifts and powder snow above a chalet village.
+"""
+
+
+def wish(text, *names, unlike=(), **overrides):
+    settings = Settings.load({key.replace("__", "."): value for key, value in overrides.items()})
+    return recommend(settings, names, unlike, about=text)
+
+
+def names(report):
+    return [row["name"] for row in report.results]
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted", "unwanted"),
+    [
+        ("beach without nightlife", "beach", ["nightlife"]),
+        ("beach without clubs, bars or casinos", "beach", ["clubs", "bars", "casinos"]),
+        ("old town, not too touristy, with good food", "old town, with good food", ["touristy"]),
+        ("no crowds and sandy beaches", "and sandy beaches", ["crowds"]),
+        ("a non-touristy village", "a village", ["touristy"]),
+        ("islands away from the crowds in May", "islands in May", ["crowds"]),
+        ("lakes but I don't want rain", "lakes", ["rain"]),
+        ("canals, not in Italy", "canals", ["in Italy"]),
+        ("not far from Notre-Dame for a few days", "not far from Notre-Dame for a few days", []),
+    ],
+)
+def test_what_is_not_wanted(text, wanted, unwanted):
+    assert parse_wish(text) == (wanted, unwanted)
+
+
+def test_every_part_of_a_wish_counts_and_the_reason_quotes_the_text():
+    for row in wish("quiet island with good diving").results:
+        assert {"island", "diving"} <= set(row["categories"].split(", "))
+        assert row["crowds"] <= 2
+        assert re.match('"…?(.*?)…?"', row["why"])[1] in row["description"]
+
+
+def test_a_users_table_is_matched_by_meaning_with_no_word_in_common(table):
+    report = recommend(table(TABLE), about="snowboarding")
+    assert names(report)[0] == "Dale"
+    assert report.results[0]["why"] == '"Chairlifts and powder snow above a chalet village."'
+
+
+def test_without_turns_the_order_round(table):
+    assert names(recommend(table(TABLE), about="beach with nightclubs"))[0] == "Bray"
+    assert names(recommend(table(TABLE), about="beach without nightclubs"))[0] == "Cove"
+    rows = wish("beach without nightlife", k=50).results
+    assert not any("entertainment" in row["categories"] for row in rows)
+
+
+def test_a_wish_goes_with_names_and_filters():
+    report = wish("street food", "Kyoto", unlike=["Rome"], filters__max_budget=40, k=8)
+    assert all(row["budget"] <= 40 and "food" in row["categories"] for row in report.results)
+    assert names(report) != names(wish("street food", filters__max_budget=40, k=8))
+
+
+def test_months_and_areas_in_a_wish_are_conditions():
+    assert all(row["latitude"] < 0 for row in wish("skiing in August").results)
+    assert wish("northern lights", filters__month="jul").results == []
+    rows = wish("ruins in Peru or Mexico", k=30).results
+    assert {row["country"] for row in rows} == {"Peru", "Mexico"}
+    assert "Italy" not in {row["country"] for row in wish("canals, not in Italy", k=99).results}
+    assert wish("wine near Lyon").results[0]["distance_km"] < 300
+
+
+def test_a_long_text_is_taken_by_paragraph(table):
+    filler = "Buses leave from the main station every hour and tickets are sold on board.\n" * 6
+    hidden = "Puffins and gannets nest in their thousands on the cliffs north of the harbour."
+    cells = {"A": filler * 3, "B": f"{filler}Birds\n{hidden}\n{filler * 2}", "C": filler * 4}
+    text = "name,description\n" + "".join(f'{name},"{cell}"\n' for name, cell in cells.items())
+    first = recommend(table(text), about="seabird colonies").results[0]
+    assert (first["name"], first["why"]) == ("B", f'"{hidden}"')
+    assert [len(part.split()) for part in passages("word " * 400, 8)] == [160, 160, 80]
+
+
+def test_a_large_table_is_read_only_where_it_fits_best(table):
+    report = recommend(table(TABLE, {"wishes.most_places": 2}), about="empty beach")
+    assert names(report)[:2] == ["Cove", "Bray"]
+    assert "Only the 2 places" in " ".join(report.notes)
+
+
+def test_nonsense_is_said_to_fit_nothing(table):
+    assert "No text comes close" in " ".join(recommend(table(TABLE), about="tax return").notes)
+
+
+def test_names_and_categories_need_no_encoder(table, monkeypatch):
+    monkeypatch.setattr(encoder, "encode", None)
+    assert recommend(Settings.load(), ["Petra"]).results
+    assert recommend(Settings.load({"filters.category": "volcano"})).results
+    assert recommend(table(TABLE), ["Bray"]).results
+
+
+def test_a_users_descriptions_can_be_compared_by_meaning(table):
+    text = TABLE + "Esk,Ski slopes and cable cars.\n"
+    assert names(recommend(table(text, {"catalogue.encode": True}), ["Esk"]))[0] == "Dale"
+
+
+def test_the_word_index_is_plain_bm25(table):
+    catalogue = load_catalogue(table(TABLE + "Esk,Beaches and more beaches; Côte d'Azur.\n"))
+    texts = [f"{catalogue.names[at]} {catalogue.text(at)}" for at in range(len(catalogue))]
+    documents = [stems(re.findall(r"\w+", text)) for text in texts]
+    mean, expected = np.mean(list(map(len, documents))), np.zeros(len(documents))
+    for stem in ("beach", "cote", "pine"):
+        holders = sum(stem in document for document in documents)
+        rarity = math.log(1 + (len(documents) - holders + 0.5) / (holders + 0.5))
+        for at, document in enumerate(documents):
+            count = document.count(stem)
+            expected[at] += rarity * count / (count + 3 * (0.25 + 0.75 * len(document) / mean))
+    found = load_words(catalogue).fit(["beaches", "cote", "pines", "absent"])
+    np.testing.assert_allclose(found, expected, rtol=1e-5)
