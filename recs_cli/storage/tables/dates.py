@@ -3,6 +3,8 @@
 import re
 import warnings
 from contextlib import suppress
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pyarrow as pa
@@ -22,6 +24,27 @@ _FULL = re.compile(
     r"\d{4}[-\s]\w+[-\s]\d|\d\W*\w*\W+[^\W\d]{3,}\W+\d\d|[^\W\d]{3,}\W+\d.*\d{4}|\d{8}T"
 )
 
+# A time of day, then its zone: `GMT+2`, `+0200 (CEST)`, `CEST (UTC+2)` or `Europe/Vienna`.
+_ZONED = re.compile(
+    r"(?P<time>.{0,60}?\d(?::\d\d(?::\d\d(?:[.,]\d+)?)?|(?= ?[ap]m\b))(?: ?[ap]\.?m\b\.?)?+)"
+    r" ?[(\[]?(?:(?:[a-z]{3,5} \()?(?:GMT|UTC?)? ?(?P<sign>[-+−]) ?(?P<hours>\d\d?(?:\.\d+)?)"
+    r"(?::?(?P<minutes>\d\d))?(?: ?[(\[][^()]+| [a-z]{3,5})?"
+    r"|(?P<name>[a-z]{1,5}|[a-z]+/[\w/+-]+))[)\]]?(?P<year> \d{4})?",
+    re.IGNORECASE,
+)
+# Hours ahead of UTC. CST, IST and AST are absent, as each is in wide use for several zones.
+_ZONES = {
+    name: hours
+    for hours, names in {
+        -10: "HST", -9: "AKST", -8: "PST AKDT", -7: "MST PDT", -6: "MDT", -5: "EST CDT", -4: "EDT",
+        -3.5: "NST", -3: "ADT BRT ART", -2.5: "NDT", 0: "Z UT UTC GMT WET",
+        1: "CET MEZ WEST BST WAT", 2: "CEST MESZ EET SAST CAT", 3: "EEST MSK EAT", 5: "PKT",
+        7: "ICT WIB", 8: "HKT SGT AWST PHT", 9: "JST KST", 9.5: "ACST", 10: "AEST", 10.5: "ACDT",
+        11: "AEDT", 12: "NZST", 13: "NZDT",
+    }.items()
+    for name in names.split()
+}  # fmt: skip
+
 
 def seconds(column: pa.ChunkedArray, order: str | None) -> tuple[NDArray[np.float64], str | None]:
     """The times, with NaN for a blank, and the order of day, month and year if it showed one."""
@@ -37,10 +60,15 @@ def seconds(column: pa.ChunkedArray, order: str | None) -> tuple[NDArray[np.floa
             return as_numpy(floats.fill_null(np.nan) if floats.null_count else floats) / 1e6, order
     values, rows = distinct(column)
     order = order or _order(values, rows)
-    times = _parsed([_year_first(value, order) for value in values])
+    times = _parsed([_with_offset(_year_first(value, order)) for value in values])
     for position in np.flatnonzero(np.isnan(times)):
         if not MISSING.fullmatch(values[position]) and not values[position].startswith("0000"):
             problem = f"'{values[position][:40]}' is not a date. Write it like 2024-01-31 14:30."
+            if not _with_offset(values[position]):
+                problem = (
+                    f"'{values[position][:40]}' has a time zone that is unknown or may be several. "
+                    "Write its offset from UTC, like +05:30."
+                )
             raise CellError(first_row(rows, position), problem)
     return times[rows], order
 
@@ -80,6 +108,30 @@ def _order(values: list[str], rows: NDArray) -> str | None:
                 "Add --set date_order=dmy or --set date_order=mdy.",
             )
     return None
+
+
+def _with_offset(value: str) -> str:
+    """The time with its zone as `+02:00`; empty if the zone is unknown.
+
+    Left to dateutil, `GMT+2` would be two hours behind UTC, as it is in POSIX.
+    """
+    if not (found := _ZONED.fullmatch(value)):
+        return value
+    time, name = found["time"], found["name"]
+    if not name:
+        minutes = round(60 * float(found["hours"])) + int(found["minutes"] or 0)
+        minutes *= 1 if found["sign"] == "+" else -1
+    elif name.lower() in ("h", "hrs", "uhr"):
+        return time
+    elif name.upper() in _ZONES:
+        minutes = round(60 * _ZONES[name.upper()])
+    else:
+        try:
+            return datetime.fromisoformat(time).replace(tzinfo=ZoneInfo(name)).isoformat()
+        except (ValueError, KeyError, OSError):
+            return ""
+    sign, (hours, minutes) = "-" if minutes < 0 else "+", divmod(abs(minutes), 60)
+    return f"{time} {sign}{hours:02}:{minutes:02}{found['year'] or ''}"
 
 
 def _year_first(value: str, order: str | None) -> str:
