@@ -17,6 +17,8 @@ DUPLICATE_KM = 0.2
 STRAY_KM = 60.0  # a place this far from the city is probably misplaced
 LONGEST_STAY_MIN = 480
 STAY_EVIDENCE = 3  # visits' worth of belief in the default stay
+LONGEST_PAUSE_MIN = 180  # check-ins further apart than this are of two calls, not one stay
+LEAST_TIMED_SHARE = 0.2  # where fewer visits have a second check-in, those are the odd ones
 PLAUSIBLE_TIMES = (631_152_000, 4_102_444_800)  # 1990 to 2100; unset camera clocks fall outside
 
 
@@ -75,6 +77,12 @@ def learn_stays(city: City, settings: Stays) -> np.ndarray:
     usable[:-1] &= (visits.trip[1:] != visits.trip[:-1]) | (
         visits.departure[:-1] <= visits.arrival[1:]
     )
+    repeated = visits.check_ins > 1
+    usable &= ~repeated | (minutes <= LONGEST_PAUSE_MIN * (visits.check_ins - 1))
+    timed, untimed = (
+        np.bincount(visits.place[rows], minlength=city.size) for rows in (usable, minutes == 0)
+    )
+    usable &= ~repeated | (timed >= LEAST_TIMED_SHARE * (timed + untimed))[visits.place]
     places, minutes = visits.place[usable], minutes[usable]
     spans = np.append(minutes[np.lexsort((minutes, places))], 0)
     counts = np.bincount(places, minlength=city.size)
