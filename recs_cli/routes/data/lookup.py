@@ -7,7 +7,7 @@ import numpy as np
 from recs_cli.core.errors import UsageError
 from recs_cli.core.geo.geography import distance_km
 from recs_cli.core.geo.positions import parse_position
-from recs_cli.core.names import Names
+from recs_cli.core.names import Names, loose_match_note
 from recs_cli.core.text import fold
 from recs_cli.routes.data.city import City, Point
 from recs_cli.routes.data.cleaning import STRAY_KM
@@ -23,6 +23,7 @@ class CityLookup:
     def __init__(self, city: City, original: np.ndarray) -> None:
         self.city, self.places = city, city.places
         self.original = original  # a duplicate place resolves to its original
+        self.notes: list[str] = []  # each name that was not matched exactly
 
     @cached_property
     def _names(self) -> Names:
@@ -41,7 +42,14 @@ class CityLookup:
             return int(self.original[found[0]])
         hint = "`recs routes places` lists them with their ids."
         what = f"place in {self.city.name}"
-        return self._names.resolve(typed, what, lambda p: f"{names[p]} (id {ids[p]})", hint)
+        place = self._names.resolve(typed, what, lambda p: f"{names[p]} (id {ids[p]})", hint)
+        if fold(typed) not in self._names.spellings:
+            self._note_loose_match(typed, str(names[place]))
+        return place
+
+    def _note_loose_match(self, typed: str, name: str) -> None:
+        if (note := loose_match_note(typed, name)) not in self.notes:
+            self.notes.append(note)
 
     def point(self, typed: str) -> Point:
         """A place's id or name, `lat,lon`, or a hotel, station or address on the map."""
@@ -77,8 +85,11 @@ class CityLookup:
             return one_spot(spots, typed, exact)
         if any(f" {fold(typed)} " in f" {name} " for name in self._names.spellings):
             return None
-        alike = [] if self._names.candidates(typed) else spots_like(spots, typed)
-        return one_spot(spots, typed, alike) if alike else None
+        if self._names.candidates(typed) or not (alike := spots_like(spots, typed)):
+            return None
+        spot = one_spot(spots, typed, alike)
+        self._note_loose_match(typed, spot.name)
+        return spot
 
     def user(self, typed: str) -> int:
         """The user with this id."""
