@@ -43,6 +43,7 @@ class CityFiles(NamedTuple):
     files: dict[str, Source]  # by kind; without `pois`, the places are the extract's sights
     archive: Path | None = None  # the zip that holds them, if they are in one
     extract: Extract | None = None
+    asked: bool = False  # the name was typed, so it chooses among the places file's cities
 
     def fingerprints(self) -> dict[str, str]:
         """For each file, a text that changes when the file does."""
@@ -56,4 +57,5 @@ class CityFiles(NamedTuple):
     def key(self, settings: Settings) -> str:
         """A cache key for these files and the settings that affect how they are read."""
         extract = self.extract and self.extract.key(settings)
-        return digest([self.name, self.fingerprints(), extract, settings.reading(), settings.match])
+        files = [self.name, self.asked, self.fingerprints(), extract]
+        return digest([*files, settings.reading(), settings.match])

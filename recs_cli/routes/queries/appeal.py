@@ -64,6 +64,8 @@ def place_appeal(
     scaled = np.clip((raw - low) / (high - low), 0, 1) if high > low else np.ones(len(raw))
     # A trip's probabilities fall off so steeply that no interest could outweigh them.
     scaled = scaled.astype(float) ** (1 / 3 if trip and method.trip_method else 1)
+    if guide.rated_by_user and not guide.by_prominence:
+        scaled = (scaled + np.nan_to_num(guide.places.prominence)) / 2
     boost = 1 + block.interest_boost * traveller.interests[0].astype(float) ** 2
     appeal = (block.floor + (1 - block.floor) * scaled) * boost
     return np.minimum(appeal / appeal[allowed].max(), 1) ** block.contrast

@@ -44,6 +44,12 @@ class Guide:
         """Whether places are ranked by what is known of them, since nobody's visits are."""
         return not len(self.city.visits.user) and not np.isnan(self.places.prominence).all()
 
+    @property
+    def rated_by_user(self) -> bool:
+        """Whether the places are of a file that gives priorities, ratings or reviews."""
+        own_file = bool(self.settings.pois) or not self.city.map
+        return own_file and not np.isnan(self.places.prominence).all()
+
     def wishes(self, user: str | None, interests: Sequence[str]) -> Wishes:
         """The traveller with this user id, or a newcomer, and their interests."""
         return make_wishes(self.city, -1 if user is None else self.lookup.user(user), interests)

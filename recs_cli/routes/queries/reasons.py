@@ -24,6 +24,8 @@ def reasons(guide: Guide, wishes: Wishes, for_trip: bool = False) -> Callable[[i
             parts.append(f"visited by {share:.0%}" if share >= 0.01 else "rarely visited")
         elif guide.by_prominence:
             parts.append(str(guide.places.merits[place] or guide.places.categories[place].lower()))
+        if guide.rated_by_user and not guide.by_prominence:
+            parts.append(str(guide.places.merits[place]))
         return "; ".join(filter(None, parts)) or (
             "no visits on record" if facts.active_users else "within easy reach"
         )

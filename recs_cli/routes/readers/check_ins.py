@@ -16,16 +16,20 @@ from recs_cli.core.errors import DataError
 from recs_cli.core.geo.geography import chord, unit_vectors
 from recs_cli.core.parallel import run_jobs
 from recs_cli.core.progress import Progress
+from recs_cli.core.text import counted
 from recs_cli.routes.data.city import Places, Visits
 from recs_cli.routes.data.visits import Sightings, cut_trips, merge_repeats, to_visits
-from recs_cli.routes.readers.columns import missing_column, positions, unix_times
+from recs_cli.routes.readers.columns import has_positions, missing_column, positions, unix_times
 from recs_cli.routes.readers.schemas import CHECK_INS, MAX_VISITS
+from recs_cli.routes.readers.visits import BLANK, UNKNOWN, PlaceIndex
 from recs_cli.routes.settings import Matching, Settings
 from recs_cli.storage.sources import Source
 from recs_cli.storage.tables import cells
-from recs_cli.storage.tables.reader import read_blocks
+from recs_cli.storage.tables.reader import Table, read_blocks
+from recs_cli.storage.tables.roles import left_out
 
 MERGE_AFTER = 2_000_000  # sightings that may pile up before the blocks' results are merged
+VENUE_KM = 5.0  # a check-in further than this from the venue that it names was not made there
 
 
 class Matched(NamedTuple):
@@ -40,6 +44,7 @@ class _Job(NamedTuple):
     time: np.ndarray
     lat: np.ndarray
     lon: np.ndarray
+    venue: np.ndarray | None  # as PlaceIndex gives it, if the file names venues
     places: np.ndarray  # unit vectors
     rules: Matching
 
@@ -69,18 +74,21 @@ def match_check_ins(
     rules, vectors = settings.match, unit_vectors(places.lat, places.lon)
     gap, spellings = 3600 * rules.gap_hours, _Spellings()
     shared_notes: list[list[str]] = []
+    index = PlaceIndex(places)
 
     def jobs() -> Iterator[_Job]:
         for block in read_blocks(source, CHECK_INS, settings, progress):
             if not block.has("time") and not block.has("date"):
                 raise missing_column(block, "time")
-            if not any(map(block.has, ("lat", "lon", "position"))):
+            if not has_positions(block):
                 raise DataError(
                     f"{missing_column(block, 'lat')} If its rows name places, use --visits."
                 )
             shared_notes[:] = [block.notes]
             user = spellings.numbers(block.columns[block.roles["user"]])
-            yield _Job(user, unix_times(block, "time"), *positions(block), vectors, rules)
+            time = unix_times(block, "time")
+            venue = None if left_out("place", settings.columns) else _venues(block, index)
+            yield _Job(user, time, *positions(block), venue, vectors, rules)
 
     counts: Counter[str] = Counter()
     parts: list[Sightings] = []
@@ -97,7 +105,7 @@ def match_check_ins(
                 )
 
     users, codes = cells.codes(pa.chunked_array([spellings.seen]))
-    sightings = _drained(parts)
+    sightings = _settle_venues(_drained(parts), counts, len(vectors), source.name, shared_notes[0])
     sightings = sightings._replace(user=codes[sightings.user])
     if not (named := sightings.user >= 0).all():
         counts["incomplete"] += int(sightings.check_ins[~named].sum())
@@ -137,24 +145,75 @@ class _Spellings:
         return numbers[cells.as_numpy(encoded.indices)]
 
 
+def _venues(block: Table, index: PlaceIndex) -> np.ndarray | None:
+    """The place that each row names, by the column of ids or else by that of names."""
+    found = [index.look_up(block, role) for role in ("place", "name") if block.has(role)]
+    if not found:
+        return None
+    return np.where((found[0] >= 0) | (found[-1] == BLANK), found[0], found[-1])
+
+
 def _match_block(job: _Job) -> tuple[Sightings, dict[str, int]]:
-    user, time, lat, lon, places, rules = job
+    """A block's sightings. At an unlisted venue, the place is the nearest plus their number.
+
+    Only the whole file shows whether those count: see `_settle_venues`.
+    """
+    user, time, lat, lon, venue, places, rules = job
     # 0, 0 is what a device without a fix writes.
-    rows = np.flatnonzero((np.abs(lat) <= 90) & (np.abs(lon) <= 360) & ((lat != 0) | (lon != 0)))
-    place = nearest_places(places, lat[rows], lon[rows], rules.radius_m / 1000)
-    near = int(np.count_nonzero(place >= 0))
-    keep = (place >= 0) & ~np.isnan(time[rows])
-    seconds = time[rows[keep]].astype(np.int64)
+    located = (np.abs(lat) <= 90) & (np.abs(lon) <= 360) & ((lat != 0) | (lon != 0))
+    place = np.full(len(user), -1, np.int32)
+    place[located] = nearest_places(places, lat[located], lon[located], rules.radius_m / 1000)
+    venues = {}
+    if venue is not None:
+        named = venue >= 0
+        rows = np.flatnonzero(named & located)
+        apart = np.linalg.norm(unit_vectors(lat[rows], lon[rows]) - places[venue[rows]], axis=1)
+        far = rows[apart > chord(max(VENUE_KM, rules.radius_m / 1000))]
+        unlisted = venue == UNKNOWN
+        named[far], unlisted[far] = False, True
+        place = np.where(named, venue, place + len(places) * (unlisted & (place >= 0)))
+        venues = {"at_venue": len(rows) - len(far), "off_venue": len(far)}
+        venues["unlisted"] = int(unlisted.sum())
+        located |= named
+    near = place >= 0
+    keep = near & ~np.isnan(time)
+    seconds = time[keep].astype(np.int64)
     sightings = Sightings(
-        user[rows[keep]], place[keep], seconds, seconds, np.ones(len(seconds), np.int32)
+        user[keep], place[keep].astype(np.int32), seconds, seconds, np.ones(len(seconds), np.int32)
     )
     tally = {
         "check_ins": len(user),
-        "no_position": len(user) - len(rows),
-        "noise": len(rows) - near,
-        "incomplete": near - len(seconds),
+        "no_position": int((~located).sum()),
+        "noise": int((located & ~near).sum()),
+        "incomplete": int(near.sum()) - len(seconds),
     }
-    return merge_repeats(sightings, 3600 * rules.gap_hours), tally
+    return merge_repeats(sightings, 3600 * rules.gap_hours), tally | venues
+
+
+def _settle_venues(
+    sightings: Sightings, counts: Counter[str], size: int, name: str, notes: list[str]
+) -> Sightings:
+    """Drop the check-ins at unlisted venues, unless the file's venues are of another list."""
+    agree, disagree, unlisted = (counts.pop(k, 0) for k in ("at_venue", "off_venue", "unlisted"))
+    by_position = "To match by position alone, add --set columns.place=none"
+    if not unlisted:
+        return sightings
+    if not agree:
+        notes.append(f"{name}: its venues are not among the places, so positions were matched.")
+        return sightings._replace(place=sightings.place % size)
+    if disagree > agree:
+        raise DataError(
+            f"{name}: {counted(disagree, 'check-in')} of {agree + disagree:,} lie over "
+            f"{VENUE_KM:g} km from the place that they name. Are its ids those of another list?\n"
+            f"{by_position}."
+        )
+    listed = sightings.place < size
+    counts["noise"] += int(sightings.check_ins[~listed].sum())
+    notes.append(
+        f"{name}: dropped {counted(unlisted, 'check-in')} at venues that are not among the "
+        f"places. {by_position}."
+    )
+    return Sightings(*(column[listed] for column in sightings))
 
 
 def _drained(parts: list[Sightings]) -> Sightings:

@@ -10,6 +10,8 @@ from recs_cli.routes.data.city_map import CityMap
 from recs_cli.routes.data.files import CityFiles
 from recs_cli.routes.readers import schemas
 from recs_cli.routes.readers.check_ins import match_check_ins
+from recs_cli.routes.readers.city_column import CityChoice, visits_in
+from recs_cli.routes.readers.listing import places_table
 from recs_cli.routes.readers.places import read_places
 from recs_cli.routes.readers.users import read_traits
 from recs_cli.routes.readers.visits import read_visits
@@ -23,17 +25,19 @@ def read_city(
 ) -> tuple[City, dict[str, int]]:
     """The city, and the counts of each step of matching its check-ins, if it has any."""
     if city_map and "pois" not in files.files:
-        places, notes = city_map.sights, list[str]()
+        places, notes, labels = city_map.sights, list[str](), set[str]()
         if not len(places.ids):
             raise DataError(f"The map of {files.name} has no named sights. Give yours with --pois.")
     else:
-        table = read_table(files.files["pois"], schemas.PLACES, settings)
-        places, notes = read_places(table), table.notes
+        table = places_table(files.files["pois"], settings)
+        choice = CityChoice(files.name, files.asked)
+        (places, labels), notes = read_places(table, choice, city_map), table.notes
     users: list[str] = []
     counts: dict[str, int] = {}
     visits = Visits(*np.zeros((len(Visits._fields), 0), np.int32))
     if source := files.files.get("visits"):
         table = read_table(source, schemas.VISITS, settings, progress)
+        table = visits_in(table, files.name, labels)
         users, visits = read_visits(table, places, 3600 * settings.match.gap_hours)
         notes += table.notes
     elif source := files.files.get("checkins"):

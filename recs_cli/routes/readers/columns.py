@@ -13,6 +13,9 @@ from recs_cli.routes.clock import parse_time
 from recs_cli.storage.tables.cells import MISSING, first_row
 from recs_cli.storage.tables.table import Table
 
+# Arrays of text are as wide as their longest entry.
+LONGEST_LABEL = 200
+LONGEST_TEXT = 600
 DAY_SECONDS = 86_400
 YEARS_1_TO_9999 = (-62_135_596_800, 253_402_300_799)
 
@@ -51,6 +54,15 @@ def _degrees(table: Table, role: str) -> np.ndarray:
         return np.asarray(degrees[rows])
 
 
+def has_positions(table: Table) -> bool:
+    return any(map(table.has, ("lat", "lon", "position")))
+
+
+def texts(table: Table, role: str, longest: int = LONGEST_LABEL) -> list[str]:
+    """A column's cells, cut to a length; blanks if there is no such column."""
+    return [text[:longest] for text in table.text(role)] if table.has(role) else [""] * len(table)
+
+
 def positions(table: Table) -> tuple[np.ndarray, np.ndarray]:
     """Latitudes and longitudes, NaN for a blank."""
     if table.has("lat") and table.has("lon"):
@@ -62,7 +74,7 @@ def positions(table: Table) -> tuple[np.ndarray, np.ndarray]:
         def parse(text: str) -> float | None:
             return found[axis] if (found := parse_position(text)) else None
 
-        return _parsed(table, "position", parse, "a position such as 48.2085, 16.3731")
+        return parsed(table, "position", parse, "a position such as 48.2085, 16.3731")
 
     return part(0), part(1)
 
@@ -73,7 +85,7 @@ def unix_times(table: Table, role: str) -> np.ndarray:
         seconds = table.times("date")
     elif table.has("date") and any(_CLOCK.fullmatch(text) for text in _first_values(table, role)):
         days = table.times("date") // DAY_SECONDS
-        seconds = days * DAY_SECONDS + _parsed(table, role, _time_of_day, "a time such as 14:30")
+        seconds = days * DAY_SECONDS + parsed(table, role, _time_of_day, "a time such as 14:30")
     else:
         seconds = table.times(role)
     return np.clip(np.floor(seconds), *YEARS_1_TO_9999)
@@ -93,7 +105,7 @@ def stay_minutes(table: Table) -> np.ndarray:
     if len(bare) == len(minutes):
         return minutes
     wanted = "a stay such as 90, 90 min or 1h30"
-    worded = _parsed(table, "stay", lambda text: _duration(text, unit), wanted)
+    worded = parsed(table, "stay", lambda text: _duration(text, unit), wanted)
     return np.where(np.isnan(minutes), worded, minutes)
 
 
@@ -133,9 +145,10 @@ def _duration(text: str, unit: int | None) -> float | None:
     return sum(minutes) / len(minutes) if minutes == sorted(minutes) else None
 
 
-def _parsed(
+def parsed(
     table: Table, role: str, parse: Callable[[str], float | None], wanted: str
 ) -> np.ndarray:
+    """A column's cells as numbers, NaN for a blank. A cell that gives None is an error."""
     spellings, rows = table.distinct(role)
     values = [np.nan if MISSING.fullmatch(text) else parse(text) for text in spellings]
     if None in values:

@@ -13,9 +13,10 @@ from recs_cli.routes.data.areas import Area, find_area
 from recs_cli.routes.data.city_map import CREDIT
 from recs_cli.routes.data.files import CityFiles, Extract
 from recs_cli.routes.settings import Settings
+from recs_cli.storage.cache import cached
 from recs_cli.storage.datasets.cities import city_path
 from recs_cli.storage.datasets.locate import SAMPLE, locate
-from recs_cli.storage.sources import TABLE_SUFFIXES, Source, existing, files_in
+from recs_cli.storage.sources import TABLE_SUFFIXES, Source, existing, files_in, fingerprint
 
 KINDS = ("pois", "visits", "checkins", "users")
 # places.csv in a city's own folder; Lim's POI-Toro.csv; the CIKM'16 traj-Toro.csv.
@@ -59,9 +60,12 @@ def _select(settings: Settings, progress: Progress, near: str | None, fetching: 
     extract = _extract(settings.osm, settings.city, near) if settings.osm else None
     if settings.pois:
         name = settings.city[0].title() if settings.city else _city_of(own["pois"])
-        return Selection(
-            {"name": settings.pois, "simulated": False}, [CityFiles(name, own, None, extract)], []
-        )
+        notes: list[str] = []
+        if settings.city and not extract and _names_alone(own["pois"], settings):
+            town = find_area(settings.city[0], settings.extracts.radius_km)
+            extract, notes = kept_extract(town, settings, progress)
+        city = CityFiles(name, own, None, extract, asked=bool(settings.city))
+        return Selection({"name": settings.pois, "simulated": False}, [city], notes)
     if extract and settings.data.lower() == SAMPLE:
         name = settings.city[0].title() if settings.city else extract.name
         return Selection(
@@ -71,6 +75,10 @@ def _select(settings: Settings, progress: Progress, near: str | None, fetching: 
     located = locate(settings.data, "routes", progress)
     found = _cities_in(located.path)
     recorded = "visits" in own or "checkins" in own
+    one_table = list(found.values()) == [{"pois": [located.path]}]
+    if one_table and len(settings.city) == 1 and settings.city != ["all"]:
+        # One table may cover several cities, as one given with --pois may.
+        return _select(settings.change({"pois": str(located.path)}), progress, near, fetching)
     if (fetching or recorded) and not extract and (area := _area_elsewhere(list(found), settings)):
         extract, notes = kept_extract(area, settings, progress)
         if not located.sample:
@@ -106,6 +114,19 @@ def _file(path: str) -> Source:
     if found.is_dir() or found.suffix.lower() == ".zip":
         raise UsageError(f"{path} is not a table. Give a folder or a zip with --data.")
     return found
+
+
+def _names_alone(file: Source, settings: Settings) -> bool:
+    """Whether a file's places have no positions, so that a map is needed to find them."""
+
+    def read() -> dict[str, bool]:
+        from recs_cli.routes.readers.listing import lacks_positions  # imports pyarrow
+
+        return {"names": lacks_positions(file, settings)}
+
+    if not isinstance(file, Path) or not file.is_file():
+        return False
+    return bool(cached("routes/listing", [fingerprint(file), settings.reading()], read)["names"])
 
 
 def _extract(path: str, cities: list[str], near: str | None) -> Extract:

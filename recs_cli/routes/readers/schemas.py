@@ -1,7 +1,12 @@
 """The columns of the files that `recs routes` reads, by their usual headers, best first."""
 
-from recs_cli.storage.tables.header import Schema
+from dataclasses import replace
+
+from recs_cli.core.geo.positions import parse_position
+from recs_cli.storage.tables import values
 from recs_cli.storage.tables.lists import LIST_ROLES
+from recs_cli.storage.tables.schema import Clue, Schema
+from recs_cli.storage.tables.values import Cells
 
 MAX_PLACES = 200_000
 MAX_VISITS = 25_000_000
@@ -53,7 +58,43 @@ _NAME = _spelled(
     "name poi_name place_name venue_name attraction_name site_name location_name title place poi "
     "venue attraction sight sehenswürdigkeit nom nombre lieu lugar"
 )
-_SHARED = [*_USER, *_POSITION, *_WHEN, *_STAY, "id", "name", "place"]
+_CITY = {
+    "city": _spelled(
+        "city city_name town town_name municipality locality stadt ville ciudad cidade città"
+    )
+}
+_SHARED = [*_USER, *_POSITION, *_WHEN, *_STAY, *_CITY, "id", "name", "place", "rank"]
+_PREFIXES = ("venue", "poi", "place", "location", "loc", "attraction", "spot", "site", "business")
+_A_PLACE = rf"\b({'|'.join(_PREFIXES)}|sight|landmark)"
+_PLACE_CODE = rf"{_A_PLACE} ?(id|no|nr|number|code|key|ref)$"
+_NOT_A_PLACE = "user|visit|check|photo|trip|seq|traj|cat|type|city|country|row|record|event|session"
+_OTHER_ID = rf"^(?!.*({_NOT_A_PLACE})).+ id$"
+_OSM_TYPES = {"node", "way", "relation", "multipolygon", "site", "building", "feature", "point"}
+
+
+def _are_positions(cells: Cells) -> bool:
+    return values.most("." in cell and parse_position(cell) for cell in cells)
+
+
+def _are_names(cells: Cells) -> bool:
+    return values.are_words(cells) and not values.are_codes(cells) and not _are_positions(cells)
+
+
+def _are_amounts(cells: Cells) -> bool:
+    """Whether they may be ratings or counts, and not the texts of reviews."""
+    return not cells or any(cell.lstrip("(")[:1] in "0123456789★☆⭐" for cell in cells)
+
+
+_POSITION_CLUES = (
+    Clue("lat", r"\blat(itude)?\b", values.are_degrees, unless=["position"]),
+    Clue("lon", r"\b(lon|lng|long|longitude)\b", values.are_degrees, unless=["position"]),
+    Clue("position", values=_are_positions, unless=["lat", "lon"]),
+)
+_CITY_CLUE = Clue(
+    "city",
+    r"^(?!.*(home|user|origin|addr|birth|resid|cent))(.* )?(city|town)( name| label)?$",
+    _are_names,
+)
 
 PLACES = Schema(
     "places",
@@ -61,12 +102,13 @@ PLACES = Schema(
         "id": [*_PLACE_ID, "id"],
         "name": _NAME,
         **_POSITION,
+        **_CITY,
         "category": _spelled(
-            "category theme poi_cat poi_theme poi_category categories type kind kategorie typ "
-            "catégorie categoría tipo"
+            "category theme poi_cat poi_theme poi_category category_name categories type kind "
+            "kategorie typ catégorie categoría tipo"
         ),
         "description": _spelled(
-            "description summary about text notes tags beschreibung descripción"
+            "description summary about text notes note tags beschreibung descripción"
         ),
         **_STAY,
         "hours": _spelled(
@@ -74,10 +116,57 @@ PLACES = Schema(
         ),
         "opens": _spelled("opens open opens_at opening_time open_time opening"),
         "closes": _spelled("closes close closes_at closing_time close_time closing"),
+        "rank": _spelled("rank ranking"),
+        "priority": _spelled(
+            "priority prio importance must_see must must_do priorität priorité prioridad prioridade"
+        ),
+        "reviews": _spelled(
+            "reviews review_count reviews_count num_reviews user_ratings_total rating_count "
+            "ratings_count votes bewertungen avis reseñas"
+        ),
+        "rating": _spelled(
+            "rating stars avg_rating average_rating review_score total_score bewertung valoración"
+        ),
+        "link": _spelled("google_maps_url maps_url map_link url link"),
+        **_USER,  # a record of visits can serve as the list of its places
     },
+    positional=[
+        Clue("lat", values=values.are_degrees),
+        Clue("lon", values=values.are_degrees),
+        Clue("position", values=_are_positions, unless=["lat"]),
+        Clue("name", values=_are_names),
+        Clue("id", values=lambda cells: values.are_codes(cells) and len(set(cells)) == len(cells)),
+        Clue("category", values=_are_names),
+    ],
     shared=_SHARED,
     limit=MAX_PLACES,
+    prefixes=_PREFIXES,
+    clues=[
+        *_POSITION_CLUES,
+        _CITY_CLUE,
+        Clue("id", _PLACE_CODE),
+        Clue("category", r"\b(category|categories|cat)\b", _are_names, leftmost=True),
+        Clue("name", rf"\bname$|{_A_PLACE}s?$", _are_names, leftmost=True),
+        Clue("id", _OTHER_ID, unless=["name"]),
+        Clue("city", r"^destination$", _are_names),
+        Clue("rank", r"\b(priority|importance) 1 (is )?(high|top|most|must|best|first)"),
+        Clue("priority", r"\b(priority|importance)\b", unless=["rank"]),
+        Clue(
+            "reviews",
+            r"\b(reviews|votes)\b|\b(review|ratings?) (count|total)|\b(num|n|of|total) ratings",
+            lambda cells: bool(cells) and _are_amounts(cells),
+            leftmost=True,
+        ),
+        Clue("rating", r"\brating\b|^score$", _are_amounts, leftmost=True),
+    ],
+    checks={
+        "category": lambda cells: not values.most(cell.lower() in _OSM_TYPES for cell in cells),
+        "rating": _are_amounts,
+        "reviews": _are_amounts,
+    },
 )
+# One name on each line, whatever commas and spaces it has.
+NAMES = replace(PLACES, positional=["name"], separator="\t")
 VISITS = Schema(
     "visits",
     {
@@ -85,6 +174,7 @@ VISITS = Schema(
         "place": [*_PLACE_ID, "place", "poi", "venue"],
         "id": ["id"],
         "name": _NAME,
+        **_CITY,
         **_WHEN,
         "departure": _spelled("departure departure_time departed end_time check_out left end"),
         **_STAY,
@@ -95,14 +185,35 @@ VISITS = Schema(
     positional=["user", "place", "time"],
     shared=_SHARED,
     limit=MAX_VISITS,
+    clues=[
+        _CITY_CLUE,
+        Clue("place", _PLACE_CODE),
+        Clue("name", rf"{_A_PLACE}( name)?$", _are_names, leftmost=True),
+        Clue("place", _OTHER_ID, unless=["id", "name"]),
+        Clue("time", values=values.are_dates, unless=["date"]),
+    ],
+    recurring=["id"],
 )
 CHECK_INS = Schema(
     "check-ins",
-    {**_USER, **_WHEN, **_POSITION},
+    {
+        **_USER,
+        **_WHEN,
+        **_POSITION,
+        "place": [*_PLACE_ID, "place", "poi", "venue"],
+        "name": _spelled("poi_name place_name venue_name attraction_name location_name name"),
+    },
     required=["user"],
-    positional=["user", "time", "lat", "lon"],  # as in the Gowalla and Brightkite sets
+    positional=["user", "time", "lat", "lon", "place"],  # as in the Gowalla and Brightkite sets
     shared=_SHARED,
     limit=5_000_000_000,
+    clues=[
+        *_POSITION_CLUES,
+        Clue("place", _PLACE_CODE),
+        Clue("name", rf"{_A_PLACE}( name)?$", leftmost=True),
+        Clue("place", _OTHER_ID, unless=["name"], leftmost=True),
+        Clue("time", values=values.are_dates, unless=["date"]),
+    ],
 )
 USERS = Schema("users", {"user": [*_USER["user"], "id"]}, required=["user"], shared=_SHARED)
 LISTS = Schema(

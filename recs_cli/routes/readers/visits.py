@@ -1,15 +1,28 @@
 """Reads a visits file, whose rows name their places by id or by name."""
 
+from functools import cached_property
+
 import numpy as np
 
 from recs_cli.core.errors import DataError
+from recs_cli.core.geo.geography import distance_km
 from recs_cli.core.text import counted, first_few, fold
 from recs_cli.routes.data.city import Places, Visits
+from recs_cli.routes.data.cleaning import DUPLICATE_KM
+from recs_cli.routes.data.places import NAME_SEPARATOR
 from recs_cli.routes.data.visits import Sightings, cut_trips, to_visits
-from recs_cli.routes.readers.columns import DAY_SECONDS, missing_column, stay_minutes, unix_times
+from recs_cli.routes.readers.columns import (
+    DAY_SECONDS,
+    missing_column,
+    select_rows,
+    stay_minutes,
+    unix_times,
+)
 from recs_cli.routes.readers.places import readable
 from recs_cli.storage.tables.cells import MISSING
 from recs_cli.storage.tables.table import Table
+
+UNKNOWN, SEVERAL, BLANK = -1, -2, -3  # what a cell names, when it is not one place
 
 
 def read_visits(table: Table, places: Places, gap: float) -> tuple[list[str], Visits]:
@@ -41,36 +54,63 @@ def read_visits(table: Table, places: Places, gap: float) -> tuple[list[str], Vi
     return users, to_visits(sightings, trips)
 
 
+class PlaceIndex:
+    """Finds the places that a column names, by id or by name."""
+
+    def __init__(self, places: Places) -> None:
+        self.places = places
+        self._by_id = {id_: place for place, id_ in enumerate(places.ids.tolist())}
+
+    @cached_property
+    def _by_name(self) -> dict[str, int]:
+        places, found = self.places, dict[str, int]()
+        for place, name in enumerate(places.names.tolist()):
+            first = found.setdefault(key := fold(name) or name, place)
+            if first not in (place, SEVERAL):
+                km = distance_km(*places.point(first)[1:3], *places.point(place)[1:3])
+                found[key] = first if km <= DUPLICATE_KM else SEVERAL
+        for place, others in enumerate(places.other_names.tolist()):
+            for name in filter(None, map(fold, others.split(NAME_SEPARATOR))):
+                found.setdefault(name, place)
+        return found
+
+    def look_up(self, table: Table, role: str) -> np.ndarray:
+        """Each row's place, or else UNKNOWN, SEVERAL or BLANK."""
+        labels, rows = table.codes(role)
+        found = [
+            self._by_id[label]
+            if label in self._by_id
+            else self._by_name.get(fold(readable(label)) or label, UNKNOWN)
+            for label in labels
+        ]
+        return np.array([*found, BLANK], np.int32)[rows]
+
+
 def place_column(table: Table, role: str, places: Places) -> np.ndarray:
     """The place that each row names by id or by name; -1, with a note, if there is none."""
-    place, unknown = _look_up(table, role, places)
-    listed = first_few([label[:30] for label in unknown], 3) or "blank"
-    if (place < 0).all():
-        raise DataError(
-            f"{table.name}: no value of the column '{table.header(role)}' ({listed}) is the id or "
-            "name of a place.\nCheck --pois, or name the column with --set columns.place=HEADER."
-        )
-    if dropped := int((place < 0).sum()):
+    place = PlaceIndex(places).look_up(table, role)
+
+    def listed(rows: np.ndarray) -> str:
+        labels = select_rows(table, rows).codes(role)[0]
+        return first_few([label[:30] for label in labels], 3) or "blank"
+
+    if (shared := place == SEVERAL).any():
         table.notes.append(
-            f"{table.name}: dropped {counted(dropped, 'row')} at unknown places ({listed})."
+            f"{table.name}: dropped {counted(int(shared.sum()), 'row')} with a name that several "
+            f"places have ({listed(shared)}). Give their ids."
         )
-    return place
-
-
-def _look_up(table: Table, role: str, places: Places) -> tuple[np.ndarray, list[str]]:
-    labels, rows = table.codes(role)
-    by_id = {id_: place for place, id_ in enumerate(places.ids.tolist())}
-    found = [by_id.get(label, -1) for label in labels]
-    if -1 in found:
-        by_name: dict[str, int] = {}
-        for place, name in enumerate(places.names.tolist()):
-            by_name.setdefault(fold(name) or name, place)
-        found = [
-            by_name.get(fold(readable(label)) or label, -1) if at < 0 else at
-            for label, at in zip(labels, found, strict=True)
-        ]
-    unknown = [label for label, at in zip(labels, found, strict=True) if at < 0]
-    return np.array([*found, -1], np.int32)[rows], unknown
+    if (unknown := (place < 0) & ~shared).all():
+        raise DataError(
+            f"{table.name}: no value of the column '{table.header(role)}' ({listed(unknown)}) is "
+            "the id or name of a place.\nCheck --pois, or name the column with "
+            "--set columns.place=HEADER."
+        )
+    if dropped := int(unknown.sum()):
+        table.notes.append(
+            f"{table.name}: dropped {counted(dropped, 'row')} at unknown places "
+            f"({listed(unknown)})."
+        )
+    return np.asarray(np.maximum(place, -1))
 
 
 def _place_role(table: Table, places: Places) -> str:
@@ -81,8 +121,9 @@ def _place_role(table: Table, places: Places) -> str:
     if not roles:
         raise missing_column(table, "place")
     if len(roles) == 2:
-        by_id, by_name = (_look_up(table, role, places)[0] for role in roles)
-        if ((by_name >= 0) & ((by_id < 0) | (places.names[by_id] != places.names[by_name]))).any():
+        by_id, by_name = (PlaceIndex(places).look_up(table, role) for role in roles)
+        differ = places.names[np.maximum(by_id, 0)] != places.names[np.maximum(by_name, 0)]
+        if ((by_name >= 0) & ((by_id < 0) | differ)).any():
             return "name"
     return roles[0]
 
