@@ -37,7 +37,7 @@ stay:                   # for places whose file lists no stay
   quantile: 0.75        # of the times from first to last check-in, which understate a stay
 
 travel:
-  mode: walk            # walk, cycle, drive or transit; a leg is walked if that is quicker
+  mode: auto            # auto, walk, cycle, drive or transit; a leg is walked if that is quicker
   longest_walk_min: 30  # auto walks up to this long, and takes transit for the rest
   detour: 1.3           # the way by street, over the straight line
   walk: {kmh: 4.8, overhead_min: 0} # speed along streets
@@ -46,16 +46,32 @@ travel:
   transit: {kmh: 25, overhead_min: 15}  # or reaching a stop and waiting
 
 plan:
-  hours:                # the length of each day
+  hours:                # the length of each day, or a list with one for each
   stops:                # the number of places each day, with the start and the end
   days: 1               # planned together; no place repeats
-  start_time: "09:00"   # when each day begins
+  start_time: "09:00"   # when each day begins; "14:00,09:00" for a late first one
   day:                  # the first day's weekday or date; when empty, places keep their usual hours
+  pace: normal          # relaxed, normal or packed
+  indoor: false         # choose only places under a roof
+  repeat_share: 0.75    # what a sight counts, for each better one of its kind on the same day
+  travel_cost: 0.6      # how much travel, waits and uneven days take from a plan's worth
   default_hours: 8      # when neither hours nor stops is given
   longest_hours: 14     # the limit of a day when only stops is given
   max_overlap: 0.5      # the share of an alternative's stops that another route may have too
   candidates: 300       # the most promising places that the search looks at
   rounds: 400           # remove-and-refill rounds for each day
+  patience: 100         # the search ends after so many of them, for each day, without a gain
+
+paces:                  # stays are multiplied by `stay`; `spare` is the share of a day left free
+  relaxed: {stay: 1.25, spare: 0.12, stops_an_hour: 0.75} # lingers
+  normal: {stay: 1, spare: 0.06, stops_an_hour: 1.1} # keeps half an hour of eight in hand
+  packed: {stay: 1, spare: 0, stops_an_hour: 60} # fills every minute
+
+meals:                  # in days that span their times
+  skip: false           # plan none (--no-meals)
+  lunch: {earliest: "12:00", latest: "14:00", minutes: 60}  # when it may begin, and its length
+  dinner: {earliest: "18:30", latest: "20:30", minutes: 75} # likewise
+  detour_min: 8         # kept for the way to a table
 
 appeal:                 # from a method's scores to those that routes add up, which run to 1
   floor: 0.05           # what the least attractive place counts, beside 1 for the most
@@ -110,6 +126,10 @@ columns:                # role: header, where a header has none of the usual spe
   hours:
   opens:
   closes:
+  priority:             # how much you want to see a place
+  rating:               # its stars
+  reviews:              # and how many people gave them
+  link:                 # a map link that holds its position
   lat:                  # places and check-ins
   lon:
   position:             # one column of "lat, lon"

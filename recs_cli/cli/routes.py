@@ -1,5 +1,6 @@
 """`recs routes`: plan a route, rank places, show a profile, match check-ins, evaluate."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 app = group("routes")
 
 METHODS = ("ranker", "paper", "fuzzy", "ease", "popular")
+PACES = ("relaxed", "normal", "packed")
 CITY = Flag("--city", "city", "A city of the data, or any other town.", list[str], "NAME")
 POIS = Flag("--pois", "pois", "Your places: name, lat, lon and more.", Path, "FILE")
 CHECK_INS = Flag("--checkins", "checkins", "Your check-ins: user, time, lat, lon.", Path, "FILE")
@@ -39,7 +41,7 @@ FILES = (
     Flag("--users", "users", "Demographics: user and any attributes.", Path, "FILE"),
 )
 LENGTH = (
-    Flag("--hours", "plan.hours", "Hours for each day, with stays.", float, "H"),
+    Flag("--hours", "plan.hours", "Hours for each day, with stays; or 8,8,3.", str, "H"),
     Flag("--stops", "plan.stops", "Places a day, with the start and the end.", int, "N"),
     Flag("--days", "plan.days", "Plan several days; no place repeats.", int, "N"),
     Flag("--day", "plan.day", "First weekday or date, for opening hours.", str, "DAY"),
@@ -47,11 +49,14 @@ LENGTH = (
     Flag(
         "--mode",
         "travel.mode",
-        "walk, cycle, drive or transit.",
+        "auto (walk, but ride long legs), walk, cycle, drive or transit.",
         str,
         "MODE",
-        ("walk", "cycle", "drive", "transit"),
+        ("auto", "walk", "cycle", "drive", "transit"),
     ),
+    Flag("--pace", "plan.pace", "relaxed, normal or packed.", str, "PACE", PACES),
+    Flag("--no-meals", "meals.skip", "Keep no time for lunch or dinner.", bool),
+    Flag("--indoor", "plan.indoor", "Only places under a roof, for rain.", bool),
 )
 PREVIEW_ROWS = 15
 
@@ -67,6 +72,21 @@ Interests = Annotated[
 ]
 
 
+def _exporter(path: Path, day: str | None) -> Callable[["Report"], str]:
+    from recs_cli.output import tracks
+    from recs_cli.output.calendars import icalendar
+    from recs_cli.routes.clock import parse_date
+
+    if path.suffix.lower() == ".ics":
+        if not parse_date(day or ""):
+            raise UsageError("A calendar needs dates. Give the first, as in --day 2027-05-14.")
+        return icalendar
+    writers = {".gpx": tracks.gpx, ".geojson": tracks.geojson, ".json": tracks.geojson}
+    if not (write := writers.get(path.suffix.lower())):
+        raise UsageError(f"--export writes .gpx, .geojson or .ics, not '{path.name}'.")
+    return lambda report: write(report.title, report.layers, report.data.get("credit", ""))
+
+
 @query(
     app,
     CITY,
@@ -74,7 +94,7 @@ Interests = Annotated[
     Flag("--k", "k", "How many routes that really differ.", int, "N"),
     method_flag(*METHODS),
     MAP,
-    Flag("--export", "", "Also save the routes as .gpx or .geojson.", Path, "FILE"),
+    Flag("--export", "", "Also save the routes as .gpx, .geojson or .ics.", Path, "FILE"),
     *FILES,
     examples=[
         'recs routes --city toronto --start "CN Tower" --hours 5',
@@ -89,10 +109,20 @@ def routes(
     end: Annotated[
         str | None, _option("--end", "PLACE", "Likewise; the start for a round trip.")
     ] = None,
+    hotel: Annotated[
+        str | None, _option("--hotel", "PLACE", "A name or address: days start and end here.")
+    ] = None,
+    first_start: Annotated[
+        str | None, _option("--first-start", "PLACE", "Where the first day starts instead.")
+    ] = None,
+    last_end: Annotated[
+        str | None, _option("--last-end", "PLACE", "Where the last day ends instead.")
+    ] = None,
     user: User = None,
     interests: Interests = None,
     must: Annotated[
-        list[str] | None, _option("--must", "PLACE", "A place to include. Repeatable.")
+        list[str] | None,
+        _option("--must", "PLACE", "A place to include; PLACE@14:00 if booked. Repeatable."),
     ] = None,
     avoid: Annotated[
         list[str] | None, _option("--avoid", "PLACE", "A place or category to skip. Repeatable.")
@@ -102,20 +132,26 @@ def routes(
     from recs_cli import routes
 
     settings = run.settings(routes.Settings)
-    asked = (start, end, user, interests, must, avoid, settings.plan.hours, settings.plan.stops)
+    ends = {"hotel": hotel, "first_start": first_start, "last_end": last_end}
+    asked = (
+        start,
+        end,
+        *ends.values(),
+        user,
+        interests,
+        must,
+        avoid,
+        settings.plan.hours,
+        settings.plan.stops,
+    )
     if not any(asked) and not any(run.typed(flag.option) for flag in (CITY, OSM, POIS, *LENGTH)):
         raise NoQuery("Name a city, where to start, or for how long.")
     if export := run.typed("--export"):
-        from recs_cli.output import tracks
-
-        writers = {".gpx": tracks.gpx, ".geojson": tracks.geojson, ".json": tracks.geojson}
-        if not (write := writers.get(export.suffix.lower())):
-            raise UsageError(f"--export writes .gpx or .geojson, not '{export.name}'.")
-        run.also_write(export, lambda report: write(report.title, report.layers))
+        run.also_write(export, _exporter(export, settings.plan.day))
     return with_consent(
         settings,
         lambda agreed: routes.recommend(
-            agreed, start, end, user, interests or (), must or (), avoid or (), run.progress
+            agreed, start, end, user, interests or (), must or (), avoid or (), run.progress, **ends
         ),
     )
 

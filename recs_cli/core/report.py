@@ -1,10 +1,14 @@
 """The report: what every command returns, and all that the output layer needs to show it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 Row = dict[str, Any]
+Box = tuple[float, float, float, float]  # south, west, north, east
+# The shapes that reach into a box, in drawing order: a kind, and parts as arrays of (lat, lon).
+Basemap = Callable[[Box], Iterable[tuple[str, Sequence[Any]]]]
 
 
 @dataclass(frozen=True)
@@ -29,12 +33,30 @@ class Section:
 
 
 @dataclass(frozen=True)
+class Way:
+    """How one gets to a marker from the one before it."""
+
+    line: Sequence[tuple[float, float]]  # (lat, lon)
+    mode: str  # walk, cycle, drive or transit
+    text: str
+    estimated: bool = False  # the line is straight, and no street
+
+
+@dataclass(frozen=True)
 class Marker:
     lat: float
     lon: float
     name: str
     label: str = ""  # a few characters drawn on the marker, such as a rank
     text: str = ""
+    when: str = ""  # its times in a timetable
+    period: tuple[datetime, datetime] | None = None  # of the stay, by the local clock
+    way: Way | None = None
+
+    @property
+    def description(self) -> str:
+        """Its times and its text, on one line."""
+        return ": ".join(filter(None, [self.when, self.text.replace("\n", " · ")]))
 
 
 @dataclass(frozen=True)
@@ -90,6 +112,8 @@ class Report:
     caption: str = ""  # a line that must stay with the table, such as whose passport it is for
     live: bool = False  # rows are slow to come, so each is shown at once
     layers: list[Layer] = field(default_factory=list)
+    basemap: Basemap | None = None  # the streets and water under the layers
+    time_zone: Callable[[], str] | None = None  # looks up the IANA zone of the markers' periods
     chart: Chart | None = None
 
     def collect(self) -> list[Row]:

@@ -12,12 +12,14 @@ from recs_cli.core.text import printable
 _NOT_XML = re.compile("[\ufffe\uffff]")
 
 
-def gpx(title: str, layers: Sequence[Layer]) -> str:
-    """Each stop as a waypoint, and each joined layer as a route for a navigation app."""
+def gpx(title: str, layers: Sequence[Layer], credit: str = "") -> str:
+    """Each stop as a waypoint, and each joined layer as a route of stops and a track of its way."""
     root = Element("gpx", version="1.1", creator="recs", xmlns="http://www.topografix.com/GPX/1/1")
-    _text(SubElement(root, "metadata"), "name", title)
+    metadata = SubElement(root, "metadata")
+    _text(metadata, "name", title)
+    _text(metadata, "desc", credit)
     exported = _exported(layers)
-    # The schema wants every waypoint before the first route.
+    # The schema wants every waypoint before the first route, and the tracks last.
     stops = {(m.lat, m.lon, m.name): m for layer in exported[::-1] for m in layer.markers[::-1]}
     for key in dict.fromkeys((m.lat, m.lon, m.name) for layer in exported for m in layer.markers):
         _point(root, "wpt", stops[key])
@@ -27,24 +29,40 @@ def gpx(title: str, layers: Sequence[Layer]) -> str:
             _text(route, "name", layer.name)
             for marker in layer.markers:
                 _point(route, "rtept", marker)
+    for layer in exported:
+        if any(marker.way and not marker.way.estimated for marker in layer.markers):
+            track = SubElement(root, "trk")
+            _text(track, "name", layer.name)
+            segment = SubElement(track, "trkseg")
+            for lat, lon in _line(layer):
+                _position(segment, "trkpt", lat, lon)
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
 
-def geojson(title: str, layers: Sequence[Layer]) -> str:
+def geojson(title: str, layers: Sequence[Layer], credit: str = "") -> str:
     """A line for each joined layer and a point for each stop. Longitude comes first."""
     features = []
     for layer in _exported(layers):
         positions = [[marker.lon, marker.lat] for marker in layer.markers]
         if layer.joined and len(positions) > 1:
-            features.append(_feature("LineString", positions, name=layer.name))
+            parts = _cut_at_date_line(_line(layer))
+            line = ("LineString", parts[0]) if len(parts) == 1 else ("MultiLineString", parts)
+            features.append(_feature(*line, name=layer.name))
         features += [
             _feature(
-                "Point", position, name=m.name, label=m.label, description=m.text, layer=layer.name
+                "Point",
+                position,
+                name=m.name,
+                label=m.label,
+                description=m.description,
+                layer=layer.name,
             )
             for position, m in zip(positions, layer.markers, strict=True)
         ]
     collection = {"type": "FeatureCollection", "name": title, "features": features}
+    if credit:
+        collection["attribution"] = credit
     return json.dumps(collection, indent=1, allow_nan=False) + "\n"
 
 
@@ -53,16 +71,45 @@ def _exported(layers: Sequence[Layer]) -> list[Layer]:
     return [layer for layer in layers if layer.joined] or list(layers)
 
 
+def _line(layer: Layer) -> list[tuple[float, float]]:
+    """The (lat, lon) of the whole way through the markers."""
+    line = [(layer.markers[0].lat, layer.markers[0].lon)]
+    for marker in layer.markers[1:]:
+        line += marker.way.line[1:] if marker.way else [(marker.lat, marker.lon)]
+    return line
+
+
+def _cut_at_date_line(line: list[tuple[float, float]]) -> list[list[list[float]]]:
+    """Parts of [lon, lat], none of which crosses the antimeridian (RFC 7946, 3.1.9)."""
+    parts = [[[line[0][1], line[0][0]]]]
+    for lat, lon in line[1:]:
+        last_lon, last_lat = parts[-1][-1]
+        if abs(lon - last_lon) > 180:
+            edge = 180.0 if last_lon > 0 else -180.0
+            width = lon + 2 * edge - last_lon
+            crossing = last_lat + (lat - last_lat) * (edge - last_lon) / width if width else lat
+            parts[-1].append([edge, round(crossing, 7)])
+            parts.append([[-edge, round(crossing, 7)]])
+        parts[-1].append([lon, lat])
+    return [part for part in parts if part.count(part[0]) < len(part)] or parts[:1]
+
+
+def _position(parent: Element, tag: str, lat: float, lon: float) -> Element:
+    # The schema's decimals allow no exponent, and its longitudes stop short of 180.
+    return SubElement(
+        parent, tag, lat=f"{lat:.7f}", lon=f"{-180 if round(lon, 7) == 180 else lon:.7f}"
+    )
+
+
 def _feature(kind: str, coordinates: list[Any], **properties: str) -> dict[str, Any]:
     geometry = {"type": kind, "coordinates": coordinates}
     return {"type": "Feature", "geometry": geometry, "properties": properties}
 
 
 def _point(parent: Element, tag: str, marker: Marker) -> None:
-    # Fixed notation, because the schema's decimals allow no exponent.
-    point = SubElement(parent, tag, lat=f"{marker.lat:.7f}", lon=f"{marker.lon:.7f}")
+    point = _position(parent, tag, marker.lat, marker.lon)
     _text(point, "name", marker.name)
-    _text(point, "desc", marker.text)
+    _text(point, "desc", marker.description)
 
 
 def _text(parent: Element, tag: str, text: str) -> None:

@@ -26,6 +26,10 @@ def recommend(
     must: Sequence[str] = (),
     avoid: Sequence[str] = (),
     progress: Progress = silent,
+    *,
+    hotel: str | None = None,
+    first_start: str | None = None,
+    last_end: str | None = None,
 ) -> Report:
     """Plan a route of one day or several.
 
@@ -35,9 +39,12 @@ def recommend(
         end: Where each day ends, likewise.
         user: The id of a user of the data. Places that they have visited are left out.
         interests: Categories or words to favour, such as `museum` or `art`.
-        must: Ids or names of places to include.
+        must: Ids or names of places to include; `PLACE@day 2 14:00` for a booked ticket.
         avoid: Places or categories to leave out.
         progress: Called as long steps advance.
+        hotel: Where the nights are spent. `start` and `end` are then those of the whole trip.
+        first_start: Where the first day begins instead, such as a station.
+        last_end: Where the last day ends instead.
 
     Returns:
         A report with a row for each stop of each route, and the best route's totals as scores.
@@ -47,18 +54,23 @@ def recommend(
         DataError: A file is missing or can't be used.
     """
     from recs_cli.routes.queries.itinerary import fill_itinerary
-    from recs_cli.routes.queries.request import make_request
+    from recs_cli.routes.queries.request import Ends, make_request
 
     plan = settings.plan
     if not plan.hours and not plan.stops:
         plan = replace(plan, hours=plan.default_hours)
     settings = replace(settings, plan=plan, k=settings.length("routes"))
-    report, guide = _report_and_guide("routes", settings, progress, start or end, not user)
+    near = hotel or start or end or first_start or last_end
+    report, guide = _report_and_guide("routes", settings, progress, near, not user)
     wishes = guide.wishes(user, interests)
-    request = make_request(guide, wishes, start, end, must, avoid)
+    ends = Ends(start, end, hotel, first_start, last_end)
+    request, notes = make_request(guide, wishes, ends, must, avoid)
+    report.notes += guide.lookup.notes + wishes.notes + notes
     report.query |= {
         "start": request.start and request.start.name,
         "end": request.end and request.end.name,
+        "first_start": request.first_start and request.first_start.name,
+        "last_end": request.last_end and request.last_end.name,
         "user": user,
         "interests": list(wishes.interests),
         "must": guide.places.names[request.must].tolist(),
@@ -129,6 +141,7 @@ def profile(
     report, guide = _report_and_guide("routes profile", settings, progress)
     wishes = guide.wishes(user, interests)
     report.query |= {"user": user, "interests": list(wishes.interests)}
+    report.notes += wishes.notes
     fill_profile(report, guide, wishes)
     return report
 
@@ -257,4 +270,5 @@ def _report_and_guide(
     report, files = _one_city(command, settings, progress, near, fetching)
     guide = Guide(load_city(files, settings, progress), settings)
     report.notes += guide.notes()
+    report.basemap = guide.city.map.shapes.within if guide.city.map else None
     return report, guide

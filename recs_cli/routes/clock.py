@@ -20,14 +20,22 @@ def parse_time(text: str) -> int:
     return 60 * hour + int(found[2] or 0)
 
 
+def parse_date(text: str) -> date | None:
+    """The date that is written as `2027-05-14`, or None."""
+    try:
+        day = date.fromisoformat(text.strip())
+    except ValueError:
+        return None
+    return day if 1900 < day.year < 9999 else None  # the years that opening hours can have
+
+
 def parse_weekday(text: str) -> int:
     """0 for Monday, of a weekday's name or an ISO date."""
     if re.fullmatch(DAY_PATTERN, text.strip().lower()):
         return [day[:2] for day in WEEKDAYS].index(text.strip().lower()[:2])
-    try:
-        return date.fromisoformat(text.strip()).weekday()
-    except ValueError:
-        raise ValueError(f"{text!r} is neither a weekday nor a date such as 2027-05-14") from None
+    if day := parse_date(text):
+        return day.weekday()
+    raise ValueError(f"{text!r} is neither a weekday nor a date such as 2027-05-14")
 
 
 def clock(minutes: float) -> str:

@@ -3,6 +3,7 @@
 from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
+from msgspec.structs import force_setattr
 
 from recs_cli.core import settings
 from recs_cli.core.settings import (
@@ -51,7 +52,7 @@ class Vehicle(Block, frozen=True):
 
 
 class Travel(Block, frozen=True):
-    mode: Literal["walk", "cycle", "drive", "transit"]
+    mode: Literal["auto", "walk", "cycle", "drive", "transit"]
     longest_walk_min: Positive
     detour: Annotated[float, Meta(ge=1)]
     walk: Vehicle
@@ -61,21 +62,75 @@ class Travel(Block, frozen=True):
 
 
 class Planning(Block, frozen=True):
-    hours: Hours | None
+    hours: Hours | Annotated[list[Hours], Meta(max_length=MOST_DAYS)] | None
     stops: Annotated[int, Meta(ge=1, le=50)] | None
     days: Annotated[int, Meta(ge=1, le=MOST_DAYS)]
     start_time: str
     day: str | None
+    pace: Literal["relaxed", "normal", "packed"]
+    indoor: bool
+    repeat_share: Annotated[float, Meta(gt=0, le=1)]
+    travel_cost: NonNegative
     default_hours: Hours
     longest_hours: Hours
     max_overlap: Share
     candidates: Annotated[int, Meta(ge=1, le=2000)]
     rounds: Annotated[int, Meta(ge=0, le=100_000)]
+    patience: PositiveInt
 
     def __post_init__(self) -> None:
-        parse_time(self.start_time)
+        if isinstance(self.hours, list):
+            if len(self.hours) <= 1:
+                force_setattr(self, "hours", next(iter(self.hours), None))
+            elif self.days in (1, len(self.hours)):
+                force_setattr(self, "days", len(self.hours))
+            else:
+                raise ValueError(f"--hours lists {len(self.hours)} days, but --days is {self.days}")
+        if len(self.start_times) > self.days:
+            raise ValueError("--start-time lists more times than there are --days")
         if self.day:
             parse_weekday(self.day)
+
+    @property
+    def day_hours(self) -> list[float]:
+        """The most hours of each day."""
+        hours = self.hours or self.longest_hours
+        return hours if isinstance(hours, list) else [hours] * self.days
+
+    @property
+    def start_times(self) -> list[int]:
+        """When each day begins, in minutes. The last time that is listed holds for the rest."""
+        times = [parse_time(time) for time in self.start_time.split(",")]
+        return times + times[-1:] * (self.days - len(times))
+
+
+class Pace(Block, frozen=True):
+    stay: Positive
+    stops_an_hour: Positive
+    spare: Annotated[float, Meta(ge=0, lt=1)]
+
+
+class Paces(Block, frozen=True):
+    relaxed: Pace
+    normal: Pace
+    packed: Pace
+
+
+class Mealtime(Block, frozen=True):
+    earliest: str
+    latest: str
+    minutes: Positive
+
+    def __post_init__(self) -> None:
+        if parse_time(self.earliest) > parse_time(self.latest):
+            raise ValueError("a meal's earliest time is after its latest")
+
+
+class Meals(Block, frozen=True):
+    skip: bool
+    lunch: Mealtime
+    dinner: Mealtime
+    detour_min: NonNegative
 
 
 class Appeal(Block, frozen=True):
@@ -146,6 +201,8 @@ class Settings(settings.Settings, frozen=True):
     stay: Stays
     travel: Travel
     plan: Planning
+    paces: Paces
+    meals: Meals
     appeal: Appeal
     ranker: Ranker
     paper: Paper

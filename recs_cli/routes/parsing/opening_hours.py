@@ -1,164 +1,126 @@
-"""Opening hours as people and OpenStreetMap write them: `Tu-Su 10:00-18:00; Th 10am-9pm`."""
+"""Reads a cell of opening hours into rules that opening-hours-py evaluates as they were meant.
+
+The syntax is OpenStreetMap's: https://wiki.openstreetmap.org/wiki/Key:opening_hours/specification.
+Whatever is not in it goes to the parser of prose.
+"""
 
 import re
-from collections import Counter
 from functools import lru_cache
-from itertools import groupby
-from operator import itemgetter
+from typing import NamedTuple
 
-from recs_cli.routes.clock import (
-    DAY_MINUTES,
-    DAY_PATTERN,
-    HALF_DAY,
-    TIME_PATTERN,
-    WEEKDAYS,
-    parse_time,
+from opening_hours import validate
+
+from recs_cli.routes.parsing.prose_hours import prose_rules
+
+_MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_WEEKDAY = "mo|tu|we|th|fr|sa|su"
+_SUN = "sunrise|sunset|dawn|dusk"
+_COMMENT = re.compile(r'\s*"[^"]*"')
+_TIME = re.compile(rf"\d\d?:\d\d|24/7|{_SUN}", re.I)
+_OFF = re.compile(r"\b(off|closed|unknown)$", re.I)
+# A comma starts a rule only after times or a state. The library takes `Tu, Fr 10:00-18:00` for
+# two rules, and so for open all Tuesday.
+_RULE_END = re.compile(
+    rf"\s*(;|\|\|)\s*|(?:(?<=:\d\d)|(?<=[+)\"])|(?<=off)|(?<=closed|sunset)|(?<=open|dusk|24/7))"
+    rf"\s*(,)\s*(?=(?!{_SUN})[a-z])|(?:(?<=off)|(?<=closed))\s*(,)\s*",
+    re.I,
 )
+_TWELVE_HOUR = re.compile(r"-\s*[1-9]:\d\d|\b[1-4]:\d\d\s*-")  # 9:00-5:00 ends in the afternoon
+ON_A_HOLIDAY = re.compile(rf"\bPH\s+(?=(?:{_WEEKDAY}))", re.I)  # `PH Mo`: a Monday that is one
+_SEASONAL = re.compile(rf"\b({_MONTH}|{_SUN}|week|easter)|\[|\b\d{{4}}\b", re.I)
 
-DAWN = 300  # minutes after midnight; earlier hours belong to the night before
 
-Windows = tuple[tuple[int, int], ...]  # (opens, closes), in minutes after midnight
-Week = tuple[Windows, ...]  # Monday first
+class Rule(NamedTuple):
+    joint: str  # `;` replaces what earlier rules say of its days, `,` adds, `||` is a fallback
+    text: str
 
-ALWAYS: Windows = ((0, DAY_MINUTES),)
 
-_TO = r"\s*(?:[-\u2013\u2014]|to)\s*"
-_ALWAYS = r"24/7|24 ?h(?:ours|rs)?\b|always"
-_TOKEN = re.compile(
-    rf"(?P<times>{_ALWAYS}|{TIME_PATTERN}{_TO}{TIME_PATTERN})"
-    rf"|(?P<days>{DAY_PATTERN}(?:{_TO}{DAY_PATTERN})?"
-    r"|daily|every day|weekdays|weekends?|ph\b|holidays)"
-    r"|(?P<closed>closed|off)|(?P<stop>[;|\n])|[\s,:&/().]|open|and|on|from"
-)
-_NAMED_DAYS = {
-    "daily": "mo-su",
-    "every day": "mo-su",
-    "weekdays": "mo-fr",
-    "weekend": "sa-su",
-    "weekends": "sa-su",
-}
+class Hours(NamedTuple):
+    rules: tuple[Rule, ...]
+    doubtful: bool = False  # a comment qualifies the rules
+
+    @property
+    def seasonal(self) -> bool:
+        """Whether one week may differ from another."""
+        return any(_SEASONAL.search(rule.text) for rule in self.rules)
+
+    @property
+    def follows_sun(self) -> bool:
+        return any(re.search(_SUN, rule.text, re.I) for rule in self.rules)
+
+    def expression(self, holiday: bool = False) -> str:
+        """The rules as one text, for a day that is or is not a public holiday."""
+        # The library reads `PH Mo` as `PH,Mo`, so that rule is settled here.
+        kept = [rule for rule in self.rules if holiday or not ON_A_HOLIDAY.search(rule.text)]
+        text = "".join(f"{rule.joint} {ON_A_HOLIDAY.sub('', rule.text)}" for rule in kept)
+        return text.lstrip(";,| ") or "off"
 
 
 @lru_cache(4096)
-def parse_week(text: str) -> Week:
-    """Each weekday's windows. A later rule for a day replaces an earlier one; no text is 24/7."""
-    rules = _rules(text.lower().strip())
-    only_closures = all(not windows for _, windows in rules)
-    week = [ALWAYS if only_closures else ()] * 7
-    for days, windows in sorted(rules, key=lambda rule: bool(rule[0])):
-        for day in days or range(7):
-            if day < 7:
-                week[day] = tuple(sorted(windows))
-    return tuple(week)
+def read_hours(text: str) -> Hours | None:
+    """The hours that a cell states. None if it is empty, or has a word that is not understood."""
+    if not text.strip():
+        return None
+    readers = (_prose, _osm) if _TWELVE_HOUR.search(text) else (_osm, _prose)
+    return next((hours for read in readers if (hours := read(text.strip()))), None)
 
 
-def usual_windows(week: Week) -> Windows:
-    """The hours kept on most of the open days, for a plan that has no date."""
-    counts = Counter(windows for windows in week if windows)
-    return counts.most_common(1)[0][0] if counts else ()
+def is_unread(text: str) -> bool:
+    return bool(text.strip()) and read_hours(text) is None
 
 
-@lru_cache(4096)
-def windows_on(week: Week, weekday: int | None) -> Windows:
-    """When a place is open on a day (None: a usual one) and in the nights on either side of it."""
-    before, today, after = (
-        usual_windows(week) if weekday is None else week[(weekday + step) % 7]
-        for step in (-1, 0, 1)
-    )
-    spans = [(0, closes - DAY_MINUTES) for _, closes in before if closes > DAY_MINUTES]
-    spans += today
-    spans += [
-        (opens + DAY_MINUTES, closes + DAY_MINUTES) for opens, closes in after if opens < DAWN
-    ]
-    joined: list[tuple[int, int]] = []
-    for opens, closes in sorted(spans):
-        if joined and opens <= joined[-1][1]:
-            opens, earlier = joined.pop()
-            closes = max(closes, earlier)
-        joined.append((opens, closes))
-    return tuple(joined)
+def _prose(text: str) -> Hours | None:
+    try:
+        return _whole([Rule(*rule) for rule in prose_rules(text)], False)
+    except ValueError:
+        return None
 
 
-def _rules(text: str) -> list[tuple[list[int], list[tuple[int, int]]]]:
-    """Split the text into (days, windows); no days means all, and no windows means closed.
-
-    A rule is a run of days with a run of times or a `closed`, in either order.
-    """
-    runs = [
-        (kind, [word for _, word in run]) for kind, run in groupby(_tokens(text), itemgetter(0))
-    ]
-    rules = []
-    while runs:
-        rule = dict([runs.pop(0)])
-        if (
-            runs
-            and "stop" not in rule
-            and runs[0][0] != "stop"
-            and ("days" in rule) != (runs[0][0] == "days")
-        ):
-            rule.update([runs.pop(0)])
-            if (
-                next(iter(rule)) != "days"
-                and runs
-                and runs[0][0] != "stop"
-                and len(rule["days"]) > 1
-            ):
-                runs.insert(0, ("days", [rule["days"].pop()]))  # closed Mon, Tue-Sun 10-18
-        if "stop" not in rule:
-            days = [day for word in rule.get("days", []) for day in _days(word)]
-            rules.append(
-                (days, [] if "closed" in rule else _windows(rule.get("times", ["always"])))
-            )
-    return rules
+def _osm(text: str) -> Hours | None:
+    parts = _RULE_END.split(_COMMENT.sub(' ""', text).strip("; "))
+    joints = [";", *("".join(filter(None, parts[i : i + 3])) for i in range(1, len(parts), 4))]
+    rules: list[Rule] = []
+    for joint, written in zip(joints, parts[::4], strict=True):
+        rule = re.sub(r"\s*,\s*", ",", written.replace('""', "").strip())
+        times = _TIME.findall(rule)
+        if _OFF.search(rule):
+            if len(times) > 2 and ", " in written:
+                return None  # `10:00-18:00, 12:00-13:00 off` shuts only for the hour
+            rule = re.sub("unknown$", "" if times else "off", rule).strip()
+        elif not times:
+            if '""' not in written:
+                return None  # days alone may belong to the times of the next rule
+            if not rule:
+                continue
+            rule = rule if rule.endswith("open") else f"{rule} off"  # as `Mo "by appointment"`
+        adds = joint == ";" and rules and _continues(rules[-1].text, rule)
+        if adds:
+            rules[-1] = Rule(rules[-1].joint, f"{rules[-1].text},{_selector_and_times(rule)[1]}")
+        else:
+            rules.append(Rule(joint, rule))
+    doubtful = '"' in text or "unknown" in text
+    if doubtful and all(_OFF.search(rule.text) for rule in rules) and "off" not in text:
+        return _whole(rules, True) if "closed" in _COMMENT.sub("", text) else None
+    return _whole(rules, doubtful)
 
 
-def _tokens(text: str) -> list[tuple[str, str]]:
-    tokens, position = [], 0
-    text = text.replace("noon", "12pm").replace("midnight", "12am")
-    while position < len(text):
-        found = _TOKEN.match(text, position)
-        if not found:
-            raise ValueError(f"can't read {text[position:]!r}")
-        if found.lastgroup:
-            tokens.append((found.lastgroup, found[0]))
-        position = found.end()
-    return tokens
+def _selector_and_times(rule: str) -> tuple[str, str]:
+    first = re.search(r"\d\d:\d\d", rule)
+    return (rule[: first.start()].strip(), rule[first.start() :]) if first else (rule, "")
 
 
-def _days(word: str) -> list[int]:
-    if word in ("ph", "holidays"):
-        return [7]  # an eighth day, which no plan falls on
-    initials = [day[:2] for day in WEEKDAYS]
-    ends = [
-        initials.index(name[:2]) for name in re.findall(DAY_PATTERN, _NAMED_DAYS.get(word, word))
-    ]
-    return [(ends[0] + step) % 7 for step in range((ends[-1] - ends[0]) % 7 + 1)]
+def _continues(earlier: str, later: str) -> bool:
+    """Whether a rule is the afternoon of the one before, which it would otherwise wholly erase."""
+    (days, morning), (again, afternoon) = map(_selector_and_times, (earlier, later))
+    plain = all(re.fullmatch(r"[\d:, -]+", times) for times in (morning, afternoon))
+    return plain and again in (days, "") and morning[-5:] <= afternoon[:5]
 
 
-def _windows(spans: list[str]) -> list[tuple[int, int]]:
-    windows: list[tuple[int, int]] = []
-    for span in spans:
-        opens, closes = _window(span)
-        # 9-12, 2-5 and a bare 1-5 are afternoons; 02:00 and 2am are not.
-        if (
-            not re.match(r"0|.*m", span)
-            and opens < max(DAWN, windows[-1][1] if windows else 0)
-            and closes <= HALF_DAY
-        ):
-            opens, closes = opens + HALF_DAY, closes + HALF_DAY
-        windows.append((opens, closes))
-    return windows
-
-
-def _window(word: str) -> tuple[int, int]:
-    if re.fullmatch(_ALWAYS, word):
-        return ALWAYS[0]
-    first, last = re.split(_TO, word)
-    opens, closes = parse_time(first), parse_time(last)
-    if "p" in last and "m" not in first and opens + HALF_DAY < closes:
-        opens += HALF_DAY  # 1-5pm
-    if closes <= opens:
-        # 9-5 is an office day; 18:00-02:00 and 10:00-01:00 run past midnight.
-        twelve_hour = opens < HALF_DAY + 60 and "m" not in last and not last.startswith("0")
-        closes += HALF_DAY if twelve_hour and closes + HALF_DAY > opens else DAY_MINUTES
-    return opens, closes
+def _whole(rules: list[Rule], doubtful: bool) -> Hours | None:
+    """Closures at the start are exceptions to what follows or, if nothing does, to 24/7."""
+    first = next((n for n, rule in enumerate(rules) if not _OFF.search(rule.text)), len(rules))
+    closures, opening = [Rule(";", rule.text) for rule in rules[:first]], rules[first:]
+    if opening:
+        closures = [rule for rule in closures if not _OFF.fullmatch(rule.text)]
+    hours = Hours((*(opening or [Rule(";", "24/7")]), *closures), doubtful)
+    return hours if rules and validate(hours.expression(holiday=True)) else None

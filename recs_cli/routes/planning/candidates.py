@@ -7,14 +7,16 @@ from recs_cli.routes.planning.request import Request
 from recs_cli.routes.planning.travel import Router, positions
 
 
-def shortlist(request: Request, router: Router, day_minutes: float, count: int) -> list[int]:
+def shortlist(
+    request: Request, allowed: np.ndarray, router: Router, day_minutes: float, count: int
+) -> list[int]:
     """Up to `count` optional places: the best ones, and the best for the time that they take."""
-    allowed = request.allowed.copy()
+    allowed = allowed.copy()
     allowed[request.must + [end.place for end in request.ends if end.place is not None]] = False
     if not allowed.any():
         return []
     cost = request.stay + _travel_minutes(request, router, allowed)
-    if request.ends:
+    if request.ends and not (request.first_start or request.last_end):
         allowed &= cost <= day_minutes
     per_minute = np.where(allowed, request.appeal / (cost + 1), -np.inf)
     chosen = top_k(per_minute, (count + 1) // 2)
@@ -30,7 +32,7 @@ def _travel_minutes(request: Request, router: Router, allowed: np.ndarray) -> np
     With neither, it is the time from a required place, or else from the best one.
     """
     places, start = request.places, request.start
-    if not request.ends:
+    if not start and not request.end:
         best = int(np.argmax(request.appeal * allowed))
         start = places.point(request.must[0] if request.must else best)
     everywhere, minutes = np.column_stack([places.lat, places.lon]), np.zeros(len(allowed))

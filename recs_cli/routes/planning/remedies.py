@@ -10,15 +10,20 @@ from msgspec import structs
 
 from recs_cli.core.errors import UsageError
 from recs_cli.core.text import first_few
-from recs_cli.routes.clock import clock, parse_time
-from recs_cli.routes.parsing.opening_hours import parse_week
+from recs_cli.routes.clock import DAY_MINUTES, clock
 from recs_cli.routes.planning.planner import Planner
 from recs_cli.routes.planning.request import Request
 from recs_cli.routes.planning.travel import positions
 from recs_cli.routes.settings import MOST_DAYS, Settings
 
 QUICK_ROUNDS = 60  # enough to tell whether the required stops alone fit
-FASTER = {"walk": ("transit", "drive"), "cycle": ("drive",), "transit": ("drive",), "drive": ()}
+FASTER = {
+    "auto": ("transit", "drive"),
+    "walk": ("transit", "drive"),
+    "cycle": ("drive",),
+    "transit": ("drive",),
+    "drive": (),
+}
 
 
 def remedy(request: Request, settings: Settings) -> str:
@@ -26,7 +31,7 @@ def remedy(request: Request, settings: Settings) -> str:
     plan, travel = settings.plan, settings.travel
     bare = replace(request, allowed=np.zeros_like(request.allowed))
     asked = list(dict.fromkeys([*request.ends, *map(request.places.point, request.must)]))
-    what, hours = first_few([point.name for point in asked]), plan.hours or plan.longest_hours
+    what, hours = first_few([point.name for point in asked]), min(plan.day_hours)
 
     def fits(mode: str = travel.mode, **changes: Any) -> bool:
         changed = structs.replace(
@@ -50,11 +55,12 @@ def remedy(request: Request, settings: Settings) -> str:
         stops = math.ceil(needed / plan.days)
         return f"{what} are {needed} stops already. Give --stops {stops} or more."
 
-    days = range(plan.days + 1, min(len(asked) + 1, MOST_DAYS) + 1)
+    most = 0 if isinstance(plan.hours, list) else min(len(asked) + 1, MOST_DAYS)
+    days = range(plan.days + 1, most + 1)
     trials = (
         (
             f"--start-time {at}"
-            for at in _start_times(request, plan.start_time)
+            for at in _start_times(request, plan.start_times[0])
             if fits(start_time=at)
         ),
         (f"--mode {mode}" for mode in FASTER[travel.mode] if fits(mode)),
@@ -67,6 +73,11 @@ def remedy(request: Request, settings: Settings) -> str:
     for mode in FASTER[travel.mode]:
         if longer := least_hours(mode):
             return f"No day can hold {what} at this pace. Give --mode {mode} with {longer[0]}."
+    if len(request.timed) > 1:
+        booked = first_few(request.places.names[request.timed].tolist())
+        return (
+            f"The bookings for {booked} leave too little time to stay and get from one to the next."
+        )
     km = planner.router.legs(positions(asked), positions(asked)).km.max()
     return (
         f"No day can hold {what}: they lie up to {km:,.0f} km apart, or close too early. "
@@ -74,10 +85,11 @@ def remedy(request: Request, settings: Settings) -> str:
     )
 
 
-def _start_times(request: Request, start_time: str) -> list[str]:
+def _start_times(request: Request, usual: int) -> list[str]:
     """Times worth a try, nearest first: when a required place opens, and the hours before."""
-    weeks = [parse_week(str(request.places.hours[place])) for place in request.must]
-    opens = {first for week in weeks for day in week for first, _ in day if first}
+    texts = [str(request.places.hours[place]) for place in request.must]
+    days = (request.calendar.windows(text, day) for text in texts for day in range(7))
+    opens = {first for windows in days for first, _ in windows if 0 < first < DAY_MINUTES}
+    opens |= {booking.time for booking in request.bookings.values() if booking.time}
     times = {time - 60 * early for time in opens for early in range(3) if time >= 60 * early}
-    usual = parse_time(start_time)
     return [clock(time) for time in sorted(times, key=lambda time: (abs(time - usual), time))[:12]]

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from recs_cli.core.errors import UsageError, unknown_choice
-from recs_cli.core.text import singular
+from recs_cli.core.text import first_few, fold, singular
 from recs_cli.routes.data.city import City, Places, Travellers
+from recs_cli.routes.queries.themes import theme_called
 
 MENTION = 0.5  # how well a place fits an interest that its text names and its category does not
 _ENDING = re.compile(r"(?<=\w{5})(ical|ic|al|y|e)$")
@@ -19,6 +20,11 @@ class Wishes(NamedTuple):
 
     traveller: Travellers  # one row
     interests: dict[str, np.ndarray]  # for each interest, how well each place fits it
+
+    @property
+    def notes(self) -> list[str]:
+        lacking = [interest for interest, fit in self.interests.items() if not fit.any()]
+        return [f"No place here is known for: {first_few(lacking)}."] if lacking else []
 
 
 def make_wishes(city: City, user: int, interests: Sequence[str]) -> Wishes:
@@ -36,18 +42,25 @@ def split_list(places: Places, typed: str) -> list[str]:
 
 
 def interest_fit(places: Places, interest: str) -> np.ndarray:
-    """How well each place fits a category or a word, from 0 to 1."""
-    wanted = _stems(interest)
+    """How well each place fits a category, a word or a theme, from 0 to 1.
 
-    def mentioned_in(texts: list[str]) -> np.ndarray:
-        return np.array([wanted in _stems(text) for text in texts])
-
+    A theme may fit no place. Any other word that fits none is a UsageError.
+    """
+    theme = theme_called(fold(interest))
     categories, category = np.unique(places.categories, return_inverse=True)
+
+    def mentioned(words: str, texts: list[str]) -> np.ndarray:
+        wanted = [_stems(word) for word in [interest, *words.split(", ")] if fold(word)]
+        return np.array([any(word in text for word in wanted) for text in map(_stems, texts)])
+
     fit = np.maximum(
-        mentioned_in(categories.tolist())[category], MENTION * mentioned_in(places.texts())
+        mentioned(theme.categories if theme else "", categories.tolist())[category],
+        MENTION * mentioned(theme.mentions if theme else "", places.texts()),
     )
-    if fit.any() and wanted.strip():
+    if fit.any():
         return fit / fit.max()
+    if theme:
+        return fit
     if not any(categories):
         raise UsageError(f"No place mentions '{interest}', and the places have no category column.")
     raise unknown_choice("interest", interest, [name.lower() for name in categories[:40] if name])

@@ -1,14 +1,14 @@
 """`recs routes`: the planner's routes as a report, with a timetable, totals and notes."""
 
-from collections.abc import Callable
 from itertools import groupby
 from operator import attrgetter
 
 from recs_cli.core.errors import UsageError
 from recs_cli.core.report import Column, Report, Row, Section
 from recs_cli.core.text import counted, first_few
-from recs_cli.routes.clock import WEEKDAYS, clock, parse_weekday
-from recs_cli.routes.parsing.opening_hours import parse_week
+from recs_cli.routes.clock import WEEKDAYS
+from recs_cli.routes.parsing.opening_hours import is_unread, read_hours
+from recs_cli.routes.planning.calendar import opens_by_day, usual_week
 from recs_cli.routes.planning.planner import Planner
 from recs_cli.routes.planning.remedies import remedy
 from recs_cli.routes.planning.request import Request, Stop
@@ -16,14 +16,9 @@ from recs_cli.routes.queries.guide import Guide
 from recs_cli.routes.queries.interests import Wishes
 from recs_cli.routes.queries.map_layers import backdrop_layer, route_layers
 from recs_cli.routes.queries.reasons import reasons
+from recs_cli.routes.queries.stop_rows import BY, day_name, stop_row, stop_score
 
 LONG_WALK_MIN = 40
-_BY = {
-    "walk": "on foot",
-    "cycle": "by bicycle",
-    "drive": "by car",
-    "transit": "by public transport",
-}
 
 
 def fill_itinerary(report: Report, guide: Guide, wishes: Wishes, request: Request) -> None:
@@ -35,73 +30,42 @@ def fill_itinerary(report: Report, guide: Guide, wishes: Wishes, request: Reques
     why = reasons(guide, wishes, for_trip=not settings.plan.hours)
     tables = [
         [
-            {"route": number, "rank": rank, **_row(guide, request, why, stop)}
+            {"route": number, "rank": rank, **stop_row(request, why, stop)}
             for rank, stop in enumerate(route, 1)
         ]
         for number, route in enumerate(routes, 1)
     ]
-    report.results = [row for table in tables for row in table]
+    report.results = rows = [row for table in tables for row in table]
     report.scores = _totals(routes[0], request)
-    report.notes += planner.notes + _notes(guide, routes)
-    report.layers = [*route_layers(tables, settings.plan.days), backdrop_layer(request, routes[0])]
-    report.title = _title(guide)
+    report.notes += planner.notes + _notes(guide, routes) + _hours_notes(request, routes[0])
+    report.layers = [*route_layers(request, routes, tables), backdrop_layer(request, routes[0])]
+    report.time_zone = request.calendar.time_zone
+    report.title = _title(guide, request, rows)
     report.notes.append(planner.router.note)
-    report.columns = _columns(len(routes), settings.plan.days, settings.travel.mode)
+    report.columns = _columns(rows, len(routes), settings.plan.days, bool(request.map))
     if len(routes) > 1:
         totals = [{"route": n, **_totals(route, request)} for n, route in enumerate(routes, 1)]
         columns = [Column(key, format="{:.1f}" if "_" in key else "") for key in totals[0]]
         report.details.append(Section("routes", "Routes compared", totals, columns))
 
 
-def _columns(routes: int, days: int, mode: str) -> list[Column]:
-    columns = []
-    if routes > 1:
-        columns.append(Column("route"))
-    if days > 1:
-        columns.append(Column("day"))
-    columns += [
-        Column("arrival", "arrive"),
-        Column("name"),
-        Column("stay_min", "stay", "{:.0f} min"),
-        Column("leg_km", "leg", "{:.1f} km"),
+def _columns(rows: list[Row], routes: int, days: int, streets: bool) -> list[Column]:
+    dated = any(row["date"] for row in rows)
+    shown = [
+        (routes > 1, Column("route")),
+        (days > 1, Column("date" if dated else "day")),
+        (True, Column("arrival", "arrive")),
+        (True, Column("name")),
+        (True, Column("stay_min", "stay", "{:.0f} min")),
+        (True, Column("leg_km", "leg", "{:.1f} km")),
+        (any(row["leg_by"] != "walk" for row in rows), Column("leg_by", "by")),
+        (
+            streets and any(row["leg_estimated"] for row in rows),
+            Column("leg_estimated", "time", "estimate"),
+        ),
+        (True, Column("why", below=True)),
     ]
-    if mode != "walk":
-        columns.append(Column("leg_by", "by"))
-    return [*columns, Column("why", below=True)]
-
-
-def _row(guide: Guide, request: Request, why: Callable[[int], str], stop: Stop) -> Row:
-    place = stop.point.place
-    if stop.kind != "visit":
-        returning = stop.kind == "end" and request.start == request.end
-        reason = "back at your start" if returning else f"your {stop.kind}"
-    else:
-        assert place is not None
-        reason = "you asked for it" if place in request.must else why(place)
-    if stop.wait >= 1:
-        reason = f"opens {clock(stop.arrival + stop.wait)}; {reason}"
-    return {
-        "day": stop.day + 1,
-        "id": None if place is None else str(guide.places.ids[place]),
-        "name": stop.point.name,
-        "category": None if place is None else str(guide.places.categories[place]),
-        "kind": stop.kind,
-        "arrival": clock(stop.arrival),
-        "wait_min": round(stop.wait, 1),
-        "stay_min": round(stop.stay, 1),
-        "departure": clock(stop.arrival + stop.wait + stop.stay),
-        "leg_km": round(stop.leg.km, 3),
-        "leg_min": round(stop.leg.minutes, 1),
-        "leg_by": stop.leg.mode,
-        "score": round(_score(request, stop), 6),
-        "lat": stop.point.lat,
-        "lon": stop.point.lon,
-        "why": reason,
-    }
-
-
-def _score(request: Request, stop: Stop) -> float:
-    return float(request.appeal[stop.point.place]) if stop.visited else 0.0
+    return [column for wanted, column in shown if wanted]
 
 
 def _days(route: list[Stop]) -> list[list[Stop]]:
@@ -116,19 +80,23 @@ def _totals(route: list[Stop], request: Request) -> Row:
         **({"longest_day_min": round(max(days), 1)} if len(days) > 1 else {}),
         "travel_min": round(sum(stop.leg.minutes for stop in route), 1),
         "distance_km": round(sum(stop.leg.km for stop in route), 2),
-        "score": round(sum(_score(request, stop) for stop in route), 6),
+        "score": round(sum(stop_score(request, stop) for stop in route), 6),
     }
 
 
-def _title(guide: Guide) -> str:
-    plan = guide.settings.plan
+def _title(guide: Guide, request: Request, rows: list[Row]) -> str:
+    plan, mode = guide.settings.plan, guide.settings.travel.mode
     length = counted(plan.stops or 0, "stop")
     if plan.hours:
-        length = "1 hour" if plan.hours == 1 else f"{plan.hours:g} hours"
+        hours = plan.day_hours if isinstance(plan.hours, list) else [plan.hours]
+        length = "1 hour" if hours == [1] else f"{', '.join(f'{each:g}' for each in hours)} hours"
     days = f"{plan.days} days of " if plan.days > 1 else ""
-    title = f"{guide.city.name}: {days}{length} {_BY[guide.settings.travel.mode]}"
+    by = BY.get(mode, BY["walk"])
+    if mode == "auto" and any(row["leg_by"] == "transit" for row in rows):
+        by += f" and {BY['transit']}"
+    title = f"{guide.city.name}: {days}{length} {by}"
     if plan.day:
-        title += f", {'from' if days else 'on'} {WEEKDAYS[parse_weekday(plan.day)].title()}"
+        title += f", {'from' if days else 'on'} {day_name(request.calendar, 0)}"
     return title
 
 
@@ -148,15 +116,43 @@ def _notes(guide: Guide, routes: list[list[Stop]]) -> list[str]:
         notes.append(f"Only {counted(len(routes), 'route')} with really different stops came up.")
     longest = max((stop.leg.minutes for stop in best), default=0)
     if settings.travel.mode == "walk" and longest > LONG_WALK_MIN:
-        notes.append(f"One leg is a {longest:.0f}-minute walk. --mode transit rides the long ones.")
-    places = [stop.point.place for stop in visited if stop.point.place is not None]
-    closures = [closure for place in places if (closure := _closure(guide, place))]
-    if closures and not plan.day:
-        notes.append(f"Closed on some days: {first_few(closures, 4)}. --day plans around that.")
+        notes.append(f"One leg is a {longest:.0f}-minute walk. --mode auto rides the long ones.")
     return notes
 
 
-def _closure(guide: Guide, place: int) -> str:
-    week = parse_week(str(guide.places.hours[place]))
-    shut = [day[:3].title() for day, windows in zip(WEEKDAYS, week, strict=True) if not windows]
-    return f"{guide.places.names[place]} ({', '.join(shut)})" if shut else ""
+def _hours_notes(request: Request, route: list[Stop]) -> list[str]:
+    """What the plan could not know about opening hours, and the holidays that it did."""
+    places, calendar, notes = request.places, request.calendar, []
+    if not (places.hours != "").any():
+        return ["The data has no opening hours at all: check them before you go."]
+    visited = [s.point.place for s in route if s.visited and s.point.place is not None]
+    texts = {str(places.names[place]): str(places.hours[place]) for place in visited}
+    known = {name: hours for name, text in texts.items() if (hours := read_hours(text))}
+    if request.map and (lacking := sum(not text or is_unread(text) for text in texts.values())):
+        notes.append(
+            f"The map has no hours for {lacking} of the {len(texts)} stops. Those of their kind "
+            "are assumed: check them, as many museums close on one day a week."
+        )
+    if calendar.first_weekday is None:
+        shut = {
+            name: [
+                d[:3].title()
+                for d, w in zip(WEEKDAYS, usual_week(hours), strict=True)
+                if not opens_by_day(w)
+            ]
+            for name, hours in known.items()
+        }
+        if closures := [f"{name} ({', '.join(days)})" for name, days in shut.items() if days]:
+            notes.append(f"Closed on some days: {first_few(closures, 4)}. --day plans around that.")
+    if not calendar.first_date:
+        if seasonal := [name for name, hours in known.items() if hours.seasonal]:
+            notes.append(f"Hours vary by date at {first_few(seasonal, 3)}. Give --day a date.")
+    elif not calendar.holiday_country:
+        notes.append("This country's public holidays are not known: check for them.")
+    else:
+        days = filter(calendar.is_holiday, sorted({stop.day for stop in route}))
+        notes += [
+            f"{day_name(calendar, day)} is a public holiday: more may be shut than the data says."
+            for day in days
+        ]
+    return notes

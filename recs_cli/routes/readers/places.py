@@ -11,7 +11,6 @@ from recs_cli.core.geo.positions import parse_position
 from recs_cli.core.text import TOTALS, counted, first_few, fold, natural_key
 from recs_cli.routes.data.city_map import CityMap
 from recs_cli.routes.data.places import NAME_SEPARATOR, Places
-from recs_cli.routes.parsing.opening_hours import parse_week
 from recs_cli.routes.readers.city_column import CityChoice, city_rows
 from recs_cli.routes.readers.columns import (
     LONGEST_LABEL,
@@ -23,6 +22,7 @@ from recs_cli.routes.readers.columns import (
     stay_minutes,
     texts,
 )
+from recs_cli.routes.readers.hours import opening_hours
 from recs_cli.routes.readers.importance import read_importance
 from recs_cli.routes.readers.on_map import found_on_map
 from recs_cli.storage.tables.cells import MISSING
@@ -97,7 +97,7 @@ def _listed(table: Table, lat: np.ndarray, lon: np.ndarray) -> tuple[Places, np.
         name or (id_ and f"{category or 'Place'} {id_}")
         for name, category, id_ in zip(names, categories, ids, strict=True)
     ]
-    descriptions, hours = texts(table, "description", LONGEST_TEXT), _opening_hours(table)
+    descriptions, hours = texts(table, "description", LONGEST_TEXT), opening_hours(table)
     columns = (ids, names, categories, descriptions, hours, lat, lon, stay, _other_names(table))
     indoor = np.full(len(table), np.nan)
     listed = Places._make([*map(np.array, columns), indoor, prominence, merits.astype(str)])
@@ -254,31 +254,3 @@ def _take_numeric_hours_as_stay(table: Table) -> None:
         stated = [not MISSING.fullmatch(text) for text in table.text("hours")]
         if not np.isnan(table.numbers("hours", strict=False)[stated]).any():
             table.roles["stay"] = table.roles.pop("hours")
-
-
-def _opening_hours(table: Table) -> list[str]:
-    hours = texts(table, "hours", LONGEST_TEXT)
-    opens, closes = (texts(table, role, LONGEST_LABEL) for role in ("opens", "closes"))
-    unread = []
-    for row, (text, first, last) in enumerate(zip(hours, opens, closes, strict=True)):
-        text, first, last = (
-            "" if MISSING.fullmatch(cell) else cell for cell in (text, first, last)
-        )
-        # A lone `open` column may hold the whole rule.
-        pair = (
-            f"{first or '00:00'}-{last or '24:00'}"
-            if table.has("closes") and first + last
-            else first
-        )
-        hours[row] = text or pair
-        try:
-            parse_week(hours[row])
-        except ValueError:
-            unread.append(f"'{hours[row][:30]}' (line {table.lines[row]})")
-            hours[row] = ""
-    if unread:
-        table.notes.append(
-            f"{table.name}: these opening hours were not understood, so their places count as "
-            f"always open: {first_few(unread, 3)}. Write them like 'Tu-Su 10:00-18:00'."
-        )
-    return hours

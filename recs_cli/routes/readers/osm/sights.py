@@ -8,7 +8,6 @@ from recs_cli.core.geo.geography import distance_km
 from recs_cli.core.text import fold, natural_key
 from recs_cli.routes.data.places import NAME_SEPARATOR, Places
 from recs_cli.routes.data.streets import flat_km
-from recs_cli.routes.parsing.opening_hours import parse_week
 from recs_cli.routes.readers.osm.prominence import merits, prominence, terms
 from recs_cli.routes.readers.osm.scan import Feature, Scan, is_ring
 from recs_cli.routes.readers.osm.tags import (
@@ -128,7 +127,7 @@ def _places(rows: list[tuple[str, Tags, str, str, np.ndarray, int, bool, float]]
         names=np.array([own[0] for own in names], str),
         categories=np.array(categories, str),
         descriptions=np.array(descriptions, str),
-        hours=np.array([_hours(own) for own in described], str),
+        hours=np.array([own.get("opening_hours", "") for own in described], str),
         lat=lat,
         lon=lon,
         stay=np.array(stay, float),
@@ -137,19 +136,6 @@ def _places(rows: list[tuple[str, Tags, str, str, np.ndarray, int, bool, float]]
         prominence=np.array(scores, float),
         merits=np.array([merits(own) for own in described], str),
     )
-
-
-def _hours(tags: Tags) -> str:
-    """The opening hours, but not a sight's if the planner can't read them."""
-    hours = tags.get("opening_hours", "")
-    try:
-        return (
-            hours
-            if (tags.get("amenity") in EATERIES and not sight_kind(tags)) or parse_week(hours)
-            else ""
-        )
-    except ValueError:
-        return ""
 
 
 def _same_sights(features: list[Feature]) -> list[list[Feature]]:

@@ -1,0 +1,110 @@
+"""When places are open on the days of a plan, with seasons, public holidays and the sun."""
+
+from collections import Counter
+from datetime import date, datetime, time, timedelta
+from functools import cached_property, lru_cache
+from typing import Any
+
+from opening_hours import OpeningHours, State, UnknownCountryError  # type: ignore[attr-defined]
+
+from recs_cli.routes.clock import DAY_MINUTES, parse_date, parse_weekday
+from recs_cli.routes.parsing.hour_words import DAWN
+from recs_cli.routes.parsing.opening_hours import Hours, read_hours
+from recs_cli.storage.cache import cached
+
+Windows = tuple[tuple[int, int], ...]  # (opens, closes), in minutes after the day's midnight
+
+ALWAYS: Windows = ((0, 2 * DAY_MINUTES),)
+_SOME_MONDAY = date(2027, 1, 11)  # a plan without a date samples the weeks of this year
+
+
+class Calendar:
+    """The days of one plan in one city. `first` is a date, a weekday or None."""
+
+    def __init__(self, first: str | None, lat: float, lon: float, country: str = "") -> None:
+        self.first_date = parse_date(first) if first else None
+        self.first_weekday = parse_weekday(first) if first else None
+        self.position, self._country = (round(lat, 2), round(lon, 2)), country
+
+    def date(self, day: int) -> date | None:
+        return self.first_date and self.first_date + timedelta(day)
+
+    def weekday(self, day: int) -> int | None:
+        return None if self.first_weekday is None else (self.first_weekday + day) % 7
+
+    def windows(self, text: str, day: int) -> Windows:
+        """When a place with these hours is open, on a day and in the night after it.
+
+        Hours that are missing or unread count as always open.
+        """
+        if not (hours := read_hours(text)):
+            return ALWAYS
+        if not (when := self.date(day)):
+            weekday = self.weekday(day)
+            return _usual(usual_week(hours)) if weekday is None else usual_week(hours)[weekday]
+        holidays = any("PH" in rule.text.upper() for rule in hours.rules)
+        country = self.holiday_country if holidays else None
+        expression = hours.expression(holidays and self.is_holiday(day))
+        if not hours.follows_sun:
+            return _windows(OpeningHours(expression, country=country), when)
+
+        def find() -> dict[str, Any]:  # slow, as the library loads the world's time zones
+            rules = OpeningHours(expression, None, country, self.position, auto_country=False)
+            return {"windows": _windows(rules, when)}
+
+        key = [expression, str(when), self.position, country]
+        return tuple((a, b) for a, b in cached("routes/daylight", key, find)["windows"])
+
+    def is_holiday(self, day: int) -> bool:
+        when, country = self.date(day), self.date(day) and self.holiday_country
+        return bool(when and country and _windows(OpeningHours("PH", country=country), when, 1))
+
+    @cached_property
+    def holiday_country(self) -> Any:
+        """The city's country, or None if its public holidays are not known."""
+        from recs_cli.storage.gazetteer import nearest_town
+
+        country = self._country or nearest_town(*self.position).country
+        try:
+            OpeningHours("PH", country=country)
+        except UnknownCountryError:
+            return None
+        return country
+
+    def time_zone(self) -> str:
+        """The city's IANA time zone."""
+        always = OpeningHours("24/7", coords=self.position, auto_country=False)
+        return str(next(always.intervals(datetime.combine(_SOME_MONDAY, time())))[0].tzinfo)
+
+
+@lru_cache(4096)
+def usual_week(hours: Hours) -> tuple[Windows, ...]:
+    """Each weekday's windows in most of the weeks in which it opens at all. Monday is first."""
+    rules = OpeningHours(hours.expression())
+    weeks = range(0, 52, 4) if hours.seasonal else [0]
+    return tuple(
+        _usual(tuple(_windows(rules, _SOME_MONDAY + timedelta(day, weeks=n)) for n in weeks))
+        for day in range(7)
+    )
+
+
+def opens_by_day(windows: Windows) -> bool:
+    """Whether a day has more than the end of the night before, or the start of the next day."""
+    return any(opens < DAY_MINUTES and (opens or closes > DAWN + 60) for opens, closes in windows)
+
+
+def _usual(days: tuple[Windows, ...]) -> Windows:
+    counts = Counter(filter(opens_by_day, days)) or Counter(days)
+    return counts.most_common(1)[0][0]
+
+
+def _windows(rules: OpeningHours, day: date, length: int = 2) -> Windows:
+    midnight = datetime.combine(day, time())
+
+    def minutes(moment: datetime | None) -> int:
+        since = moment.replace(tzinfo=None) - midnight if moment else timedelta(length)
+        return round(since.total_seconds() / 60)
+
+    spans = rules.intervals(midnight, midnight + timedelta(length))
+    found = ((minutes(a), minutes(b)) for a, b, state, _ in spans if state == State.OPEN)
+    return tuple((opens, closes) for opens, closes in found if opens < DAY_MINUTES + DAWN)
