@@ -8,11 +8,11 @@ from recs_cli.core.errors import UsageError
 from recs_cli.core.geo.geography import distance_km
 from recs_cli.routes import Settings
 from recs_cli.routes.clock import parse_time
-from recs_cli.routes.parsing.opening_hours import parse_week
+from recs_cli.routes.planning.calendar import Calendar
 
 
 def names(report):
-    return [row["name"] for row in report.results]
+    return [row["name"] for row in report.results if row["kind"] != "meal"]
 
 
 def with_hours(places, **hours):
@@ -47,7 +47,7 @@ def test_a_plan_keeps_every_promise(seed, city_of):
     opening = dict(zip(places.ids, places.hours, strict=True))
     for route in {row["route"] for row in report.results}:
         rows = [row for row in report.results if row["route"] == route]
-        visited = [row["id"] for row in rows if row["stay_min"]]
+        visited = [row["id"] for row in rows if row["stay_min"] and row["id"]]
         assert len(visited) == len(set(visited)) and "12" in visited and "3" not in visited
         assert [row["rank"] for row in rows] == list(range(1, len(rows) + 1))
         for day in range(1, days + 1):
@@ -62,9 +62,9 @@ def test_a_plan_keeps_every_promise(seed, city_of):
                 assert parse_time(stop["arrival"]) - parse_time(
                     before["departure"]
                 ) == pytest.approx(stop["leg_min"], abs=1.1)
-            for stop in (stop for stop in stops if stop["stay_min"]):
+            for stop in (stop for stop in stops if stop["stay_min"] and stop["id"]):
                 leaves = parse_time(stop["departure"])
-                windows = parse_week(opening[stop["id"]])[(weekday + day - 1) % 7]
+                windows = Calendar(stop["date"], 48, 16, "AT").windows(opening[stop["id"]], 0)
                 assert any(a <= leaves - stop["stay_min"] and leaves <= b for a, b in windows)
     best = [row for row in report.results if row["route"] == 1]
     total = sum(row["leg_min"] + row["wait_min"] + row["stay_min"] for row in best)
@@ -73,7 +73,8 @@ def test_a_plan_keeps_every_promise(seed, city_of):
 
 @pytest.mark.parametrize("hours", [1, 2, 3, 4.5])
 def test_a_route_has_the_highest_sum_of_the_scores_that_places_shows(town, hours):
-    settings = town({"plan.hours": hours}, visits=True)
+    plain = {"plan.repeat_share": 1, "plan.travel_cost": 0, "plan.pace": "packed"}
+    settings = town({"plan.hours": hours, "travel.mode": "walk", **plain}, visits=True)
     places = {row["id"]: row for row in routes.places(settings).results}
 
     def minutes(ids):
@@ -89,7 +90,8 @@ def test_a_route_has_the_highest_sum_of_the_scores_that_places_shows(town, hours
 
 
 def test_two_days_in_vienna_hold_its_great_sights():
-    report = routes.recommend(Settings.load({"plan.days": 2}, city=["vienna"]))
+    full_days = {"plan.days": 2, "plan.pace": "packed", "meals.skip": True}
+    report = routes.recommend(Settings.load(full_days, city=["vienna"]))
     sights = {"Schönbrunn Palace", "St. Stephen's Cathedral", "Hofburg Palace", "Upper Belvedere"}
     assert sights <= set(names(report))
     assert report.scores["distance_km"] < 15
@@ -159,14 +161,15 @@ def test_a_closed_day_moves_a_visit_or_refuses_it(town):
 
 
 def test_an_impossible_request_names_the_hours_that_make_it_possible(town):
+    def walk(hours):
+        settings = town({"plan.hours": hours, "travel.mode": "walk"})
+        return routes.recommend(settings, "Gate", "Hill Park", must=["2"])
+
     with pytest.raises(UsageError, match=r"--hours 3\.75 or more"):
-        routes.recommend(town({"plan.hours": 1}), "Gate", "Hill Park", must=["2"])
-    assert (
-        len(routes.recommend(town({"plan.hours": 3.75}), "Gate", "Hill Park", must=["2"]).results)
-        == 3
-    )
+        walk(1)
+    assert len(walk(3.75).results) == 3
     with pytest.raises(UsageError, match="too little"):
-        routes.recommend(town({"plan.hours": 3.5}), "Gate", "Hill Park", must=["2"])
+        walk(3.5)
 
 
 @pytest.mark.parametrize(
@@ -229,7 +232,7 @@ def test_every_remedy_that_is_named_works(town):
         routes.recommend(town({"plan.hours": 3}, pois=NIGHT), must=["Bar"])
     far = {"must": ["Gate", "Hill Park"]}
     with pytest.raises(UsageError, match=r"or more, or --mode transit, or --days 2\.$"):
-        routes.recommend(town({"plan.hours": 2}), **far)
+        routes.recommend(town({"plan.hours": 2, "travel.mode": "walk"}), **far)
     for remedy in ({"travel.mode": "transit"}, {"plan.days": 2}):
         rows = routes.recommend(town({"plan.hours": 2} | remedy), **far).results
         assert {row["name"] for row in rows} >= set(far["must"])

@@ -29,5 +29,6 @@ def test_a_plan_goes_the_quick_way_when_the_way_back_is_slow(town, monkeypatch, 
 
     monkeypatch.setattr(Router, "legs", sloping)
     downhill = ["1", "2", "3", "4", "5", "10"][::-uphill]
+    plain = town({"meals.skip": True})
     for ends in ({}, {"start": downhill[0]}, {"end": downhill[-1]}):
-        assert [row["id"] for row in routes.recommend(town(), **ends).results] == downhill
+        assert [row["id"] for row in routes.recommend(plain, **ends).results] == downhill

@@ -62,7 +62,7 @@ def test_two_branches_without_ids_stay_two_places(town, city_of):
 
 def test_opening_hours_in_two_columns_and_unreadable_ones(town, city_of):
     city = city_of(
-        town(pois="name,lat,lon,opens,closes\nA,48,16,10:00,5pm\nB,48,17,,\nC,48,18,dawn,dusk")
+        town(pois="name,lat,lon,opens,closes\nA,48,16,10:00,5pm\nB,48,17,,\nC,48,18,early,late")
     )
-    assert city.places.hours.tolist() == ["10:00-5pm", "", ""]
-    assert "'dawn-dusk' (line 4)" in city.notes[0]
+    assert city.places.hours.tolist() == ["10:00-5pm", "", "early-late"]
+    assert "'early-late' (line 4)" in city.notes[0]
