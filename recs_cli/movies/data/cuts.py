@@ -20,8 +20,13 @@ def has_clock(data: Dataset) -> bool:
         rows, times = data.events.rows, data.events.times
         assert times is not None
         firsts = np.minimum.reduceat(times, rows.starts[:-1][rows.lengths > 0])
-        numbered = firsts.min() <= 1 and np.mean(firsts == firsts.min()) > 0.5
-        return np.array([not numbered and times.max() > times.min()])
+        first = times.min()
+        opening = np.count_nonzero(firsts == first)
+        # Then most users have one event, and no more, at the first time, and the steps are even.
+        numbered = len(firsts) / 2 < opening == np.count_nonzero(times == first) and (
+            len(firsts) > 1 and len(np.unique(np.diff(np.unique(times)))) == 1
+        )
+        return np.array([not numbered and times.max() > first])
 
     return data.times is not None and bool(data.fitted_array("clock", [], build)[0])
 
