@@ -47,14 +47,17 @@ _TRAITS = {
     "genres": (0.5, 0.1),
     "disliked genres": (1.0, 1.0),
     "era": (0.1, 0.0),
-    "log trending now": (0.0, 0.0),
-    "log trending lately": (0.0, -np.inf),
-    "log trending slowly": (0.0, -np.inf),
-    "age": (0.0, -np.inf),
+    "rising now": (0.3, 0.0),
+    "rising lately": (0.3, 0.0),
+    "rising slowly": (0.0, 0.0),
+    "new": (0.1, 0.0),
     "period": (0.0, 0.0),
 }
+_PERSONAL = ("opinions", "genres", "disliked genres", "era", "period")
+_ONE_WINDOW = 100
 _MOST_RATINGS = 1_000_000  # larger data is validated on a sample of its users
-_LIKELY = 60  # options of a person: the likeliest films,
+_ENOUGH_LIKES = 15_000
+_LIKELY = 100  # options of a person: the likeliest films,
 _CHANCE = 30  # and a sample of the rest
 
 
@@ -162,7 +165,9 @@ def _fit_mix(
     if not len(asked):
         asked = np.flatnonzero(people.ratings.lengths)
         likes = likes.where(np.zeros(len(likes.values), bool))
-    asked = np.sort(rng.permutation(asked)[: settings.blend.validation_users])
+    asked = rng.permutation(asked)[: settings.blend.validation_users]
+    theirs = likes.lengths[asked]
+    asked = np.sort(asked[np.cumsum(theirs) - theirs < _ENOUGH_LIKES])
     parts = [
         _options(scorers, interest, people.take(group), likes.take(group), rng)
         for group in blocks(asked, 4 * data.film_count)
@@ -176,7 +181,11 @@ def _fit_mix(
     options = Options(evidence / sizes[:, None], traits, starts, picked, stands_for)
     inner, outer = scorers.evidence_terms(), scorers.trait_terms()
     prior, least = np.array([*map(_EVIDENCE.get, inner), _SHARPNESS, *map(_TRAITS.get, outer)]).T
-    weights = fit_weights(options, prior, least).tolist()
+    # One stretch of time has only a few hits, so it says little about terms of the film alone.
+    stiffness = np.array(
+        [_ONE_WINDOW if cut == "future" and term not in _PERSONAL else 1 for term in outer]
+    )
+    weights = fit_weights(options, prior, least, stiffness).tolist()
     return (
         dict(zip([*inner, "sharpness", *outer], weights, strict=True)),
         dict(zip(inner, sizes.tolist(), strict=True)),

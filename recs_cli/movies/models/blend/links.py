@@ -17,7 +17,6 @@ from recs_cli.movies.settings import Settings
 
 VIEWS = ("all", "recent", "last")
 _DECAYS = (0.8, 0.3)  # of the last two views, for each step back
-_LENGTH = 1.0
 
 
 class Links(NamedTuple):
@@ -34,7 +33,7 @@ def views(people: Histories, interest: Interest, ordered: bool) -> np.ndarray:
     """Each rating's weight in each of VIEWS. Unless `ordered`, only the first counts."""
     ratings = people.ratings
     weights = np.zeros((len(VIEWS), len(ratings.values)), np.float32)
-    weights[0] = 1 / ratings.per_entry(ratings.lengths + 2.0) ** _LENGTH
+    weights[0] = 1 / ratings.per_entry(ratings.lengths + 2.0)
     if ordered:
         weights[1:] = recency(people, _DECAYS)
     weights *= interest.weights(ratings.values)

@@ -39,18 +39,23 @@ def squashed(evidence: np.ndarray) -> np.ndarray:
     return np.copysign(np.log(size, out=size), evidence, out=size)
 
 
-def fit_weights(options: Options, prior: np.ndarray, least: np.ndarray) -> np.ndarray:
+def fit_weights(
+    options: Options, prior: np.ndarray, least: np.ndarray, stiffness: np.ndarray
+) -> np.ndarray:
     """The inner weights, the sharpness, then the outer weights, none below `least`.
 
     These are Gauss-Newton steps with a ridge penalty, so few likes leave the weights near `prior`.
+    `stiffness` multiplies the penalty on each outer weight.
     """
     if not options.picked.any():
         return prior
     with serial_blas:
-        return _gauss_newton(options, prior, least)
+        return _gauss_newton(options, prior, least, stiffness)
 
 
-def _gauss_newton(options: Options, prior: np.ndarray, least: np.ndarray) -> np.ndarray:
+def _gauss_newton(
+    options: Options, prior: np.ndarray, least: np.ndarray, stiffness: np.ndarray
+) -> np.ndarray:
     evidence, traits, starts, picked, stands_for = options
     inner, sizes = len(evidence), np.diff(starts, append=len(picked))
     likes = np.flatnonzero(picked)
@@ -58,7 +63,7 @@ def _gauss_newton(options: Options, prior: np.ndarray, least: np.ndarray) -> np.
     # Someone with many likes says more than someone with one, but not in proportion.
     worth = np.bincount(fans)[fans] ** -0.5
     worth *= len(starts) / worth.sum()
-    spread = np.append(1, traits.var(axis=1) + 1e-4)
+    spread = np.append(1, stiffness * (traits.var(axis=1) + 1e-4))
     penalty = np.concatenate([np.full(inner, _INNER_PENALTY), _OUTER_PENALTY * spread])
     slopes = np.vstack([evidence, np.zeros_like(evidence[:1]), traits])
 

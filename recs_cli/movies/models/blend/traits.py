@@ -10,11 +10,12 @@ from recs_cli.movies.data.histories import Histories
 from recs_cli.movies.models.parts.opinions import Opinions, fit_opinions
 
 # Time is measured as the share of all ratings that came later, so any pace of traffic reads alike.
-_HALF_LIVES = {"trending now": 0.005, "trending lately": 0.02, "trending slowly": 0.08}
+_HALF_LIVES = {"now": 0.005, "lately": 0.02, "slowly": 0.08}
 _TICKS = 1000
 _PERIODS = 16
 _ERAS = 8
 _PRIOR = 5  # ratings' worth of belief that a person is like everyone
+_CHANCE = 0.5  # recent likes that say nothing yet
 _MERE_RATING = 0.3  # towards a trend, beside a like's 1
 
 
@@ -82,10 +83,12 @@ def fit_traits(data: Dataset, seed: int) -> tuple[Traits, dict[str, np.ndarray]]
         worth = np.where(rows.values >= data.liked_from, 1, _MERE_RATING).astype(np.float32)
         for name, half_life in _HALF_LIVES.items():
             recent = np.bincount(rows.columns, worth * np.exp2(-ages / half_life), data.film_count)
-            crowd[name], columns[f"log {name}"] = _shares(recent), np.log(recent + 0.3)
+            crowd[f"trending {name}"] = _shares(recent)
+            steady = counts * recent.sum() / counts.sum()
+            columns[f"rising {name}"] = np.log((recent + _CHANCE) / (steady + _CHANCE))
         oldest = np.zeros(data.film_count, np.float32)
         np.maximum.at(oldest, rows.columns, ages)
-        columns["age"] = np.log(np.where(counts, oldest, 1) + 0.01)
+        columns["new"] = -np.log(np.where(counts, oldest, 1) + 0.01)
         columns["period"] = _lift(_table(rows.columns, _periods(ages), data.film_count))
     blocks = {name: values.reshape(data.film_count, -1) for name, values in columns.items()}
     films = np.hstack(list(blocks.values()), dtype=np.float32)
