@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from timing import RECS, process, show
+from timing import RECS, Timing, process, show
 
 from recs_cli import destinations
 from recs_cli.core.paths import bundled
@@ -32,6 +32,20 @@ for query in places.index[places.destination == sys.argv[2]] if sys.argv[2] else
     similarity = pd.Series(cosine_similarity(counts[query], counts)[0])
     print(places.loc[similarity.drop(query).nlargest(5).index].to_csv())
 """
+
+# For a wish, the usual script has no text encoder: it only matches words.
+WISH_SCRIPT = """
+import sys
+import pandas as pd
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+places = pd.read_csv(sys.argv[1], dtype=str, keep_default_na=False)
+words = TfidfVectorizer(stop_words="english")
+vectors = words.fit_transform(places.description)
+fit = pd.Series((vectors @ words.transform([sys.argv[2]]).T).toarray().ravel())
+print(places.loc[fit.nlargest(5).index].to_csv())
+"""
+WISHES = ["quiet island with good diving", "ruins in the desert", "jazz bars", "tea plantations"]
 
 
 def simulate(rows: int, path: Path, first: str) -> None:
@@ -55,6 +69,8 @@ def simulate(rows: int, path: Path, first: str) -> None:
         places[column] = (places[column].astype(float) + random.normal(0, spread, rows)).round(3)
     places["longitude"] = ((places.longitude + 180) % 360 - 180).round(3)
     places["latitude"] = places.latitude.clip(-90, 90)
+    places["description"] = places.description.str.split(n=14).str[:14].str.join(" ")  # one line
+    places = places.drop(columns=["renown", "crowds", "seasons", "advisory"])
     places["description"] += " Near " + places.destination.sample(frac=1, random_state=1).array
     places.to_csv(path, index=False)
 
@@ -64,17 +80,29 @@ def compare(job: str, ours: list, peer: list, cache: Path) -> list[dict]:
     rows = []
     for run, repeats in (("first", 1), ("repeated", 3)):
         timing = process([RECS, "destinations", *ours], repeats, RECS_CACHE_DIR=str(cache))
-        rows.append(
-            {
-                "job": f"{job}, {run}",
-                "recs s": timing.seconds,
-                "recs MB": round(timing.megabytes),
-                "script s": plain.seconds,
-                "script MB": round(plain.megabytes),
-                "times faster": f"{plain.seconds / timing.seconds:.1f}",
-            }
-        )
+        rows.append(row(f"{job}, {run}", timing, plain))
     return rows
+
+
+def row(job: str, timing: Timing, plain: Timing) -> dict:
+    return {
+        "job": job,
+        "recs s": timing.seconds,
+        "recs MB": round(timing.megabytes),
+        "script s": plain.seconds,
+        "script MB": round(plain.megabytes),
+        "times faster": f"{plain.seconds / timing.seconds:.1f}",
+    }
+
+
+def new_wishes(cache: Path) -> dict:
+    """Wishes that were not asked before, so that each loads and runs the encoder."""
+    process([RECS, "destinations", "--about", "a first wish"], RECS_CACHE_DIR=str(cache))
+    ours, plain = [], []
+    for wish in WISHES:
+        ours.append(process([RECS, "destinations", "--about", wish], RECS_CACHE_DIR=str(cache)))
+        plain.append(process([sys.executable, "-c", WISH_SCRIPT, SAMPLE, wish]))
+    return row("bundled, a new --about", min(ours), min(plain))
 
 
 def main() -> None:
@@ -88,6 +116,7 @@ def main() -> None:
         rows = [
             *compare("bundled", ["--name", "Maldives"], [SAMPLE, "Maldives"], folder / "one"),
             *compare("bundled, --all", ["--all", "--format", "csv"], [SAMPLE, ""], folder / "all"),
+            new_wishes(folder / "one"),
             *compare(f"{count:,} rows", ["--data", large, "--name", name], [large, name], folder),
         ]
         show("A query, as a whole process", rows)

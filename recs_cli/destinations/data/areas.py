@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from recs_cli.core.geo.countries import CONTINENTS, PARTS_OF_COUNTRIES, countries, find_country
 from recs_cli.core.text import fold
 from recs_cli.destinations.data.catalogue import Catalogue
+from recs_cli.destinations.data.themes import synonym_of
 
 _FEWEST_MENTIONS, _MOST_SCANNED = 3, 100_000
 _PARTS_OF_THE_WORLD = {
@@ -25,6 +26,15 @@ _PARTS_OF_THE_WORLD = {
     "Central America": "BZ CR GT HN NI PA SV",
     "the Caribbean": "AG AI AW BB BQ BS CU CW DM DO GD GP HT JM KN KY LC MQ PR SX TC TT VC VG VI",
 }
+_ADJECTIVES = """
+albanian:AL argentine:AR australian:AU austrian:AT belgian:BE brazilian:BR british:GB
+canadian:CA chilean:CL chinese:CN colombian:CO croatian:HR cuban:CU czech:CZ danish:DK dutch:NL
+egyptian:EG english:England finnish:FI french:FR german:DE greek:GR icelandic:IS indian:IN
+indonesian:ID irish:IE italian:IT japanese:JP kenyan:KE korean:KR mexican:MX moroccan:MA nepali:NP
+norwegian:NO peruvian:PE polish:PL portuguese:PT scottish:Scotland spanish:ES swedish:SE swiss:CH
+thai:TH turkish:TR vietnamese:VN welsh:Wales african:Africa asian:Asia european:Europe
+scandinavian:Scandinavia nordic:Nordics baltic:Baltics balkan:Balkans caribbean:Caribbean"""
+_AREA_OF = dict(pair.split(":") for pair in _ADJECTIVES.split())
 
 
 class Area(NamedTuple):
@@ -36,8 +46,8 @@ class Area(NamedTuple):
 
 def country_named(catalogue: Catalogue, typed: str) -> Area | None:
     """A whole country. It may have no places. A code counts only in capitals."""
-    if re.search(r"[,/(]", typed) or fold(typed) in PARTS_OF_COUNTRIES:
-        return None
+    if re.search(r"[,/(]", typed) or fold(typed) in PARTS_OF_COUNTRIES or synonym_of(typed):
+        return None  # "Island" is German for Iceland
     if (country := find_country(typed)) < 0 or (len(typed) <= 3 and not typed.isupper()):
         return None
     return Area(countries()[country].name, catalogue.lies_in(country))
@@ -60,6 +70,18 @@ def area_named(catalogue: Catalogue, typed: str) -> Area | None:
             members = [at for at, each in enumerate(countries()) if each.code in codes.split()]
             return Area(name, np.isin(catalogue.country_at, members))
     return None
+
+
+def areas_hinted(catalogue: Catalogue, text: str) -> list[NDArray]:
+    """The places of each area that a word of a wish points to: "Greek island", "Japan temples"."""
+    text = re.sub(r"(?i)\w+[ -](speaking|spoken|ocean)|speaks? \w+", "", text)
+    named = (
+        area_named(catalogue, _AREA_OF[word])
+        if word in _AREA_OF
+        else country_named(catalogue, word)
+        for word in fold(text).split()
+    )
+    return [area.places for area in named if area and area.places.any()]
 
 
 def area_described(catalogue: Catalogue, typed: str) -> Area | None:

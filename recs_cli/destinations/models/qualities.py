@@ -5,9 +5,11 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
+from recs_cli.core.maths.ranking import standardised
 from recs_cli.core.text import fold
 from recs_cli.destinations.data.catalogue import Catalogue, scaled
 
+_NOT_WEATHER = "(?! (spring|air|pool|tub|bath|chocolate|beer|war\\b|people|welcome|food|dog))"
 # For each quality: its words, the column that answers it, and whether more of that is better.
 _QUALITIES = {
     "quiet": (
@@ -26,9 +28,14 @@ _QUALITIES = {
     "famous": ("famous(?! for)|iconic|bucket list|well known(?! for)", "renown", True),
     "cheap": (r"cheap\w*|affordable|inexpensive|budget|low cost|backpack\w*", "budget", False),
     "upmarket": ("luxury|luxurious|expensive|pricey|upscale|upmarket", "budget", True),
-    "warm": ("warm(th)?|hot(?! (spring|air|pool))|heat|tropical|winter sun", "temperatures", True),
-    "cold": ("cold|chilly|freezing|snowy|cool (weather|climate|summers?)", "temperatures", False),
+    "warm": (f"(warm|hot){_NOT_WEATHER}|warmth|heat|tropical|winter sun", "temperatures", True),
+    "cold": (
+        f"cold{_NOT_WEATHER}|chilly|freezing|snowy|cool (weather|climate|summers?)|somewhere cool",
+        "temperatures",
+        False,
+    ),
 }
+MUSTS = ("cheap", "warm", "cold")  # nothing else makes up for the lack of these
 _COLD, _WARM = 8, 26  # monthly means in Celsius
 
 
@@ -45,10 +52,21 @@ def qualities_in(text: str, catalogue: Catalogue, months: list[int]) -> dict[str
     return found
 
 
+def without_qualities(text: str, catalogue: Catalogue) -> str:
+    """The text less its words on warmth and cost: "winter sun" is not about winter."""
+    for words, role, _ in _QUALITIES.values():
+        if role in ("temperatures", "budget") and role in catalogue.columns:
+            text = re.sub(rf"(?i)\b({words})\b", "", text)
+    return " ".join(text.split())
+
+
 def _degree(catalogue: Catalogue, role: str, months: list[int], winter: bool) -> NDArray:
+    if role == "budget":  # by standard scores, since a few places cost ten times the rest
+        costs = catalogue.log_budget
+        usual = np.nan_to_num(costs, nan=float(np.nanmean(costs)))
+        return np.asarray(np.clip(0.5 + standardised(usual) / 3, 0, 1))
     if role != "temperatures":
-        values = {"crowds": catalogue.crowds, "renown": catalogue.renown}
-        return scaled(values.get(role, catalogue.log_budget))
+        return scaled(catalogue.crowds if role == "crowds" else catalogue.renown)
     celsius = catalogue.celsius[months or slice(None)]
     mean = celsius.min(axis=0) if winter else celsius.mean(axis=0)
     degree: NDArray = np.nan_to_num(np.clip((mean - _COLD) / (_WARM - _COLD), 0, 1), nan=0.5)

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from recs_cli.core.maths.ranking import standardised, top_k
 from recs_cli.core.progress import Progress
+from recs_cli.destinations.data.areas import areas_hinted
 from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.data.passages import passages, sentences
 from recs_cli.destinations.data.themes import activities_in, themes_named
 from recs_cli.destinations.data.words import key_words
-from recs_cli.destinations.models.qualities import qualities_in
+from recs_cli.destinations.models.qualities import MUSTS, qualities_in, without_qualities
 from recs_cli.destinations.parsing.wishes import Wish
 from recs_cli.destinations.readers.meanings import passage_vectors
 from recs_cli.destinations.readers.words import load_words
@@ -26,6 +27,9 @@ from recs_cli.storage.memo import latest
 _BEST_PASSAGES = 3
 _MOST_DEVIATIONS = 4  # a word that few places have would else outweigh all other evidence
 _HALF_FIT, _FIT_SCALE = 3.5, 2.0  # the evidence at which the fit is 0.5, and the logistic's scale
+_AREA_SHARE = 2  # a country that is named counts as this many categories
+_LEAST_KEPT = 0.1  # of its fit, by a place that is far from warm, say, when that is wanted
+_MUST_DEGREES = 0.3, 0.7  # of such a quality, at which a place keeps the least, and all
 _RENOWN_IF_QUIET = 0.3  # the well-known places are the crowded ones
 _UNRELATED = 0.25  # a cosine under this is that of texts with nothing in common
 
@@ -45,6 +49,7 @@ class WishModel:
         self.settings, self.progress = settings, progress
         self.words = load_words(catalogue)
         self.qualities = self._qualities(wish.wanted)
+        self.topic = without_qualities(wish.wanted, catalogue)  # what the texts are asked
         self.notes: list[str] = []
 
     def fit(self, allowed: NDArray) -> NDArray:
@@ -61,26 +66,26 @@ class WishModel:
             read = self._places_to_read(np.where(allowed, total, -np.inf))
             total += weights.meaning * self._meaning(read)
         fits: NDArray = 0.5 + 0.5 * np.tanh((total - _HALF_FIT) / _FIT_SCALE / 2)
+        for name in MUSTS:
+            fits *= np.interp(self.qualities.get(name, 1), _MUST_DEGREES, (_LEAST_KEPT, 1))
         return fits
-
-    def words_of(self, text: str) -> list[str]:
-        """The words to look for in the texts: not "warm", where a column answers that."""
-        return [word for word in key_words(text) if not self._qualities(word)]
 
     def closest_sentence(self, place: int) -> str:
         """Of the sentences that the encoder read, the closest to the wish."""
         read = passages(self.catalogue.text(place), self.settings.wishes.passages)
-        if not (read and self.wish.wanted and self.settings.wishes.meaning):
+        if not (read and key_words(self.topic) and self.settings.wishes.meaning):
             return ""
         return self._closest(sentences(self._closest(read)))
 
     def _plain_evidence(self, text: str) -> NDArray:
         """All that needs no encoder."""
         weights = self.settings.wishes
-        words = standardised(self.words.fit(self.words_of(text)))
+        words = standardised(self.words.fit(key_words(without_qualities(text, self.catalogue))))
         total: NDArray = weights.words * words / max(words.max() / _MOST_DEVIATIONS, 1)
         if named := self._categories(text):
             total += weights.categories * np.mean(named, axis=0) * np.sqrt(len(named))
+        if areas := areas_hinted(self.catalogue, text):
+            total += _AREA_SHARE * weights.categories * np.any(areas, axis=0)
         for degree in self._qualities(text).values():
             total += weights.qualities * (degree - 0.5)
         return total
@@ -107,7 +112,8 @@ class WishModel:
 
     def _meaning(self, read: NDArray) -> NDArray:
         """Standard scores of closeness to what is wanted, less those to what is not."""
-        wanted, unwanted = self.wish
+        wanted = self.topic if key_words(self.topic) else ""
+        unwanted = [part for part in self.wish.unwanted if not self._qualities(part)]
         if not len(read) or not (wanted or unwanted):
             return np.zeros(len(self.catalogue))
         vectors, counts = self._passages(read)
@@ -117,7 +123,7 @@ class WishModel:
             total += standardised(cosines)
             if cosines.max() < _UNRELATED and not self.words.fit(key_words(wanted)).any():
                 self.notes.append(f"No text comes close to '{wanted}'. Try other English words.")
-        for part in (part for part in unwanted if not self._qualities(part)):
+        for part in unwanted:
             cosines = _best_passages(vectors @ self._encode([part])[0], counts)
             total -= np.maximum(standardised(cosines), 0)
         meaning = np.full(len(self.catalogue), total.min())
@@ -144,7 +150,7 @@ class WishModel:
     def _closest(self, texts: list[str]) -> str:
         if len(texts) == 1:
             return texts[0]
-        return texts[int(np.argmax(self._encode(texts) @ self._encode([self.wish.wanted])[0]))]
+        return texts[int(np.argmax(self._encode(texts) @ self._encode([self.topic])[0]))]
 
     def _encode(self, texts: list[str]) -> NDArray:
         return encode(texts, self.settings.text_model, self.progress)

@@ -8,7 +8,7 @@ import numpy as np
 
 from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.data.passages import sentences
-from recs_cli.destinations.data.words import stems
+from recs_cli.destinations.data.words import key_words, stems
 from recs_cli.destinations.models.cosine import degrees_apart
 from recs_cli.destinations.queries.finder import Finder
 from recs_cli.destinations.readers.words import is_quick_to_index, load_words
@@ -26,7 +26,7 @@ def reason(finder: Finder, place: int, liked: Sequence[int], rank: int) -> str:
     catalogue, wish = finder.catalogue, finder.wish
     own = catalogue.categories(place)
     words = [word for each in finder.categories.values() for word in each.words]
-    words += wish.words_of(wish.wish.wanted) if wish else []
+    words += key_words(wish.topic) if wish else []
     quote = (
         _quote(catalogue, place, words) if words and (wish or is_quick_to_index(catalogue)) else ""
     )

@@ -41,6 +41,8 @@ def read_wish(
     if when and parse_months(when[1]) and catalogue.months.any() and not settings.filters.month:
         settings = settings.change({"filters.month": [when[1]]})
         notes.append(f"Took '{when[0]}' as --month.")
+        if not any(term["season"] for term in TERM.finditer(when[1].lower())):
+            wanted = wanted.replace(when[0], "")  # else any festival of that month would match
     if near and "latitude" in catalogue.columns and not settings.near:
         with suppress(UsageError):  # "near Roman ruins"
             if not origin(catalogue, near[1]).notes or area_named(catalogue, near[1]):

@@ -248,6 +248,7 @@ def test_search_by_name_country_and_category():
     settings = Settings.load(k=50)
     assert column(search(settings, "granada"), "id")[:2] == ["granada-spain", "granada-nicaragua"]
     assert column(search(settings, "Italy"), "renown")[:5] == [5] * 5
+    assert all("island" in each for each in column(search(settings, "island"), "categories")[30:])
     assert "Mount Etna" in column(search(settings, "volcano"), "name")[:10]
     assert set(column(search(settings, "japan"), "country")) == {"Japan"}
     assert all("skiing" in each for each in column(search(settings, "skiing"), "categories"))

@@ -129,3 +129,11 @@ def test_the_word_index_is_plain_bm25(table):
             expected[at] += rarity * count / (count + 3 * (0.25 + 0.75 * len(document) / mean))
     found = load_words(catalogue).fit(["beaches", "cote", "pines", "absent"])
     np.testing.assert_allclose(found, expected, rtol=1e-5)
+
+
+def test_columns_answer_what_texts_would_get_wrong():
+    assert all(abs(row["latitude"]) < 35 for row in wish("winter sun").results)
+    assert max(row["budget"] for row in wish("cheap city with good beer").results[:3]) <= 60
+    assert {row["country"] for row in wish("Greek island that isn't touristy").results} == {
+        "Greece"
+    }
