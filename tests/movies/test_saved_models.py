@@ -1,0 +1,175 @@
+"""`fit --save` and `--model`, and the files that come with a query for users."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+from pyarrow import parquet
+from safetensors import safe_open
+
+from recs_cli import movies
+from recs_cli.core.errors import DataError, UsageError
+from recs_cli.core.paths import bundled
+from recs_cli.movies.data import model_file
+from recs_cli.movies.models.blend import fitting
+from recs_cli.storage.cache import digest
+from recs_cli.storage.saved import Format
+
+FOR_ANYONE = [{"id": 50}, {"title": "fargo"}, {"likes": ["alien", "heat"]}]
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory, settings):
+    """The data's answers, and models of it with and without histories. The data is then gone."""
+    folder = tmp_path_factory.mktemp("saved")
+    data = shutil.copytree(bundled("sample_data", "movies"), folder / "films")
+    fitted = settings.change({"data": str(data), "blend.rank": 20})
+    (folder / "me.csv").write_text("Name,Year,Rating\nAlien,1979,5\nFargo,1996,1\n")
+    queries = [*FOR_ANYONE, {"history": folder / "me.csv"}, {"user": 7}]
+    answers = [(query, movies.recommend(fitted, **query).results) for query in queries]
+    batches = {kind: movies.recommend_each(fitted, kind).collect() for kind in ("movies", "users")}
+    movies.fit(fitted, folder / "whole")
+    movies.fit(fitted, folder / "bare", histories=False)
+    shutil.rmtree(data)
+    whole, bare = (settings.change({"model": str(folder / name)}) for name in ("whole", "bare"))
+    return whole, bare, answers, batches
+
+
+def ids(report):
+    return [row["id"] for row in report.collect()]
+
+
+def test_a_model_answers_as_its_data_did_and_fits_nothing(saved, monkeypatch, tmp_path):
+    whole, bare, answers, batches = saved
+    monkeypatch.setenv("RECS_CACHE_DIR", str(tmp_path / "cache"))
+    for query, rows in answers:
+        assert movies.recommend(whole, **query).results == rows
+        if "user" not in query:
+            assert movies.recommend(bare, **query).results == rows
+    for kind, rows in batches.items():
+        assert movies.recommend_each(whole, kind).collect() == rows
+    assert movies.recommend_each(bare, "movies").collect() == batches["movies"]
+    assert not list(tmp_path.glob("cache/movies/*"))
+
+
+def test_a_model_without_histories_holds_none_and_says_so(saved, sample):
+    bare = saved[1]
+    with safe_open(bare.model, "numpy") as file:
+        shapes = {name: file.get_tensor(name).shape for name in file.keys()}  # noqa: SIM118
+        assert not file.get_tensor("by_user.starts").any()
+    assert shapes["by_user.columns"] == shapes["by_film.columns"] == shapes["times"] == (0,)
+    assert shapes["user_ids:marks"] == (1,)
+    assert not {len(sample.by_user), len(sample.times)} & {shape[0] for shape in shapes.values()}
+    for changes, query in [
+        ({}, {"user": 7}),
+        ({"method": "cosine"}, {"id": 50}),
+        ({"blend.rank": 5}, {"likes": [50]}),
+    ]:
+        with pytest.raises(UsageError, match="saved without"):
+            movies.recommend(bare.change(changes), **query)
+
+
+def test_the_layout_is_that_of_its_version(saved):
+    """If this fails, files that users saved would be misread.
+
+    Once this version has been released, raise it. Until then, only update the digest.
+    """
+    with safe_open(saved[0].model, "numpy") as file:
+        names = [*file.keys(), *json.loads(json.loads(file.metadata()["recs"])["values"])]
+    assert (model_file.FORMAT.version, digest(sorted(names))[:8]) == (1, "e44532f0")
+
+
+@pytest.mark.parametrize("harm", ["empty", "cut", "flipped", "text", "header"])
+def test_a_damaged_file_is_refused(saved, tmp_path, harm):
+    with open(saved[0].model, "rb") as file:  # noqa: PTH123
+        content = file.read()
+    harmed = {
+        "empty": b"",
+        "cut": content[:-100],
+        "flipped": content[:-500] + bytes([content[-500] ^ 1]) + content[-499:],
+        "text": b"user,item\n1,2\n",
+        "header": content.replace(b"films", b"filmz", 1),
+    }
+    (tmp_path / "model").write_bytes(harmed[harm])
+    with pytest.raises(DataError, match="is damaged"):
+        movies.recommend(saved[0].change({"model": str(tmp_path / "model")}), id=50)
+
+
+def test_a_newer_file_is_refused(settings, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(model_file, "FORMAT", Format("recs movies", 99))
+        movies.fit(settings, tmp_path / "model")
+    with pytest.raises(DataError, match="from a newer recs"):
+        movies.recommend(settings.change({"model": str(tmp_path / "model")}), id=50)
+
+
+def test_recent_events_change_a_list_without_a_refit(saved, write, monkeypatch):
+    whole, bare, *_ = saved
+    monkeypatch.setattr(fitting, "_fit", None)
+    before = ids(movies.recommend(whole, user=7))
+    path = write("recent.csv", f"user,item,rating\n7,{before[0]},5\nnew,50,5\nnew,nothing,5\n")
+    whole, bare = (each.change({"recent": str(path)}) for each in (whole, bare))
+    after = movies.recommend(whole, user=7)
+    assert before[0] not in ids(after)
+    assert after.results == movies.recommend(saved[0], user=7, likes=[before[0]]).results
+    assert "left out 1 row" in " ".join(after.notes)
+    fan = ids(movies.recommend(saved[0], likes=[50]))
+    assert ids(movies.recommend(bare, user="new")) == fan
+    assert ids(movies.recommend_each(whole, "users"))[-10:] == fan
+
+
+def test_vectors_put_a_film_near_its_sequel(recs, tmp_path):
+    recs("movies", "fit", "--export", tmp_path / "vectors.parquet")
+    table = parquet.read_table(tmp_path / "vectors.parquet").to_pydict()
+    vectors, film = np.array(table["vector"]), table["id"].index("50")
+    nearest = [table["title"][each] for each in np.argsort(-(vectors @ vectors[film]))[:6]]
+    assert any("Empire Strikes Back" in title for title in nearest)
+
+
+def test_exclusions_are_each_users_own(settings, write):
+    usual = [ids(movies.recommend(settings.change({"k": 11}), user=user)) for user in (1, 2)]
+    path = write("not.csv", f"user,item\n1,{usual[0][0]}\n3,{usual[1][0]}\n")
+    asked = settings.change({"exclusions": str(path)})
+    assert ids(movies.recommend_each(asked, "users", [1, 2])) == usual[0][1:] + usual[1][:10]
+    assert ids(movies.recommend(asked, user=1)) == usual[0][1:]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "50\n66\n",
+        "id\n66\n50\n",
+        "Star Wars\nThe Terminator (1984)\nNo Such Film\n",
+        "Date,Name,Year\n2024-01-01,Star Wars,1977\n2024-01-02,The Terminator,1984\n",
+    ],
+)
+def test_only_ranks_the_films_of_a_file(settings, write, text):
+    everything = ids(movies.recommend(settings.change({"k": 0}), likes=["alien"]))
+    asked = settings.change({"filters.only": str(write("list.csv", text))})
+    expected = [each for each in everything if each in ("50", "66")]
+    assert ids(movies.recommend(asked, likes=["alien"])) == expected
+
+
+def test_an_unknown_user_gets_the_trending_list_only_if_asked(settings):
+    assert movies.recommend_each(settings, "users", ["nobody", 1]).failures
+    report = movies.recommend_each(settings.change({"fallback": True}), "users", ["nobody", 1])
+    rows = report.collect()
+    assert [row["fallback"] for row in rows] == [True] * 10 + [False] * 10
+    assert all(row["why"].startswith("trending") for row in rows[:10])
+    assert (report.failures, report.scores["fallbacks"]) == ([], 1)
+
+
+def test_what_people_buy_again_is_recommended_again_if_asked(settings, write):
+    rng = np.random.default_rng(0)
+    rows = [
+        f"{user},{item},2024-01-{day:02}"
+        for user in range(100)
+        for day in range(1, 21)
+        for item in (user % 20, rng.integers(20, 200))
+    ]
+    path = write("orders.csv", "\n".join(["user,item,date", *rows]))
+    orders = settings.change({"data": str(path)})
+    assert "7" not in ids(movies.recommend(orders, user=7))
+    first = movies.recommend(orders.change({"include_seen": True}), user=7).results[0]
+    assert (first["id"], first["why"]) == ("7", "you have had it before")
