@@ -98,7 +98,7 @@ def test_dependencies_are_exactly_what_the_source_imports():
     extras = project["optional-dependencies"]
     listed = project["dependencies"] + extras["plot"] + extras["cluster"]
     modules = {name.split(".")[0] for path in PACKAGE.rglob("*.py") for name in imports(path)}
-    modules |= DATA_FILES.keys()  # packages whose data is read in place
+    modules |= {*DATA_FILES, "countryinfo", "tzdata"}  # packages whose data is read in place
     modules -= {"recs_cli", *sys.stdlib_module_names}
     providers = packages_distributions()
     used = {re.sub("[_.]", "-", providers[module][0].lower()) for module in modules}

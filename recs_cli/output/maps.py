@@ -1,96 +1,143 @@
-"""A report's layers as a Leaflet page. Only the background and Leaflet itself need the network."""
+"""The page of `--map`: a drawing and a list that are whole without a network, or even scripts."""
 
-import re
-from dataclasses import replace
+from html import escape
+from pathlib import Path
+from urllib.parse import urlencode
 
-import folium
-
+from recs_cli.core.errors import UsageError
 from recs_cli.core.report import Layer, Marker, Report
 from recs_cli.core.text import printable
+from recs_cli.output.drawing.frame import Frame
+from recs_cli.output.drawing.ground import ground
 
-_COLOURS = ("#0b6bcb", "#d1495b", "#2a9d68", "#8e5bc4", "#d98200", "#00838f", "#7a5c3e")
-_STYLE = """<style>
-body .leaflet-container { background: #f1efe9; font-size: 13px }
-.leaflet-control-attribution { font-size: 10px }
-.stop { width: 22px; height: 22px; border: 2px solid #fff; border-radius: 50%; color: #fff;
-  box-sizing: content-box; font: bold 12px/22px sans-serif; text-align: center }
-.leaflet-tooltip.name { background: #fffc; border: 0; box-shadow: none; padding: 0 3px;
-  font: 12px sans-serif }
-.leaflet-tooltip.name::before { display: none }
-.heading { position: fixed; top: 10px; left: 56px; z-index: 1000; max-width: 60%; padding: 6px 10px;
-  background: #fff; border-radius: 4px; font: bold 15px sans-serif; box-shadow: 0 1px 4px #0005 }
-</style>"""
-_MOST_NAMED = 40  # more names than this would hide the map
+COLOURS = ("#0b6bcb", "#c93a50", "#1f8556", "#8e5bc4", "#b86e00", "#00838f", "#7a5c3e")
+STREET_KM, REGION_KM = 0.6, 900  # the least that a map of a city, and of whole places, spans
+TRAVEL_MODES = {"walk": "walking", "cycle": "bicycling", "drive": "driving", "transit": "transit"}
 
 
-def map_page(report: Report) -> str:
-    page = folium.Map(tiles=None, control_scale=True, zoom_snap=0.25)
-    # Of folium's usual scripts and styles, the page uses these alone.
-    page.default_js = [link for link in page.default_js if link[0] in ("leaflet", "jquery")]
-    page.default_css = [link for link in page.default_css if link[0] == "leaflet_css"]
-    # OpenStreetMap refuses pages that are opened from a file, so it is only the second choice.
-    folium.TileLayer("Esri.WorldStreetMap", name="Esri streets").add_to(page)
-    folium.TileLayer("OpenStreetMap", name="OpenStreetMap", show=False).add_to(page)
-    layers = _in_one_piece(report.layers)
-    main = [layer for layer in layers if not layer.faint]
-    shown = [marker for layer in main if not layer.hidden for marker in layer.markers]
-    named = shown if len(shown) <= _MOST_NAMED else []
-    for layer in layers:
-        colour = "#888" if layer.faint else _COLOURS[main.index(layer) % len(_COLOURS)]
-        _group(layer, colour, named).add_to(page)
-    if points := [(marker.lat, marker.lon) for layer in main for marker in layer.markers]:
-        corners = [[edge(axis) for axis in zip(*points, strict=True)] for edge in (min, max)]
-        page.fit_bounds(corners, padding=(70, 70), max_zoom=17)
-    folium.LayerControl(collapsed=False, position="bottomright").add_to(page)
+def check_tiles(address: str) -> None:
+    """Refuse what is not the address of a tile service."""
+    named = all(part in address for part in ("{z}", "{x}", "{y}"))
+    if not named or not address.startswith(("https://", "http://")):
+        raise UsageError("--tiles takes an address like https://tiles.example.org/{z}/{x}/{y}.png.")
+
+
+def map_page(report: Report, tiles: str = "", tiles_credit: str = "") -> str:
+    """The page. With `tiles`, a service's pictures cover the drawing wherever they load."""
+    main = [layer for layer in report.layers if not layer.faint and layer.markers]
+    markers = [marker for layer in main for marker in layer.markers]
+    ways = [point for marker in markers if marker.way for point in marker.way.line]
+    in_city = report.command.startswith("routes")
+    frame = Frame([(m.lat, m.lon) for m in markers] + ways, STREET_KM if in_city else REGION_KM)
+    under = ground(frame, report.basemap)
+    faint = [marker for layer in report.layers if layer.faint for marker in layer.markers]
     title = _text(report.title + (" (simulated data)" if report.data["simulated"] else ""))
-    root = page.get_root()
-    assert isinstance(root, folium.Figure)
-    root.header.add_child(folium.Element(f"<title>{title}</title>{_STYLE}"))
-    root.html.add_child(folium.Element(f'<div class="heading">{title}</div>'))
-    return root.render()
+    credits = _text(" ".join(filter(None, [report.data.get("credit"), under.credit, tiles_credit])))
+    width, height = frame.extent * 1.25
+    groups = list(enumerate(main))
+    notes = [note for note in report.notes if note != report.data.get("credit")]
+    folder = Path(__file__).parent / "drawing"
+    return f"""<!doctype html>
+<html lang="en"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title><link rel="icon" href="data:,">
+<style>{(folder / "page.css").read_text(encoding="utf-8")}</style></head><body>
+<div id="map" class="{"sea" if under.sea else ""}">
+<svg role="img" aria-label="Map" style="--pixel:{max(width, height) / 400:.2f}"
+ viewBox="{-width / 2:.0f} {-height / 2:.0f} {width:.0f} {height:.0f}"
+ data-world="{frame.centre[0]} {frame.centre[1]} {frame.scale} {frame.world_km}"
+ data-tiles="{escape(tiles)}">
+<g>{under.svg}</g><g id="tiles"></g>
+<g class="faint">{"".join(_dot(frame, marker) for marker in [*faint, *under.towns])}</g>
+{"".join(_ways(frame, number, layer) for number, layer in groups)}
+{"".join(_pins(frame, number, layer) for number, layer in groups)}
+</svg>
+<div id="buttons" hidden><button aria-label="Zoom in">+</button><button
+ aria-label="Zoom out">&minus;</button><button aria-label="Show all">&#x25A1;</button></div>
+<div id="scale"></div><div id="credit">{credits}</div></div>
+<main><h1>{title}</h1>{f"<p>{_text(report.caption)}</p>" if report.caption else ""}
+{"".join(_list(number, layer) for number, layer in groups)}
+<footer>{"".join(f"<p>{_text(note)}</p>" for note in notes if in_city and "/" not in note)}</footer>
+</main>
+<script>{(folder / "page.js").read_text(encoding="utf-8")}</script></body></html>
+"""
 
 
-def _in_one_piece(layers: list[Layer]) -> list[Layer]:
-    """Longitudes from 0 to 360 where the markers lie on both sides of the date line."""
-    east = [marker.lon % 360 for layer in layers for marker in layer.markers]
-    if not east or min(east) < 90 or max(east) > 270 or min(east) > 180:
-        return layers
-    return [
-        replace(layer, markers=[replace(marker, lon=marker.lon % 360) for marker in layer.markers])
-        for layer in layers
-    ]
+def _attributes(number: int, layer: Layer) -> str:
+    colour = COLOURS[number % len(COLOURS)]
+    return f'data-layer="{number}" style="--colour:{colour}" class="{"off" * layer.hidden}"'
 
 
-def _group(layer: Layer, colour: str, named: list[Marker]) -> folium.FeatureGroup:
-    group = folium.FeatureGroup(_text(layer.name), show=not layer.hidden)
-    if layer.joined and len(layer.markers) > 1:
-        line = [(marker.lat, marker.lon) for marker in layer.markers]
-        folium.PolyLine(line, color=colour, weight=4, opacity=0.8).add_to(group)
-    for marker in reversed(layer.markers):  # on a round trip, the start lies on top
-        _marker(marker, colour, layer.faint, named).add_to(group)
-    return group
+def _place(frame: Frame, marker: Marker) -> str:
+    x, y = frame.units([(marker.lat, marker.lon)])[0]
+    return f'transform="translate({x:.1f} {y:.1f})"'
 
 
-def _marker(marker: Marker, colour: str, faint: bool, named: list[Marker]) -> folium.Marker:
-    position, name = (marker.lat, marker.lon), _text(marker.name)
-    popup = folium.Popup(f"<b>{name}</b><br>{_text(marker.text)}", max_width=280)
-    if faint:
-        return folium.CircleMarker(position, 3, popup, name, color=colour, fill=True, weight=1)
-    disc = f'<div class="stop" style="background:{colour}">{_text(marker.label)}</div>'
-    side, offset = ("left", (-8, 0)) if _crowded_on_right(marker, named) else ("right", (8, 0))
-    tooltip = folium.Tooltip(
-        name, sticky=False, permanent=bool(named), direction=side, offset=offset, class_name="name"
+def _dot(frame: Frame, marker: Marker) -> str:
+    name = _text(marker.name)
+    return (
+        f'<g {_place(frame, marker)}><g class="pin"><title>{name}</title><circle r="2.5"/>'
+        f'<text class="name" x="5" y="4">{name}</text></g></g>'
     )
-    return folium.Marker(position, popup, tooltip, folium.DivIcon(disc, (26, 26), (13, 13)))
 
 
-def _crowded_on_right(marker: Marker, others: list[Marker]) -> bool:
-    """Whether the nearest marker that a name could cover lies to the east. Names are wide."""
-    gaps = [(other.lon - marker.lon, other.lat - marker.lat) for other in others]
-    nearest = min(filter(any, gaps), key=lambda gap: abs(gap[0]) + 8 * abs(gap[1]), default=(0, 0))
-    return nearest[0] > 0
+def _ways(frame: Frame, number: int, layer: Layer) -> str:
+    paths = []
+    for before, marker in zip(layer.markers, layer.markers[1:] * layer.joined, strict=False):
+        way = marker.way
+        line = frame.path([way.line if way else [(m.lat, m.lon) for m in (before, marker)]])
+        style = "estimated" if way and way.estimated else ""
+        paths.append(f'<path class="line leg {style}" d="{line}"/>')
+    return f"<g {_attributes(number, layer)}>{''.join(paths)}</g>"
+
+
+def _pins(frame: Frame, number: int, layer: Layer) -> str:
+    # Markers at one spot, such as both ends of a round trip, share a pin.
+    spots: dict[tuple[float, float], list[int]] = {}
+    for order, marker in enumerate(layer.markers):
+        spots.setdefault((marker.lat, marker.lon), []).append(order)
+    pins = []
+    for orders in reversed(spots.values()):
+        marker = layer.markers[orders[0]]
+        label = ",".join(filter(None, (layer.markers[order].label for order in orders[:3])))
+        half = max(10, 4 + 3.3 * len(label))
+        pins.append(
+            f'<a href="#stop-{number}-{orders[0]}"><g {_place(frame, marker)}><g class="pin">'
+            f'<text class="name" x="{half + 3}" y="4">{_text(marker.name)}</text>'
+            f'<rect x="{-half}" y="-10" width="{2 * half}" height="20" rx="10"/>'
+            f'<text class="label" y="4">{_text(label)}</text></g></g></a>'
+        )
+    return f"<g {_attributes(number, layer)}>{''.join(pins)}</g>"
+
+
+def _list(number: int, layer: Layer) -> str:
+    items = []
+    for order, marker in enumerate(layer.markers):
+        if marker.way and order:
+            link = _directions(layer.markers[order - 1], marker, marker.way.mode)
+            items.append(
+                f'<li class="way">{_text(marker.way.text)} <a href="{escape(link)}" '
+                'target="_blank" rel="noreferrer">Directions</a></li>'
+            )
+        when = f"<time>{_text(marker.when)}</time>" if marker.when else ""
+        lines = "".join(f"<p>{_text(line)}</p>" for line in marker.text.splitlines())
+        items.append(
+            f'<li class="stop" id="stop-{number}-{order}"><b>{_text(marker.label)}</b>'
+            f"<div>{when}<h3>{_text(marker.name)}</h3>{lines}</div></li>"
+        )
+    tick = f'<input type="checkbox"{"" if layer.hidden else " checked"}>'
+    return (
+        f"<section {_attributes(number, layer)}><h2><label>{tick} {_text(layer.name)}</label></h2>"
+        f"<ol>{''.join(items)}</ol></section>"
+    )
+
+
+def _directions(origin: Marker, target: Marker, mode: str) -> str:
+    """A Google Maps link, which a phone opens in the app if it has it."""
+    origin_, target_ = (f"{marker.lat:.6f},{marker.lon:.6f}" for marker in (origin, target))
+    query = {"api": 1, "origin": origin_, "destination": target_, "travelmode": TRAVEL_MODES[mode]}
+    return f"https://www.google.com/maps/dir/?{urlencode(query)}"
 
 
 def _text(text: str) -> str:
-    """Text that stays text through Jinja, a JavaScript template string and HTML in turn."""
-    return re.sub(r"[^\w ,.():-]", lambda found: f"&#{ord(found[0])};", printable(text))
+    return escape(printable(text))

@@ -111,6 +111,20 @@ def towns_in(country: str, most: int = 200) -> list[Town]:
     return list(map(gazetteer.town, islice(rows, most)))
 
 
+def towns_within(box: tuple[float, float, float, float], most: int) -> list[Town]:
+    """The largest towns between a south, west, north and east. Longitudes may run past 180."""
+    gazetteer, (south, west, north, east) = _load(), box
+    inside = (south <= gazetteer.lat) & (gazetteer.lat <= north)
+    inside &= (gazetteer.lon - west) % 360 <= east - west
+    return [gazetteer.town(row) for row in np.flatnonzero(inside)[:most].tolist()]
+
+
+def positions() -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.str_]]:
+    """The latitude, longitude and country of every town."""
+    gazetteer = _load()
+    return gazetteer.lat, gazetteer.lon, np.array(list(gazetteer.countries))
+
+
 def nearest_town(lat: float, lon: float) -> Town:
     """The town whose centre is closest to a position."""
     gazetteer = _load()

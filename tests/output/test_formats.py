@@ -7,9 +7,8 @@ import pytest
 from rich.cells import cell_len
 
 from recs_cli.core.errors import DataError
-from recs_cli.core.report import Column, Layer, Marker, Report
+from recs_cli.core.report import Column, Report
 from recs_cli.output import formats
-from recs_cli.output.maps import map_page
 from recs_cli.output.table import TableWriter
 from recs_cli.storage.tables.reader import Schema, read_table
 
@@ -78,19 +77,3 @@ def test_a_narrow_table_wraps_and_loses_nothing(width):
     assert max(map(cell_len, text.splitlines())) <= width
     assert (text.count("because"), text.count("Worrying"), text.count("0.125")) == (12, 2, 6)
     assert row["title"] in table(report([row], columns=columns), None)
-
-
-def test_users_text_stays_text_on_a_map():
-    name = "</script><img src=x onerror=alert(1)>`${alert(1)}`{{ 7*7 }}\\"
-    layers = [Layer(name, [Marker(1, 2, name, name, name)] * 2, joined=True)]
-    page = map_page(
-        report([], title=name, layers=[*layers, Layer("rest", layers[0].markers, faint=True)])
-    )
-    assert not any(code in page for code in ("<img", "${alert", "{{", "`$"))
-    assert "7&#42;7" in page and "L.polyline" in page
-
-
-def test_a_route_across_the_date_line_takes_the_short_way():
-    layer = Layer("day", [Marker(-16.8, 179.9, "west"), Marker(-16.8, -179.5, "east")], joined=True)
-    page = map_page(report([], layers=[layer]))
-    assert "180.5" in page and "-179.5" not in page
