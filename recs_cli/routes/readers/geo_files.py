@@ -70,7 +70,8 @@ def _record(fields: dict[str, Any], outline: Any = ()) -> Record:
     if len(outline):
         points = np.array([point[:2] for point in outline], float)
         lon, lat = ((points.min(axis=0) + points.max(axis=0)) / 2).tolist()
-        record |= {"lat": f"{lat:.7f}", "lon": f"{lon:.7f}"}
+        if lat or lon:  # 0, 0 stands for no position
+            record |= {"lat": f"{lat:.7f}", "lon": f"{lon:.7f}"}
     return record
 
 

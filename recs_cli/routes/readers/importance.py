@@ -34,7 +34,8 @@ def read_importance(table: Table) -> tuple[np.ndarray, list[str]]:
         rating[rating == 0] = np.nan  # not rated yet
         merit *= _relative(rating) ** 2
         for row, text in enumerate(texts(table, "rating", 20)):
-            reasons[row] += [f"rated {text}"] if rating[row] > 0 else []
+            said = text if np.isnan(number(text)) else f"{round(rating[row], 2):g}"
+            reasons[row] += [f"rated {said}"] if rating[row] > 0 else []
     if table.has("reviews"):
         reviews = parsed(table, "reviews", _count, "a number of reviews")
         merit *= _relative(reviews + 1) ** 0.25  # 16 times the reviews count double
@@ -69,7 +70,8 @@ def _priorities(table: Table, reasons: list[list[str]]) -> np.ndarray:
     # The lowest priority is no reason to go.
     for row in np.flatnonzero(levels > 0):
         flag = fold(cells[row]) in ("yes", "y", "x", "true", "")
-        reasons[row].append(f"marked '{header}'" if flag else f"your {role} {cells[row]}")
+        said = cells[row] if np.isnan(number(cells[row])) else f"{number(cells[row]):g}"
+        reasons[row].append(f"marked '{header}'" if flag else f"your {role} {said}")
     return levels
 
 

@@ -11,13 +11,14 @@ from recs_cli.routes.readers import geo_files
 from recs_cli.routes.readers.columns import has_positions
 from recs_cli.routes.readers.geo_files import Record
 from recs_cli.routes.readers.places import OSM_KEYS, checked_positions
-from recs_cli.routes.readers.schemas import MAX_PLACES, NAMES, PLACES
+from recs_cli.routes.readers.schemas import HEADERLESS_PLACES, MAX_PLACES, NAMES, PLACES
 from recs_cli.routes.settings import Settings
 from recs_cli.storage.sources import Source, reading
 from recs_cli.storage.tables.cells import as_arrow
 from recs_cli.storage.tables.header import HEAD_ROWS, NoRows, named_layout
 from recs_cli.storage.tables.reader import Table, read_table
 from recs_cli.storage.tables.roles import by_header
+from recs_cli.storage.tables.values import are_degrees
 
 MOST_FIELDS = 40  # OpenStreetMap's objects have hundreds of rare tags between them
 
@@ -33,7 +34,7 @@ def places_table(source: Source, settings: Settings) -> Table:
         return _as_table(geo_files.read(source, parse, notes), source.name, settings, notes)
     one_column = not any(mark in start for mark in b",;\t|")
     try:
-        table = read_table(source, PLACES, settings)
+        table = _delimited(source, settings)
     except DataError:
         if not one_column:
             raise
@@ -47,9 +48,23 @@ def places_table(source: Source, settings: Settings) -> Table:
 def lacks_positions(source: Source, settings: Settings) -> bool:
     """Whether the file lists its places by name, for a map to find."""
     table = places_table(source, settings)
-    if has_positions(table) or not table.has("name"):
+    if not table.has("name"):
         return False
-    return bool(np.isnan(checked_positions(table)[0]).any())
+    unknown = np.isnan(checked_positions(table)[0])
+    return bool(unknown.all() if has_positions(table) else unknown.any())
+
+
+def _delimited(source: Source, settings: Settings) -> Table:
+    """The table. A row with a position is no header, though `Attraction` in it may pass for one."""
+    try:
+        table = read_table(source, PLACES, settings)
+    except NoRows:
+        if has_positions(table := read_table(source, HEADERLESS_PLACES, settings)):
+            return table
+        raise
+    if sum(are_degrees([header]) for header in table.headers) > 1:
+        return read_table(source, HEADERLESS_PLACES, settings)
+    return table
 
 
 def _as_table(records: list[Record], name: str, settings: Settings, notes: list[str]) -> Table:

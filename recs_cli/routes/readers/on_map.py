@@ -57,7 +57,9 @@ def found_on_map(listed: Places, city_map: CityMap, table: Table) -> Places:
     if not by_fame:
         return found
     # All that a person lists is wanted, so fame counts for only half.
-    return found._replace(prominence=(1 + np.nan_to_num(found.prominence)) / 2)
+    merits = [", ".join(filter(None, ["on your list", own])) for own in columns["merits"]]
+    prominence = (1 + np.nan_to_num(found.prominence)) / 2
+    return found._replace(prominence=prominence, merits=np.array(merits))
 
 
 class _Finder:

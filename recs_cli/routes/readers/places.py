@@ -53,7 +53,7 @@ def read_places(
     if table.has("user"):
         table, lat, lon = _one_row_a_place(table, lat, lon)
     _take_numeric_hours_as_stay(table)
-    listed, has_id = _listed(table, lat, lon)
+    listed, has_id = _listed(table, lat, lon, looked_up=city_map is not None)
     _note_unused(table)
     if city_map:
         listed = found_on_map(listed, city_map, table)
@@ -79,14 +79,16 @@ def read_places(
     return places, set(map(fold, texts(table, "city"))) - {""}
 
 
-def _listed(table: Table, lat: np.ndarray, lon: np.ndarray) -> tuple[Places, np.ndarray]:
+def _listed(
+    table: Table, lat: np.ndarray, lon: np.ndarray, looked_up: bool
+) -> tuple[Places, np.ndarray]:
     """Every row as a place, and whether it has an id of its own."""
     names = [readable(name) for name in texts(table, "name")]
     categories = _one_spelling(_categories(table))
     labels, codes = table.codes("id") if table.has("id") else ([], np.full(len(table), -1))
     ids = [labels[code] if code >= 0 else name for code, name in zip(codes, names, strict=True)]
-    # A row without a position in a table of positions may hold anything, such as units.
-    real = (np.array(ids) != "") & (~np.isnan(lat) | (not has_positions(table)))
+    # A row that will be dropped may hold anything, such as units.
+    real = (np.array(ids) != "") & (~np.isnan(lat) | looked_up)
     stay, prominence = np.full((2, len(table)), np.nan)
     merits = np.full(len(table), "", object)
     if real.any():

@@ -165,6 +165,7 @@ PLACES = Schema(
         "reviews": _are_amounts,
     },
 )
+HEADERLESS_PLACES = replace(PLACES, roles=dict.fromkeys(PLACES.roles, ()))
 # One name on each line, whatever commas and spaces it has.
 NAMES = replace(PLACES, positional=["name"], separator="\t")
 VISITS = Schema(

@@ -6,14 +6,20 @@ from unicodedata import normalize
 import numpy as np
 
 from recs_cli.core.errors import DataError
+from recs_cli.core.text import TOTALS, fold
+from recs_cli.routes.readers.columns import select_rows
 from recs_cli.storage.tables.cells import MISSING
 from recs_cli.storage.tables.table import Table
+from recs_cli.storage.tables.values import number
 
 MOST_LEVELS = 10  # a numeric attribute with more values than this is cut into quarters
 
 
 def read_traits(table: Table) -> tuple[list[str], np.ndarray, list[str]]:
     """The users' ids, their attributes as codes (-1: unknown), and each code's name."""
+    if len(table) > 1 and TOTALS.fullmatch(fold(table.text("user")[-1])):
+        table.notes.append(f"{table.name}: dropped 1 row of totals.")
+        table = select_rows(table, np.arange(len(table)) < len(table) - 1)
     users, user = table.codes("user")
     if not table.others():
         raise DataError(
@@ -40,6 +46,8 @@ def _levels(table: Table, column: int) -> tuple[list[str], np.ndarray]:
     plain = (" ".join(normalize("NFKC", text).casefold().split()).rstrip(".") for text in spellings)
     # NA is Namibia or North America as often as it is a gap.
     values = ["" if MISSING.fullmatch(text) and text != "na" else text for text in plain]
+    if all(np.isfinite(number(value)) for value in values if value):  # 31 and 31.0 are one
+        values = [value and f"{number(value):.15g}" for value in values]
     levels = sorted(set(values) - {""})
     if len(levels) > MOST_LEVELS:
         numbers = table.numbers(column, strict=False)

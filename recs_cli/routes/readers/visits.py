@@ -1,5 +1,6 @@
 """Reads a visits file, whose rows name their places by id or by name."""
 
+import re
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +24,7 @@ from recs_cli.storage.tables.cells import MISSING
 from recs_cli.storage.tables.table import Table
 
 UNKNOWN, SEVERAL, BLANK = -1, -2, -3  # what a cell names, when it is not one place
+_RESPELT_NUMBER = re.compile(r"[\uff10-\uff19]+|\d+\.0+|\d\.\d+[eE]\+0\d")  # as spreadsheets do
 
 
 def read_visits(table: Table, places: Places, gap: float) -> tuple[list[str], Visits]:
@@ -77,13 +79,14 @@ class PlaceIndex:
     def look_up(self, table: Table, role: str) -> np.ndarray:
         """Each row's place, or else UNKNOWN, SEVERAL or BLANK."""
         labels, rows = table.codes(role)
-        found = [
-            self._by_id[label]
-            if label in self._by_id
-            else self._by_name.get(fold(readable(label)) or label, UNKNOWN)
-            for label in labels
-        ]
-        return np.array([*found, BLANK], np.int32)[rows]
+        return np.array([*map(self._find, labels), BLANK], np.int32)[rows]
+
+    def _find(self, label: str) -> int:
+        if label not in self._by_id and _RESPELT_NUMBER.fullmatch(label):
+            label = f"{float(label):.15g}"
+        if label in self._by_id:
+            return self._by_id[label]
+        return self._by_name.get(fold(readable(label)) or label, UNKNOWN)
 
 
 def place_column(table: Table, role: str, places: Places) -> np.ndarray:

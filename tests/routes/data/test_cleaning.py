@@ -1,3 +1,5 @@
+import pytest
+
 from recs_cli import routes
 
 
@@ -32,3 +34,14 @@ def test_stays_are_learned_from_plausible_visits_only(town):
         "Brief": 30,
         "Unknown": 45,
     }
+
+
+@pytest.mark.parametrize(
+    ("returning", "hour", "stay"), [(5, 15, 45), (5, 11, 45), (60, 15, 45), (60, 11, 115)]
+)
+def test_a_return_to_a_place_is_no_stay(town, returning, hour, stay):
+    rows = [f"u{n},2024-05-13 09:00,48.2,16.37" for n in range(100)]
+    rows += [f"u{n},2024-05-13 {hour}:00,48.2,16.37" for n in range(returning)]
+    checkins = "\n".join(["user,time,lat,lon", *rows])
+    report = routes.places(town(pois="name,lat,lon\nSquare,48.2,16.37", checkins=checkins))
+    assert report.results[0]["stay_min"] == stay

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from recs_cli import routes
+from recs_cli.core.errors import DataError
 from recs_cli.core.geo.geography import distance_km, unit_vectors
 from recs_cli.routes import Settings
 from recs_cli.routes.readers import check_ins
@@ -63,3 +64,32 @@ def test_the_raw_toronto_photos(real_data):
     photos = real_data("toronto-raw") / "toronto_flickr_subset.csv"
     scores = routes.match(Settings.load(data=str(real_data("flickr")), checkins=str(photos))).scores
     assert (scores["matched"], scores["places"]) == (490, 28)
+
+
+STATION = "id,name,lat,lon\n1,Kiosk,48.2,16.37\n2,Station,48.2,16.37\n3,Airport,48.11,16.57"
+
+
+def at_station(town, header, *venues, overrides=None):
+    rows = [f"u{n},2024-05-13 09:00,48.2,16.37,{venue}" for n, venue in enumerate(venues)]
+    text = "\n".join([f"user,time,lat,lon,{header}", *rows])
+    report = routes.match(town(overrides, pois=STATION, checkins=text))
+    return [row["name"] for row in report.results], report
+
+
+@pytest.mark.parametrize("header", ["venue_id", "loc_ID", "Venue", "venueName", "shop_id"])
+def test_the_venue_column_outweighs_the_position(town, header):
+    found, report = at_station(town, header, "2", "Station", "1", "", "99")
+    assert found == ["Station", "Station", "Kiosk", "Kiosk"]
+    assert (report.scores["noise"], report.scores["matched"]) == (1, 4)
+
+
+def test_venues_of_another_list_leave_it_to_the_position(town):
+    found, report = at_station(town, "venue_id", "4b0a", "4b0b")
+    assert found == ["Kiosk", "Kiosk"] and "positions were matched" in report.notes[-1]
+
+
+def test_venues_that_contradict_the_positions_stop_the_run(town):
+    with pytest.raises(DataError, match=r"columns\.place=none"):
+        at_station(town, "venue_id", "3", "3", "2")
+    found, _ = at_station(town, "venue_id", "3", "3", "2", overrides={"columns.place": "none"})
+    assert found == ["Kiosk"] * 3

@@ -66,3 +66,45 @@ def test_opening_hours_in_two_columns_and_unreadable_ones(town, city_of):
     )
     assert city.places.hours.tolist() == ["10:00-5pm", "", "early-late"]
     assert "'early-late' (line 4)" in city.notes[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "7\tOld Mill\t48.50\t16.25\n8\tWeir\t48.25\t16.50",
+        "48.50,16.25,Old Mill,7\n48.25,16.50,Weir,8",
+        "7;Old Mill;48,50;16,25\n8;Weir;48,25;16,50",
+        "7,Old Mill,48.50,16.25,attraction\n8,Weir,48.25,16.50,park",
+        "7,Old Mill,48.50,16.25,park\n8,Weir,48.25,16.50,attraction",
+        "ID,loc_ID,locName,locLat,locLng\n1,7,Old Mill,48.5,16.25\n2,8,Weir,48.25,16.5\n"
+        "3,7,Old Mill,48.5,16.25",
+        'Site No,Landmark,Where\n7,Old Mill,"48.5, 16.25"\n8,Weir,"48.25, 16.5"',
+    ],
+)
+def test_columns_are_found_by_their_words_and_values(town, city_of, text):
+    places = city_of(town(pois=text)).places
+    found = zip(places.ids, places.names, places.lat, places.lon, strict=True)
+    assert list(found) == [("7", "Old Mill", 48.5, 16.25), ("8", "Weir", 48.25, 16.5)]
+
+
+@pytest.mark.parametrize("header", ["loc_ID", "venueId", "gym_id", "Venue"])
+def test_a_record_of_visits_lists_its_places(town, city_of, header):
+    rows = [
+        f"{n + 1},u{n},{['Mill', 'Weir'][n % 2]},c1,Park,48.{n % 2 + 1}000{n},16.25"
+        for n in range(6)
+    ]
+    text = "\n".join([f"ID,user,{header},venueCategoryId,venueCategory,lat,lon", *rows])
+    city = city_of(town(pois=text, visits=text))
+    assert city.places.ids.tolist() == ["Mill", "Weir"] and city.visitors.tolist() == [3, 3]
+    assert city.places.categories.tolist() == ["Park", "Park"]
+
+
+def test_a_name_of_two_places_is_credited_to_neither(town, city_of):
+    pois = "id,name,lat,lon\n1,Cafe,48.3,16\n2,Cafe,48.2,16\n3,Mill,48.1,16"
+    city = city_of(town(pois=pois, visits="user,place\nann,Cafe\nann,Mill\nbob,2.0E+00"))
+    assert city.visitors.tolist() == [0, 1, 1] and "several places" in " ".join(city.notes)
+
+
+def test_users_numbers_have_one_spelling_and_their_total_is_no_user(town, city_of):
+    city = city_of(town(users="user,age\nann,31\nbob,31.0\nTotal,62"))
+    assert (list(city.users), list(city.trait_names)) == (["ann", "bob"], ["age: 31"])
