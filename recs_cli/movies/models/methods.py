@@ -12,8 +12,7 @@ from recs_cli.core.errors import UsageError, unknown_choice
 from recs_cli.core.method import Method, method_named
 from recs_cli.movies.data.cuts import has_clock
 from recs_cli.movies.data.dataset import Dataset
-from recs_cli.movies.models import cosine, ease, fans, popular
-from recs_cli.movies.models.blend import fitting as blend
+from recs_cli.movies.models import popular
 from recs_cli.movies.models.interface import ListModel, Pairs
 from recs_cli.movies.models.paper import association, knn
 from recs_cli.movies.models.person_model import PersonModel
@@ -87,12 +86,12 @@ METHODS = {
         matches_first=True,
         needs_ratings=False,
     ),
-    "blend": _for_people(blend.fit, "blend"),
-    "fans": ListMethod(fans.fit, ("fans",)),
-    "ease": _for_people(ease.fit, "ease"),
+    "blend": _for_people(_on_demand("blend.fitting"), "blend"),
+    "fans": ListMethod(_on_demand("fans"), ("fans",)),
+    "ease": _for_people(_on_demand("ease"), "ease"),
     "als": _for_people(_on_demand("als"), "als"),
     "sequence": _for_people(_on_demand("sequence"), "sequence", needs_times=True),
-    "cosine": ListMethod(cosine.fit, (), reason="raters"),
+    "cosine": ListMethod(_on_demand("cosine"), (), reason="raters"),
     "paper": ListMethod(
         knn.fit,
         ("rules",),

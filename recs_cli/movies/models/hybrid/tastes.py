@@ -54,8 +54,10 @@ def _from_ratings(data: Dataset, seed: int) -> np.ndarray:
 def _from_content(data: Dataset, terms: AllTerms, own: np.ndarray, sure: np.ndarray) -> np.ndarray:
     """A ridge regression on genres and decades, plus the residuals of films with the same terms."""
     films = data.catalogue
-    decades = np.unique(films.years // 10, return_inverse=True)[1]
-    traits = np.hstack((films.genre_directions, decades[:, None] == np.arange(decades.max() + 1)))
+    decades = films.years // 10
+    traits = np.hstack(
+        (films.genre_directions, decades[:, None] == np.flatnonzero(np.bincount(decades)))
+    )
     gram = traits.T @ (traits * sure) + np.eye(traits.shape[1], dtype=np.float32)
     expected = traits @ np.linalg.solve(gram, traits.T @ (own * sure))
     left = (own - expected) * sure

@@ -115,7 +115,7 @@ def _vectors(kind: str, labels: Labels, share: float, sharpness: int = 1) -> _Pa
 
 
 def _joined(parts: list[_Part]) -> Terms:
-    """The parts side by side, without the terms that only one film has."""
+    """The parts side by side, without the terms that only one film has, or all."""
     count = len(parts[0].rows)
     shares = np.maximum(sum(part.share * (part.rows.lengths > 0) for part in parts), 1e-9)
     offsets = np.cumsum([0, *(part.rows.width for part in parts)])
@@ -124,7 +124,8 @@ def _joined(parts: list[_Part]) -> Terms:
     values = np.concatenate([part.rows.values * part.share**0.5 for part in parts])
     values = (values / np.sqrt(shares[films])).astype(np.float32)
 
-    shared = np.bincount(terms, minlength=offsets[-1]) > 1
+    holders = np.bincount(terms, minlength=offsets[-1])
+    shared = (holders > 1) & (holders < count)
     kept = shared[terms]
     films, terms, values = films[kept], (np.cumsum(shared) - 1)[terms[kept]], values[kept]
     names = [name for part in parts for name in part.names]

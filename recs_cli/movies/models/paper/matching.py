@@ -22,7 +22,7 @@ def matches(data: Dataset, links: SparseRows, film: int, pick: Pick) -> np.ndarr
     if not len(in_n2) or not data.catalogue.genre_names:
         return None
     n1 = pick(-knn.fit(data).distances(film))
-    return np.where(np.isin(n1, in_n2), n1, -1)
+    return np.where(np.isin(n1, in_n2, kind="table"), n1, -1)
 
 
 def matches_first(matched: np.ndarray | None, lists: np.ndarray) -> np.ndarray:
@@ -41,4 +41,6 @@ def among(lists: np.ndarray, matched: np.ndarray | None) -> np.ndarray:
     offsets = np.arange(len(lists))[:, None] * (
         max(lists.max(initial=0), matched.max(initial=0)) + 2
     )
-    return np.isin(lists + offsets, matched + offsets) & (lists >= 0)
+    # By a search, since np.isin would import numpy.ma: slow for a repeated query.
+    held, wanted = np.sort((matched + offsets).ravel()), lists + offsets
+    return (held.searchsorted(wanted, "right") > held.searchsorted(wanted)) & (lists >= 0)
