@@ -266,5 +266,7 @@ def _data_rows(block: Block, layout: Layout) -> tuple[Block, int]:
 def _equal_to(text: str, column: pa.ChunkedArray, rows: np.ndarray) -> np.ndarray:
     if not len(rows):
         return rows
-    values, which = distinct(column.take(rows))
+    # Given a NumPy array, `take` would first import pandas.
+    places = pa.Array.from_buffers(pa.int64(), len(rows), [None, pa.py_buffer(rows.astype("i8"))])
+    values, which = distinct(column.take(places))
     return rows[np.array([value == text for value in values])[which]]
