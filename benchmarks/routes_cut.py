@@ -1,6 +1,6 @@
 """Cutting a city out of a large extract, against one pass of pyosmium that does nothing.
 
-    python benchmarks/routes_cut.py malta.osm.pbf [--megabytes 250] [--folder DIR]
+    python benchmarks/routes_cut.py malta.osm.pbf [--copies 270] [--folder DIR]
 
 The large extract is copies of the small one, a degree apart. As in real data, a
 copy's ids are spread over the whole range, to 13 billion, so no part of the file can be skipped.
@@ -28,21 +28,20 @@ box = box_around(float(sys.argv[2]), float(sys.argv[3]), 10)
 with tempfile.TemporaryDirectory() as folder:
     merge(cut(Path(sys.argv[1]), box, Path(folder), "", silent), Path(folder, "city.osm.pbf"), box)
 """
-RUNS = 130  # of ids, for each type of object
+RUNS = {"n": 1300, "w": 130, "r": 2}  # of ids, ten million apart
 
 
 def templates(source: Path, scratch: Path) -> list[tuple[str, str]]:
-    """Runs of objects as OPL text, in which `\\0` and `\\1` stand for a copy's number."""
+    """Runs of objects as OPL text, in which `\\0` stands for a copy's number."""
     text = scratch / "source.opl"
     with osmium.SimpleWriter(osmium.io.File(text, "opl,add_metadata=false"), overwrite=True) as out:
         osmium.apply(source, out)
     lines, ids, runs = text.read_text(encoding="utf-8").splitlines(), {}, []
     for kind in "nwr":
         own = [line for line in lines if line[0] == kind]
-        length = -(-len(own) // RUNS)
+        length = -(-len(own) // RUNS[kind])
         for at, line in enumerate(own):
-            mark = "\0" if kind == "n" else "\1"
-            ids[line.split()[0]] = f"{kind}{at // length + 1}{mark}{at % length:04}"
+            ids[line.split()[0]] = f"{kind}{at // length + 1}\0{at % length:04}"
         runs += [(kind, own[first : first + length]) for first in range(0, len(own), length)]
 
     def renumbered(line: str) -> str:
@@ -61,7 +60,7 @@ def tile(runs: list[tuple[str, str]], copies: int, target: Path) -> None:
         for _, run in runs:
             texts = []
             for copy in range(copies):
-                text = run.replace("\0", f"{copy:04}").replace("\1", f"{copy:03}")
+                text = run.replace("\0", f"{copy:03}")
                 shift = {"x": copy % 100, "y": copy // 100}
                 for axis, whole in reversed(degrees):
                     text = text.replace(f" {axis}{whole}.", f" {axis}{int(whole) + shift[axis]}.")
@@ -74,16 +73,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("extract", type=Path, help="a small one, north-east of 0, 0")
     parser.add_argument("--centre", nargs=2, default=["35.899", "14.514"], metavar=("LAT", "LON"))
-    parser.add_argument("--megabytes", type=int, default=250)
+    parser.add_argument("--copies", type=int, default=270, help="of Malta, these make 250 MB")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--folder", type=Path, help="keep the large extract here")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        large = (options.folder or Path(scratch)) / f"tiled-{options.megabytes}.osm.pbf"
+        large = (options.folder or Path(scratch)) / f"tiled-{options.copies}.osm.pbf"
         if not large.exists():
-            runs = templates(options.extract, Path(scratch))
-            tile(runs, 8, large)
-            tile(runs, -(-8_000_000 * options.megabytes // large.stat().st_size), large)
+            tile(templates(options.extract, Path(scratch)), options.copies, large)
         commands = {
             "pyosmium, reading alone": [sys.executable, "-c", BARE, large],
             "recs, cutting 20 km by 20": [sys.executable, "-c", CUT, large, *options.centre],

@@ -50,7 +50,7 @@ def sights(folder: Path) -> None:
     for name in sorted({row["city"] for row in guide}):
         found = find_sights(scan(folder / f"{name}.osm.pbf"))
         features = np.array([terms(each.tags, each.square_metres) for each in found], np.float32)
-        cities[name] = features, np.array([each.ids[0] in in_guide for each in found])
+        cities[name] = features, np.array([not in_guide.isdisjoint(each.ids) for each in found])
     for name, (features, listed) in cities.items():
         scores = features @ fit([city for other, city in cities.items() if other != name])
         precision = float(listed[np.argsort(-scores, stable=True)[:10]].mean())

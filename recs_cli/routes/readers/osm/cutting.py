@@ -4,10 +4,8 @@ pyosmium has no filter by position, and a Python call for each object would take
 long as reading the file. So NumPy picks the nodes, and pyosmium's filters of ids do the rest.
 """
 
-from collections.abc import Iterator
-from itertools import count
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 import osmium
@@ -16,13 +14,12 @@ from osmium.osm import NODE, RELATION, WAY
 
 from recs_cli.core.progress import Progress
 from recs_cli.routes.data.streets import Box, inside
+from recs_cli.routes.readers.osm.pieces import pieces
 from recs_cli.routes.readers.osm.scan import reading
 
-PIECE_BYTES = 8 << 20
 # pyosmium's sets take a bit for every possible id, and a city's ids are spread over 13 billion.
 IDS_AT_ONCE = 7_000_000_000
 _LOCATION = np.dtype([("id", "i8"), ("lon", "i4"), ("lat", "i4")])  # in a sparse_file_array
-_LONGEST_BLOCK_HEADER = 64 << 10  # by the format's definition
 
 
 def cut(source: Path, box: Box, scratch: Path, label: str, progress: Progress) -> list[Path]:
@@ -31,18 +28,21 @@ def cut(source: Path, box: Box, scratch: Path, label: str, progress: Progress) -
     Ways keep their references to nodes outside the box. Returns the files, for `merge`.
     """
     size, parts, ids = source.stat().st_size, [scratch / "nodes.osm.pbf"], []
+    south, west, north, east = (round(1e7 * min(max(side, -180), 180)) for side in box)
+    in_units = south, west, north, east
     with reading(source):
         start = previous = 0  # of the last piece with nodes, where the ways begin
         with _writer(parts[0]) as writer:
-            for end, piece in _pieces(source):
+            for end, piece in pieces(source):
                 nodes = _locations(piece, scratch / "locations")
                 if not len(nodes):
                     break
-                ids.append(nodes["id"][inside(box, nodes["lat"] / 1e7, nodes["lon"] / 1e7)])
+                ids.append(nodes["id"][inside(in_units, nodes["lat"], nodes["lon"])])
                 _copy_nodes(piece, ids[-1], writer)
                 start, previous = previous, end
                 progress(label, end, 2 * size - start)
         kept = np.concatenate([np.zeros(0, int), *ids])
+        kept = kept[kept > 0]
         spans, ways, last = np.unique(kept // IDS_AT_ONCE).tolist(), [], start
         for number, span in enumerate(spans):
             parts.append(scratch / f"ways-{number}.osm.pbf")
@@ -50,7 +50,7 @@ def cut(source: Path, box: Box, scratch: Path, label: str, progress: Progress) -
             for node in kept[kept // IDS_AT_ONCE == span].tolist():
                 tracker.add_node(node)
             with _writer(parts[-1]) as writer:
-                for end, piece in _pieces(source, start):
+                for end, piece in pieces(source, start):
                     with osmium.io.Reader(piece, WAY) as reader:
                         found = osmium.OsmFileIterator(reader, tracker.contains_filter(), writer)
                         own = [way.id for way in found]
@@ -97,12 +97,11 @@ def _locations(piece: Any, path: Path) -> np.ndarray:
     index = osmium.index.create_map(f"sparse_file_array,{path}")
     with osmium.io.Reader(piece, NODE) as reader:
         osmium.apply(reader, osmium.NodeLocationsForWays(index))
-    nodes = np.fromfile(path, _LOCATION, index.used_memory() // _LOCATION.itemsize)
-    return nodes[nodes["id"] > 0]
+    return np.fromfile(path, _LOCATION, index.used_memory() // _LOCATION.itemsize)
 
 
 def _copy_nodes(piece: Any, ids: np.ndarray, writer: osmium.SimpleWriter) -> None:
-    if len(ids):
+    if len(ids := ids[ids > 0]):  # an editor gives negative ids to what it has not uploaded
         with osmium.io.Reader(piece, NODE) as reader:
             osmium.apply(reader, IdFilter(ids.tolist()), writer)
 
@@ -112,51 +111,7 @@ def _copy_relations(source: Path, start: int, ways: list[int], target: Path) -> 
     for way in ways:
         tracker.add_way(way)
     with _writer(target) as writer:
-        for _, piece in _pieces(source, start):
+        for _, piece in pieces(source, start):
             with osmium.io.Reader(piece, RELATION) as reader:
                 osmium.apply(reader, tracker.contains_filter(), writer)
     return target
-
-
-def _pieces(source: Path, start: int = 0) -> Iterator[tuple[int, Any]]:
-    """Runs of a PBF file's blocks as files of their own, each with the offset of its end."""
-    if source.suffix.lower() != ".pbf":
-        yield source.stat().st_size, source
-        return
-    with source.open("rb") as file:
-        header = _block(file)
-        file.seek(max(start, len(header)))
-        while True:
-            blocks, limit = [header], file.tell() + PIECE_BYTES
-            while file.tell() < limit and (block := _block(file)):
-                blocks.append(block)
-            if len(blocks) == 1:
-                return
-            content = b"".join(blocks)  # the buffer does not keep it alive
-            yield file.tell(), osmium.io.FileBuffer(content, "pbf")
-
-
-def _block(file: BinaryIO) -> bytes:
-    """The next block: a length, a header that holds the size of the data, and the data.
-
-    See https://wiki.openstreetmap.org/wiki/PBF_Format.
-    """
-    if not (prefix := file.read(4)):
-        return b""
-    length = int.from_bytes(prefix)
-    if length > _LONGEST_BLOCK_HEADER:
-        raise ValueError("invalid block header")
-    header = file.read(length)
-    fields, size = iter(header), 0
-    for key in fields:
-        size = 0
-        for shift in count(0, 7):
-            byte = next(fields, 0)
-            size |= (byte & 127) << shift
-            if byte < 128:
-                break
-        if key >> 3 == 3:  # datasize; the other fields are runs of so many bytes
-            break
-        for _ in range(min(size, length)):
-            next(fields, 0)
-    return prefix + header + file.read(min(size, 32 << 20))

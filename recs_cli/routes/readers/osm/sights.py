@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from recs_cli.core.geo.geography import distance_km
+from recs_cli.core.geo.polygons import within_rings
 from recs_cli.core.text import fold, natural_key
 from recs_cli.routes.data.places import NAME_SEPARATOR, Places
 from recs_cli.routes.data.streets import flat_km
@@ -57,6 +58,8 @@ def find_sights(found: Scan) -> list[Sight]:
         tags = {key: value for each in reversed(group) for key, value in each.tags.items()}
         if any(each.tags.get("tourism") == "museum" for each in group):
             tags["tourism"] = "museum"
+        elif any(each.tags.get("tourism") == "attraction" for each in group):
+            tags["tourism"] = "attraction" if tags["tourism"] == "viewpoint" else tags["tourism"]
         kind = sight_kind(tags)
         business = tags.get("amenity") in EATERIES or tags.get("tourism") in LODGINGS
         if not kind or is_shut(tags) or (kind.minor and (business or not is_notable(tags))):
@@ -64,7 +67,7 @@ def find_sights(found: Scan) -> list[Sight]:
         largest = max(group, key=lambda feature: _square_metres(feature.lines))
         ids = [feature.id for feature in group]
         sights.append(Sight(ids, tags, kind, largest.lines, _square_metres(largest.lines)))
-    return sorted(sights, key=lambda sight: natural_key(sight.ids[0]))
+    return sorted(_without_doubles(sights), key=lambda sight: natural_key(sight.ids[0]))
 
 
 def sight_places(sights: list[Sight], gates: dict[tuple[float, float], bool]) -> Places:
@@ -154,6 +157,22 @@ def _same_sights(features: list[Feature]) -> list[list[Feature]]:
         for label in labels:
             known.setdefault(label, []).append(number)
     return groups
+
+
+def _without_doubles(sights: list[Sight]) -> list[Sight]:
+    """Of a building and a sight inside it, keep one if only that one has a Wikidata item."""
+    nodes = [sight for sight in sights if len(sight.lines[0]) == 1 and not sight.kind.minor]
+    points = np.reshape([sight.lines[0] for sight in nodes], (-1, 2))
+    dropped = set()
+    for building in (each for each in sights if "building" in each.tags and each.square_metres):
+        outline = np.concatenate(building.lines)
+        near = np.flatnonzero(((points > outline.min(0)) & (points < outline.max(0))).all(axis=1))
+        for node in near[within_rings(building.lines, points[near])].tolist():
+            lesser, known = sorted((building, nodes[node]), key=lambda s: "wikidata" in s.tags)
+            if "wikidata" in known.tags and "wikidata" not in lesser.tags:
+                dropped.add(lesser.ids[0])
+                known.tags.setdefault("loc_name", names_of(lesser.tags)[0])  # still findable
+    return [sight for sight in sights if sight.ids[0] not in dropped]
 
 
 def _adjoin(one: Feature, other: Feature) -> bool:

@@ -56,12 +56,15 @@ SIGHTS: dict[tuple[str, str | None], Kind] = {
     ("historic", "memorial"): Kind("Monument", 10, False, minor=True),
     ("historic", "monument"): Kind("Monument", 15, False),
     ("man_made", "bridge"): Kind("Bridge", 15, False, minor=True),
+    ("type", "bridge"): Kind("Bridge", 15, False, minor=True),
+    ("man_made", "campanile"): _TOWER._replace(minor=True),
     ("man_made", "lighthouse"): Kind("Tower", 15, False, minor=True),
     ("leisure", "nature_reserve"): Kind("Nature", 60, False, minor=True),
     ("waterway", "waterfall"): Kind("Nature", 25, False),
     ("natural", "cave_entrance"): Kind("Nature", 30, False, minor=True),
     ("tourism", "attraction"): _LANDMARK,
     ("historic", None): Kind("Landmark", 15, False, minor=True),
+    ("heritage", None): Kind("Landmark", 15, False, minor=True),
 }
 _WORSHIP = {"muslim": "Mosque", "jewish": "Synagogue", "shinto": "Shrine", "christian": "Church"}
 
@@ -96,6 +99,10 @@ def sight_kind(tags: Tags) -> Kind | None:
         if key in tags and value in (tags[key], None) and tags[key] != "no":
             if kind is _CHURCH and "religion" in tags:
                 return kind._replace(category=_WORSHIP.get(tags["religion"], "Temple"))
+            if kind is _MUSEUM and tags.get("amenity") == "place_of_worship":
+                return _CATHEDRAL._replace(
+                    category=_WORSHIP.get(tags.get("religion", ""), "Church")
+                )
             return kind
     return None
 

@@ -5,7 +5,7 @@ import pytest
 from recs_cli.core.progress import silent
 from recs_cli.routes.data import files
 from recs_cli.routes.data.streets import box_around, inside
-from recs_cli.routes.readers.osm import cutting
+from recs_cli.routes.readers.osm import cutting, pieces
 
 
 def ids(path):
@@ -14,7 +14,7 @@ def ids(path):
 
 @pytest.mark.parametrize("name", ["big.osm.pbf", "big.osm"])
 def test_a_cut_in_pieces_equals_a_plain_one(blank, tmp_path, monkeypatch, name):
-    monkeypatch.setattr(cutting, "PIECE_BYTES", 1)
+    monkeypatch.setattr(pieces, "PIECE_BYTES", 1)
     monkeypatch.setattr(cutting, "IDS_AT_ONCE", 20_000)
     town, rng = blank(id_step=3), np.random.default_rng(0)
     for north, east in rng.uniform(-20, 20, (9000, 2)).tolist():  # a block holds 8,000

@@ -91,3 +91,14 @@ def test_the_best_sights_of_real_cities_are_in_the_guide(real_data):
         for row in routes.places(routes.Settings.load(osm=f"{folder}/{city}.osm.pbf")).results
     ]
     assert np.mean(hits) >= 0.5
+
+
+def test_a_building_gives_way_to_the_known_sight_inside_it(blank):
+    town = blank()
+    town.square(0, 0, 0.05, building="yes", tourism="attraction", name="Traders' Hall")
+    town.node(0.02, 0.02, tourism="museum", name="Exchange", wikidata="Q1")
+    town.square(1, 0, 0.05, building="yes", historic="palace", name="Palace", wikidata="Q2")
+    town.node(1.02, 0.02, tourism="museum", name="Treasury", wikidata="Q3")
+    sights = town.read().sights
+    assert sights.names.tolist() == ["Exchange", "Treasury", "Palace"]
+    assert sights.other_names[0] == "Traders' Hall"
