@@ -54,7 +54,7 @@ def test_classify_finishes_the_rest_and_exits_1_for_a_broken_photo(recs, tmp_pat
 def test_the_report_holds_every_photo_and_place(recs, tmp_path):
     done = recs("images", "--user", "ana", "--report", tmp_path / "ana.html", "--json")
     page = (tmp_path / "ana.html").read_text()
-    assert page.count("<img ") == 10
+    assert page.count("<img ") == 10 + 3 * len(done.rows)
     assert all(row["name"] in page for row in done.rows)
 
 

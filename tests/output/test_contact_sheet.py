@@ -2,7 +2,7 @@
 
 from html.parser import HTMLParser
 
-from recs_cli.core.report import Report
+from recs_cli.core.report import Report, Section
 from recs_cli.output.contact_sheet import contact_sheet
 
 HOSTILE = '"><script>alert(1)</script>'
@@ -24,17 +24,19 @@ class Page(HTMLParser):
 def page(text, rows):
     report = Report("images", {"name": text, "simulated": True}, {}, results=rows, title=text)
     report.notes, report.caption = [text], text
-    return Page(contact_sheet(report, {text: 3}, {text: [(text, 0.87, b"jpeg")]}))
+    report.details = [Section("been_there", "", [{"name": text}])] if rows else []
+    tiles = {text: [(text, 0.87, b"jpeg")]}
+    return Page(contact_sheet(report, {text: 3}, tiles, tiles))
 
 
 def test_users_text_stays_text():
     row = {"rank": 1, "budget_text": "$60"} | dict.fromkeys(
-        ("name", "country", "picked_for", "best_months"), HOSTILE
+        ("id", "description", "name", "country", "picked_for", "best_months"), HOSTILE
     )
     found = page(HOSTILE, [row])
     assert "script" not in [tag for tag, _ in found.tags]
-    assert found.text.count(HOSTILE) == 10
-    assert [attrs["alt"] for tag, attrs in found.tags if tag == "img"] == [HOSTILE]
+    assert found.text.count(HOSTILE) == 12
+    assert [attrs["alt"] for tag, attrs in found.tags if tag == "img"] == [HOSTILE] * 2
 
 
 def test_it_loads_nothing_from_elsewhere():

@@ -29,7 +29,7 @@ def test_nested_photos_come_in_natural_order_and_other_files_are_counted(tmp_pat
     touch(tmp_path, *reversed(photos), *clutter, "IMG_2.MOV", "IMG_3.mov", "IMG_10.JPG.xmp")
     folder = find_photos(tmp_path)
     assert listed(folder) == photos
-    assert folder.notes == [f"Passed over 3 other files in {tmp_path}: 2 .mov, 1 .xmp."]
+    assert folder.notes == [f"Passed over 2 other files in {tmp_path}: 2 .mov."]
 
 
 def test_links_are_followed_but_not_round_a_loop_nor_into_a_pipe(tmp_path):
