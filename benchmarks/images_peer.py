@@ -1,6 +1,6 @@
 """The same jobs in plain Pillow, transformers and torch. The other images benchmarks run this.
 
-It needs torch, transformers, pillow and scikit-learn, and not recs.
+It needs torch, transformers, sentencepiece, protobuf, pillow and scikit-learn, and not recs.
 """
 
 import re
@@ -14,31 +14,35 @@ from safetensors.torch import load_file
 from transformers import (
     AutoImageProcessor,
     AutoModel,
-    AutoModelForImageClassification,
+    AutoTokenizer,
     ResNetConfig,
     ResNetForImageClassification,
+    SiglipVisionModel,
 )
 
 DINOV2 = "facebook/dinov2-small"
-RESNET50 = "microsoft/resnet-50"  # transformers' copy of the ResNet-50 that recs takes from timm
+SIGLIP = "google/siglip-base-patch16-224"
 BATCH = 8
+
+
+def decoded(path: Path) -> Image.Image:
+    image = Image.open(path)
+    image.draft("RGB", (224, 224))
+    return ImageOps.exif_transpose(image).convert("RGB")
 
 
 def outputs(name: str, model: torch.nn.Module, paths: list[Path]) -> list:
     processor = AutoImageProcessor.from_pretrained(name)
-    results = []
-    for at in range(0, len(paths), BATCH):
-        photos = [
-            ImageOps.exif_transpose(Image.open(p)).convert("RGB") for p in paths[at : at + BATCH]
-        ]
-        results.append(model(**processor(photos, return_tensors="pt")))
-    return results
+    batches = (list(map(decoded, paths[at : at + BATCH])) for at in range(0, len(paths), BATCH))
+    return [model(**processor(photos, return_tensors="pt")) for photos in batches]
 
 
-def imagenet(album: str) -> None:
-    model = AutoModelForImageClassification.from_pretrained(RESNET50)
-    for batch in outputs(RESNET50, model, sorted(Path(album).glob("*.jpg"))):
-        print(*batch.logits.argmax(1).tolist(), sep="\n")
+def siglip(album: str, texts: str) -> None:
+    """Like recs, it loads only the image half, and compares with saved vectors of texts."""
+    vectors = torch.from_numpy(np.load(texts)["vectors"]).float()
+    model = SiglipVisionModel.from_pretrained(SIGLIP)
+    for batch in outputs(SIGLIP, model, sorted(Path(album).glob("*.jpg"))):
+        print(*(batch.pooler_output @ vectors.T).argmax(1).tolist(), sep="\n")
 
 
 def embedding(album: str, gallery: str) -> None:
@@ -73,9 +77,13 @@ def timm_resnet(file: str, config: ResNetConfig) -> torch.nn.Module:
     return model.eval()
 
 
-def references(folder: str, revision: str, resnet18: str, resnet50: str) -> None:
-    """Each network's output for the pixels in `folder`, saved there."""
-    pixels = torch.from_numpy(np.load(Path(folder, "pixels.npy")))
+def references(folder: str, revision: str, resnet18: str, *texts: str) -> None:
+    """Each network's output for the pixels in `folder` and for the texts, saved there."""
+    photos = torch.from_numpy(np.load(Path(folder, "photos.npy"))).permute(0, 3, 1, 2) / 255
+    mean, spread = torch.tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])[:, :, None, None]
+    pixels, joint = (photos - mean) / spread, AutoModel.from_pretrained(SIGLIP)
+    tokenizer = AutoTokenizer.from_pretrained(SIGLIP)
+    tokens = tokenizer(list(texts), padding="max_length", truncation=True, return_tensors="pt")
     small = ResNetConfig(
         layer_type="basic", depths=[2] * 4, hidden_sizes=[64, 128, 256, 512], num_labels=1000
     )
@@ -83,11 +91,12 @@ def references(folder: str, revision: str, resnet18: str, resnet50: str) -> None
         Path(folder, "references.npz"),
         embedding=AutoModel.from_pretrained(DINOV2, revision=revision)(pixels).last_hidden_state,
         conv=timm_resnet(resnet18, small)(pixels, output_hidden_states=True).hidden_states[3],
-        imagenet=timm_resnet(resnet50, ResNetConfig(num_labels=1000))(pixels).logits,
+        siglip=joint.vision_model(2 * photos - 1).pooler_output,
+        text=joint.text_model(tokens.input_ids).pooler_output,
     )
 
 
 if __name__ == "__main__":
-    jobs = {job.__name__: job for job in (imagenet, embedding, references)}
+    jobs = {job.__name__: job for job in (siglip, embedding, references)}
     with torch.inference_mode():
         jobs[sys.argv[1]](*sys.argv[2:])

@@ -1,6 +1,8 @@
 """Accuracy of `recs images` on public photo sets: the tables of docs/images.md.
 
-    python benchmarks/images_quality.py PHOTOS [--only galleries,transfer,albums,built-in,other,tca]
+    python benchmarks/images_quality.py PHOTOS [--only TABLE,...]
+
+The tables are galleries, transfer, albums, built-in, landmarks, other and tca.
 
 PHOTOS holds intel6, scene8 and wonders7 (each <train|test>/<class>/*.jpg), indoor/<room>/*.jpg
 and office_caltech_surf/*.mat. The first run computes every photo's features; later ones reuse them.
@@ -29,6 +31,15 @@ BUILT_IN = {
     "nature": ["intel6/test/forest", "scene8/test/forest"],
     "city": ["intel6/test/street", "scene8/test/street", "scene8/test/inside_city"],
     "historic": ["wonders7/test"],
+}
+LANDMARKS = {
+    "chichen_itza": "Mérida",
+    "christ_the_redeemer_statue": "Rio de Janeiro",
+    "machu_picchu": "Machu Picchu",
+    "petra": "Petra",
+    "taj_mahal": "Agra",
+    "the_great_wall_of_china": "Beijing",
+    "the_roman_colosseum": "Rome",
 }
 SURF_DIMENSIONS = 30  # of the projection, for these 800-bin histograms
 Rows = list[dict[str, object]]
@@ -124,6 +135,31 @@ def built_in(root: Path) -> Rows:
     return [recalls | {"mean": float(np.mean(list(recalls.values())))}]
 
 
+def landmarks(root: Path) -> Rows:
+    """Each test photo of wonders7 as an album by itself, then each landmark's as one album."""
+    keeping = images.Settings.load({"places.visited_km": 0, "looks.country_penalty": 0}, k=3)
+    rows: Rows = []
+    for folder, place in LANDMARKS.items():
+        album = root / "wonders7/test" / folder
+        lists = [
+            [row["name"] for row in images.recommend(keeping, photo).results]
+            for photo in sorted(album.iterdir())
+        ]
+        report = images.recommend(images.Settings.load(), album)
+        been = next(each.rows for each in report.details if each.key == "been_there")
+        rows.append(
+            {
+                "landmark": folder,
+                "photos": len(lists),
+                "first": sum(names[:1] == [place] for names in lists),
+                "in the top 3": sum(place in names for names in lists),
+                "been there": ", ".join(row["name"] for row in been),
+                "places": ", ".join(row["name"] for row in report.results),
+            }
+        )
+    return rows
+
+
 def other(root: Path) -> Rows:
     """The share of photos that get the style `other`."""
     rows: Rows = []
@@ -165,7 +201,7 @@ def tca(root: Path) -> Rows:
 def main() -> None:
     tables = {
         table.__name__.replace("_", "-"): table
-        for table in (galleries, transfer, albums, built_in, other, tca)
+        for table in (galleries, transfer, albums, built_in, landmarks, other, tca)
     }
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("photos", type=Path)

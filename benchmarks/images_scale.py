@@ -1,8 +1,8 @@
 """A large album: cores kept busy, peak memory, a repeated run and one more photo.
 
-    python benchmarks/images_scale.py [--photos 5000] [--features imagenet]
+    python benchmarks/images_scale.py [--photos 5000] [--features siglip] [--all-photos]
 
-The photos are 800 by 600 pixels. Features other than imagenet use the sample's gallery.
+The photos are 800 by 600 pixels. Features other than siglip use the sample's gallery.
 """
 
 import argparse
@@ -22,10 +22,12 @@ def cpu_seconds() -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--photos", type=int, default=5000)
-    parser.add_argument("--features", default="imagenet")
+    parser.add_argument("--features", default="siglip")
+    parser.add_argument("--all-photos", action="store_true")
     arguments = parser.parse_args()
     options = ["--features", arguments.features, "--json"]
-    options += [] if arguments.features == "imagenet" else ["--gallery", SAMPLE / "gallery"]
+    options += [] if arguments.features == "siglip" else ["--gallery", SAMPLE / "gallery"]
+    options += ["--all-photos"] if arguments.all_photos else []
     rows = []
     with TemporaryDirectory() as scratch:
         cache = {"RECS_CACHE_DIR": f"{scratch}/cache"}

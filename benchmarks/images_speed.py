@@ -29,7 +29,7 @@ def main() -> None:
         write_album(first, 1, (400, 300))
         cache = {"RECS_CACHE_DIR": f"{scratch}/cache"}
         for job, ours, theirs in (
-            ("imagenet", [], []),
+            ("siglip", [], [SAMPLE / "text_vectors.npz"]),
             ("embedding", ["--gallery", gallery, "--features", "embedding"], [gallery]),
         ):
             # Both download their weights now. The gallery is then replaced, so both read it.

@@ -12,8 +12,8 @@ gallery: null       # a folder for each of your own styles; null uses the built-
 labelled: null      # a few of your own photos, in a folder for each style
 peers: null         # other travellers, a folder for each
 
-# sift, conv or embedding with a gallery; imagenet without one. null is imagenet without a
-# gallery, sift on the sample, conv for the paper's method and embedding otherwise.
+# sift, conv, embedding or siglip. null is siglip without a gallery, which nothing else can do
+# without; with one, sift on the sample, conv for the paper's method and embedding otherwise.
 features: null
 # none, mmd, cdsvm or mmd+cdsvm. auto is mmd+cdsvm for the paper's method. Otherwise it uses
 # labelled photos when there are some, and aligns each style when `align` finds that safe.
@@ -22,8 +22,9 @@ adapt: auto
 max_megapixels: 120 # larger photos are refused unread; a JPEG may be twice this
 
 # Each `model` is a name on the Hugging Face hub, or a folder that holds model.safetensors.
-imagenet:
-  model: timm/resnet50.a1_in1k  # gives the built-in styles
+siglip:
+  model: google/siglip-base-patch16-224  # matches photos with the styles' and the places' texts
+  quantise: true    # 8-bit weights for photos: nearly twice as fast
 embedding:
   model: facebook/dinov2-small  # in transformers' layout
   quantise: true    # 8-bit weights: about twice as fast
@@ -68,9 +69,39 @@ align:
 # the cut. null leaves a cut off. A small or loose gallery lowers the cut by itself.
 other:
   neighbours: 5     # nearest gallery photos
+  siglip: 0.6
   embedding: 0.38
   conv: null
   sift: null
+
+# Photos of an album count once if their layouts and their features are both this alike.
+bursts:
+  layout: 0.9       # the correlation of their colours on a grid of 4 by 4
+  siglip: 0.93      # the cosine of their features; with null, only exact copies and edits
+  embedding: 0.93
+  conv: null
+  sift: null
+
+# Without a gallery, a large album is sampled. The sample doubles until the list stays the same.
+sampling:
+  all_photos: false # read every photo instead
+  first: 150        # photos in the first sample; an album of up to twice this is read whole
+  most: 1200        # photos in the last
+
+# How places are matched with photos, without a gallery. All are on the scale of the cosine.
+looks:
+  tolerance: 0.02   # a photo's vote for a place falls to 37% this far behind its best place
+  theme_bonus: 0.02 # for a place whose main categories hold the photo's style and theme
+  other_name_discount: 0.01  # when it is one of the place's other names that the photo is like
+  country_penalty: 0.005  # times the square of the places that a country has on the list already
+
+# When a photo without a position was plainly taken in the place that it is most like.
+been:
+  similarity: 0.085 # the least cosine between them; 1 recognises no place
+  lead: 0.01        # the least lead over the second place
+  crowd_lead: 0.04  # and over the tenth
+  evidence: 0.035   # what the leads of a place's photos must add up to
+  share: 0.2        # and their least share of the photos that are most like that place
 
 travellers:
   neighbours: 3     # the most similar travellers who have a say
@@ -82,6 +113,7 @@ places:
   passport: null    # whose visas to show, as a country code
   near: null        # rank places closer to this one, or to LAT,LON, higher
   diverse: false    # spread the list over countries and regions
+  include_advisories: false  # also list places that governments advise against
   month: []         # only places that are good in one of these months
   min_budget: null  # dollars a day, at least
   max_budget: null  # dollars a day, at most
@@ -92,6 +124,10 @@ places:
   visa_free: false  # only places that the passport enters without a visa
   visa: []          # only these kinds of entry
   visited_km: 50    # skip places this close to where a photo was taken; 0 keeps them
+
+# Themes of your own beside the built-in ones, each with a phrase, as in
+# `lighthouses: a lighthouse on a cliff`.
+phrases: {}
 
 # The destination categories that a folder's name stands for, where it is not one itself.
 categories:

@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 
 app = group("images")
 
-_FEATURES = ("sift", "conv", "embedding", "imagenet")
+_FEATURES = ("sift", "conv", "embedding", "siglip")
 _ADAPT = ("auto", "none", "mmd", "cdsvm", "mmd+cdsvm")
-_FEATURES_HELP = "With a gallery: sift, conv or embedding (the default)."
+_FEATURES_HELP = "With a gallery: sift, conv, embedding (the default) or siglip."
 _ADAPT_HELP = f"Domain adaptation: {', '.join(_ADAPT)}."
 _PLACES_ONLY = "No effect here: it chooses places."
 # The options of `evaluate` that only one task reads.
@@ -47,6 +47,7 @@ _PLACES = (
         if flag.option != "--category"  # the photos choose those
     ),
     Flag("--places", "places.data", "Recommend from your own table of places.", str, "FILE"),
+    Flag("--all-photos", "sampling.all_photos", "Read all of a large album, not a sample.", bool),
 )
 User = Annotated[
     str | None,
@@ -74,7 +75,7 @@ def images(
     ] = None,
     user: User = None,
 ) -> "Report":
-    """Recommend places from the styles of your photos, which never leave this machine."""
+    """Recommend places that look like your photos, which never leave this machine."""
     if not album and not user:
         raise NoQuery("Name a folder of photos with --album DIR, or a traveller with --user.")
     from recs_cli import images
@@ -177,6 +178,10 @@ def _with_contact_sheet(run: "Run", settings: "Settings", report: "PhotoReport")
     if path := run.typed("--report"):
         from recs_cli.output.contact_sheet import contact_sheet
 
-        counts = {style: len(photos) for style, photos in report.photos.items()}
-        run.also_write(path, lambda _: contact_sheet(report, counts, report.thumbnails(settings)))
+        def page(_: "Report") -> str:
+            counts = {style: len(photos) for style, photos in report.photos.items()}
+            tiles, behind = report.thumbnails(settings), report.place_thumbnails(settings)
+            return contact_sheet(report.for_sharing(), counts, tiles, behind)
+
+        run.also_write(path, page)
     return report

@@ -62,5 +62,9 @@ CHANGES: dict[str, dict[str, Change]] = {
     },
     "routes": {},
     "destinations": {},
-    "images": {},
+    "images": {
+        "imagenet.model": Retired("timm/resnet50.a1_in1k", "siglip.model gives the styles now."),
+        "features": RenamedValues({"imagenet": "siglip"}),
+        "evaluate.features": RenamedValues({"imagenet": "siglip"}),
+    },
 }

@@ -5,7 +5,7 @@
 """
 
 from recs_cli.images.api import classify, evaluate, recommend
-from recs_cli.images.queries.album import PhotoReport
+from recs_cli.images.queries.photo_report import PhotoReport
 from recs_cli.images.settings import Settings
 
 __all__ = ["PhotoReport", "Settings", "classify", "evaluate", "recommend"]

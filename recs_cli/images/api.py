@@ -7,13 +7,12 @@ from pathlib import Path
 from recs_cli.core.evaluation.experiment import run_experiment
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Report
-from recs_cli.core.text import counted
 from recs_cli.images.evaluation.plan import plan
-from recs_cli.images.features.describe import problem_notes
-from recs_cli.images.queries.album import PhotoReport, open_album
+from recs_cli.images.queries.album import classify_album, find_album
 from recs_cli.images.queries.classification import styles_report
-from recs_cli.images.queries.places import add_places, place_settings
-from recs_cli.images.queries.profile import add_profile
+from recs_cli.images.queries.photo_report import PhotoReport
+from recs_cli.images.queries.places import place_settings
+from recs_cli.images.queries.recommendation import places_report
 from recs_cli.images.settings import Settings
 
 
@@ -23,7 +22,7 @@ def recommend(
     user: str | None = None,
     progress: Progress = silent,
 ) -> PhotoReport:
-    """Recommend places from the styles of someone's photos.
+    """Recommend places that look like someone's photos or, with a gallery, that suit their styles.
 
     Args:
         settings: The method, the gallery, the peers and the filters on places.
@@ -32,8 +31,9 @@ def recommend(
         progress: Told how far downloads and the reading of photos are.
 
     Returns:
-        A row for each place, best first. `details` holds the style profile and the similar
-        travellers, and `notes` names the photos that were skipped.
+        A row for each place, best first. `details` holds the style profile, the similar
+        travellers, the places that the photos were taken in and the `recs routes` command for
+        the first place. `notes` names the photos that were skipped.
 
     Raises:
         UsageError: If both or neither of `album` and `user` are given, the traveller is unknown,
@@ -42,15 +42,8 @@ def recommend(
     """
     settings = settings.change({"k": settings.k or settings.default_k})
     places = place_settings(settings)  # checked before the long work
-    opened = open_album(settings, [album] if album else [], user, "albums", progress)
-    report = opened.report("images")
-    report.title = f"Places for {opened.name}" if user else "Places for your photos"
-    report.notes += problem_notes(opened.styled.features.problems)
-    if copies := len(opened.rows) - len(opened.distinct):
-        report.notes.append(f"Left out {counted(copies, 'exact copy', 'exact copies')} of photos.")
-    interests = add_profile(report, opened)
-    add_places(report, opened, interests, places, progress)
-    return report
+    files = find_album(settings, [album] if album else [], user, "albums")
+    return places_report(files, places, progress)
 
 
 def classify(
@@ -68,15 +61,16 @@ def classify(
         progress: Told how far downloads and the reading of photos are.
 
     Returns:
-        A row for each usable photo, with `path`, `style` and `confidence`. `failures` names the
-        photos and paths that could not be read.
+        A row for each usable photo, with `path`, `style` and `confidence`, and without a gallery
+        the finer `theme`. `failures` names the photos and paths that could not be read.
 
     Raises:
         UsageError: If both or neither of `paths` and `user` are given, the traveller is unknown,
             or the settings need a folder that is not given.
         DataError: If no photo is usable, a gallery is missing, or a network can't be loaded.
     """
-    return styles_report(open_album(settings, paths, user, "gallery", progress))
+    files = find_album(settings, paths, user, "gallery")
+    return styles_report(classify_album(files, files.photos, progress))
 
 
 def evaluate(settings: Settings, progress: Progress = silent) -> Report:

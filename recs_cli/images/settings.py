@@ -15,12 +15,13 @@ from recs_cli.core.settings import (
     Share,
 )
 
-FeatureKind = Literal["sift", "conv", "embedding", "imagenet"]
+FeatureKind = Literal["sift", "conv", "embedding", "siglip"]
 Adaptation = Literal["auto", "none", "mmd", "cdsvm", "mmd+cdsvm"]
 
 
-class Imagenet(Block, frozen=True):
+class Siglip(Block, frozen=True):
     model: str
+    quantise: bool
 
 
 class Embedding(Block, frozen=True):
@@ -81,9 +82,39 @@ class Align(Block, frozen=True):
 
 class Other(Block, frozen=True):
     neighbours: PositiveInt
+    siglip: Share | None
     embedding: Share | None
     conv: Share | None
     sift: Share | None
+
+
+class Bursts(Block, frozen=True):
+    layout: Share
+    siglip: Share | None
+    embedding: Share | None
+    conv: Share | None
+    sift: Share | None
+
+
+class Sampling(Block, frozen=True):
+    all_photos: bool
+    first: PositiveInt
+    most: PositiveInt
+
+
+class Looks(Block, frozen=True):
+    tolerance: Annotated[float, Meta(ge=0.002, le=1)]
+    theme_bonus: NonNegative
+    other_name_discount: NonNegative
+    country_penalty: NonNegative
+
+
+class Been(Block, frozen=True):
+    similarity: Share
+    lead: Share
+    crowd_lead: Share
+    evidence: NonNegative
+    share: Share
 
 
 class Travellers(Block, frozen=True):
@@ -96,6 +127,7 @@ class Places(Block, frozen=True):
     passport: str | None
     near: str | None
     diverse: bool
+    include_advisories: bool
     month: list[str]
     min_budget: NonNegative | None
     max_budget: NonNegative | None
@@ -130,7 +162,7 @@ class Settings(settings.Settings, frozen=True):
     features: FeatureKind | None
     adapt: Adaptation
     max_megapixels: Positive
-    imagenet: Imagenet
+    siglip: Siglip
     embedding: Embedding
     conv: Conv
     sift: Sift
@@ -139,7 +171,12 @@ class Settings(settings.Settings, frozen=True):
     cdsvm: Cdsvm
     align: Align
     other: Other
+    bursts: Bursts
+    sampling: Sampling
+    looks: Looks
+    been: Been
     travellers: Travellers
     places: Places
+    phrases: dict[str, str]
     categories: dict[str, list[str]]
     evaluate: ImagesEvaluation

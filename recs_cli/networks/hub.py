@@ -28,9 +28,9 @@ def download(model: str, file: str, revision: str, advice: str, progress: Progre
     import huggingface_hub as hub
     from tqdm import tqdm
 
-    from recs_cli.storage.downloads import failure_cause, with_retries
+    from recs_cli.storage.downloads import with_retries
 
-    label = f"Downloading {model}"
+    label = ""
 
     class Bar(tqdm):
         """Hands the client's progress to ours, and draws nothing itself."""
@@ -41,33 +41,39 @@ def download(model: str, file: str, revision: str, advice: str, progress: Progre
         def close(self) -> None:
             self.disable = True
 
-    try:
+    with reporting(model, advice):
         if isinstance(held := hub.try_to_load_from_cache(model, file, revision=revision), str):
             return held
-        with _quiet_client():
-            # Offline, this fails at once, where the download would retry for half a minute.
-            url = hub.hf_hub_url(model, file, revision=revision)
-            size = with_retries(lambda: hub.get_hf_file_metadata(url)).size
-            label += f" ({max(size / 1e6, 1):.0f} MB, once)" if size else ""
-            progress(label, 0, size)
-            path = with_retries(
-                lambda: hub.hf_hub_download(model, file, revision=revision, tqdm_class=Bar)
-            )
-    except Exception as error:  # its HTTP client's errors come through unwrapped
-        raise DataError(
-            f"Cannot download {model} from the Hugging Face hub ({failure_cause(error)}). {advice}"
-        ) from error
+        # Offline, this fails at once, where the download would retry for half a minute.
+        url = hub.hf_hub_url(model, file, revision=revision)
+        size = with_retries(lambda: hub.get_hf_file_metadata(url)).size
+        label = download_label(model, size)
+        progress(label, 0, size)
+        path = with_retries(
+            lambda: hub.hf_hub_download(model, file, revision=revision, tqdm_class=Bar)
+        )
     progress(label, 1, 1)
     return str(path)
 
 
+def download_label(model: str, size: int | None) -> str:
+    """What the user is told before `size` bytes are downloaded."""
+    return f"Downloading {model}" + (f" ({max(size / 1e6, 1):.0f} MB, once)" if size else "")
+
+
 @contextmanager
-def _quiet_client() -> Iterator[None]:
-    """Hide the client's warnings for one download, then give its logger back as it was."""
+def reporting(model: str, advice: str) -> Iterator[None]:
+    """Hide the client's warnings for one download, and turn its failure into a DataError."""
+    from recs_cli.storage.downloads import failure_cause
+
     logger = logging.getLogger("huggingface_hub")
     level = logger.level
     logger.setLevel(logging.ERROR)
     try:
         yield
+    except Exception as error:  # its HTTP client's errors come through unwrapped
+        raise DataError(
+            f"Cannot download {model} from the Hugging Face hub ({failure_cause(error)}). {advice}"
+        ) from error
     finally:
         logger.setLevel(level)

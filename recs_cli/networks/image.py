@@ -1,4 +1,4 @@
-"""Runs a network on one square picture, scaled as networks trained on ImageNet expect."""
+"""Runs a network on one square picture, with its colours scaled as in its training."""
 
 from typing import TYPE_CHECKING
 
@@ -11,14 +11,17 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 SIDE = 224  # pixels each way, unless a graph fixes another size
-_IMAGENET_MEAN = np.array([0.485, 0.456, 0.406], np.float32) * 255
-_IMAGENET_SPREAD = np.array([0.229, 0.224, 0.225], np.float32) * 255
+# The mean and the spread of red, green and blue, from 0 to 1.
+Scaling = tuple[tuple[float, ...], tuple[float, ...]]
+IMAGENET_SCALING: Scaling = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+SIGLIP_SCALING: Scaling = (0.5, 0.5, 0.5), (0.5, 0.5, 0.5)
 
 
 class ImageEncoder:
     """A network whose first input is a picture of the shape (1, 3, side, side)."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, scaling: Scaling) -> None:
+        self._mean, self._spread = np.array(scaling, np.float32) * 255
         self._session = session
         self._input, self.shape = next(iter(session.inputs.items()), ("", []))
         self.side = self.shape[-1] if self.shape and isinstance(self.shape[-1], int) else SIDE
@@ -30,5 +33,5 @@ class ImageEncoder:
 
     def encode(self, square: "Image | NDArray") -> NDArray:
         """The first output, as a batch of one, for RGB values from 0 to 255."""
-        pixels = (np.asarray(square, np.float32) - _IMAGENET_MEAN) / _IMAGENET_SPREAD
+        pixels = (np.asarray(square, np.float32) - self._mean) / self._spread
         return np.asarray(self._session.run({self._input: pixels.transpose(2, 0, 1)[None]})[0])

@@ -19,12 +19,15 @@ body { font: 15px/1.45 system-ui, sans-serif; max-width: 68rem; margin: 1.5rem a
 h1 { font-size: 1.5rem; margin: 0; }
 h2 { font-size: 1.1rem; margin: 1.4rem 0 .5rem; }
 p { margin: .3rem 0; }
-li p { margin: 0; font-size: .9rem; }
+li p { margin: .2rem 0 0; font-size: .9rem; }
 small, figcaption, .faint { color: var(--faint); font-weight: normal; }
 meter { width: 8rem; margin: 0 .5rem; }
 ol, .photos { display: grid; gap: .6rem; padding: 0; margin: 0; }
-ol { grid-template-columns: repeat(auto-fill, minmax(12rem, 1fr)); list-style: none; }
-ol li { border: 1px solid var(--line); border-radius: 6px; padding: .5rem .7rem; }
+ol { list-style: none; margin-bottom: .8rem; }
+ol li { border: 1px solid var(--line); border-radius: 6px; padding: .6rem .7rem; display: flex;
+  flex-wrap: wrap; gap: .5rem 1rem; }
+li > div { flex: 1 1 18rem; }
+li > .behind { flex: 0 1 21rem; display: grid; grid-template-columns: repeat(3, 1fr); gap: .4rem; }
 .photos { grid-template-columns: repeat(auto-fill, minmax(7.5rem, 1fr)); }
 figure { margin: 0; min-width: 0; }
 img { width: 100%; aspect-ratio: 1; border-radius: 6px; display: block; }
@@ -36,12 +39,24 @@ footer { margin-top: 1.5rem; border-top: 1px solid var(--line); }
 
 
 def contact_sheet(
-    report: Report, counts: Mapping[str, int], tiles: Mapping[str, Sequence[Tile]]
+    report: Report,
+    counts: Mapping[str, int],
+    tiles: Mapping[str, Sequence[Tile]],
+    behind: Mapping[str, Sequence[Tile]],
 ) -> str:
-    """The page for a report. Each style has `counts` photos, of which `tiles` are shown."""
+    """The page for a report.
+
+    Args:
+        report: Its places, if it has any, come first.
+        counts: How many photos each style has.
+        tiles: Those of each style that are shown.
+        behind: The photos that led to each place, by its id.
+    """
     total = sum(counts.values())
     simulated = " Simulated data." if report.data["simulated"] else ""
-    places = [row for row in report.collect() if "rank" in row]
+    places = [_place(row, behind.get(row["id"], ())) for row in report.collect() if "rank" in row]
+    details = {section.key: section.rows for section in report.details}
+    been = ", ".join(row["name"] for row in details.get("been_there", ()))
     return "\n".join(
         [
             '<!doctype html><html lang="en"><head><meta charset="utf-8">',
@@ -50,7 +65,12 @@ def contact_sheet(
             f"<title>{_text(report.title)}</title><style>{_STYLE}</style></head><body>",
             f"<h1>{_text(report.title)}</h1>",
             _faint([f"{counted(total, 'photo')}.{simulated}"]),
-            f"<h2>Places to go</h2><ol>{''.join(map(_place, places))}</ol>" if places else "",
+            f"<h2>Places to go</h2><ol>{''.join(places)}</ol>" if places else "",
+            f"<p>Been there: {_text(been)}</p>" if been else "",
+            *(
+                f"<p>Plan a day: <code>{_text(row['command'])}</code></p>"
+                for row in details.get("next", ())
+            ),
             *(_style(name, count, total, tiles[name]) for name, count in counts.items()),
             f"<footer>{_faint([report.caption, *report.notes, *report.failures])}</footer>",
             "</body></html>\n",
@@ -58,11 +78,14 @@ def contact_sheet(
     )
 
 
-def _place(row: Row) -> str:
+def _place(row: Row, tiles: Sequence[Tile]) -> str:
     budget = f"{row['budget_text']} a day" if row.get("budget_text") else ""
+    facts = [f"For {row.get('theme') or row['picked_for']}", budget, row.get("best_months")]
+    photos = "".join(f"<figure>{_image(name, jpeg)}</figure>" for name, _, jpeg in tiles)
     return (
-        f"<li><b>{row['rank']}. {_text(row['name'])}</b>{_faint([row.get('country')])}"
-        f"<p>For {_text(row['picked_for'])}</p>{_faint([budget, row.get('best_months')])}</li>"
+        f"<li><div><b>{row['rank']}. {_text(row['name'])}</b> "
+        f"<small>{_text(row.get('country'))}</small><p>{_text(row.get('description'))}</p>"
+        f'{_faint([" · ".join(filter(None, facts))])}</div><div class="behind">{photos}</div></li>'
     )
 
 
@@ -76,12 +99,15 @@ def _style(name: str, count: int, total: int, tiles: Sequence[Tile]) -> str:
 
 
 def _figure(photo: str, confidence: float, jpeg: bytes) -> str:
-    name = _text(photo)
     return (
-        f'<figure><img alt="{name}" title="{name}" '
-        f'src="data:image/jpeg;base64,{b64encode(jpeg).decode()}">'
-        f"<figcaption><bdi>{name}</bdi><span>{confidence:.0%}</span></figcaption></figure>"
+        f"<figure>{_image(photo, jpeg)}<figcaption><bdi>{_text(photo)}</bdi>"
+        f"<span>{confidence:.0%}</span></figcaption></figure>"
     )
+
+
+def _image(photo: str, jpeg: bytes) -> str:
+    name, data = _text(photo), b64encode(jpeg).decode()
+    return f'<img alt="{name}" title="{name}" src="data:image/jpeg;base64,{data}">'
 
 
 def _faint(lines: Iterable[str | None]) -> str:

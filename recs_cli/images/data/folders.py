@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.text import counted, first_few, fold, natural_key
+from recs_cli.images.data.companions import by_plain_name, is_hidden, is_spare, sidecar_of
 from recs_cli.storage.sources import existing, open_archive, stamp
 
 MOST_FILES = 500_000
@@ -16,8 +17,6 @@ _SUFFIXES = (
     *(".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".heic", ".heif", ".hif", ".avif"),
     *(".tif", ".tiff", ".bmp", ".gif"),
 )
-# What macOS, Windows and Synology keep beside photos: resource forks, bins and thumbnails.
-_CLUTTER = (".", "__MACOSX", "$RECYCLE.BIN", "@eaDir")
 
 
 class PhotoFile(NamedTuple):
@@ -26,7 +25,8 @@ class PhotoFile(NamedTuple):
     file: str  # absolute: the photo, or the zip that holds it
     member: str  # its name in that zip
     path: str  # as the user would write it
-    stamp: str  # changes whenever the file does
+    stamp: str  # changes whenever the file or its sidecar does
+    sidecar: str = ""  # the name of a file beside it that says where and when it was taken
 
 
 @dataclass
@@ -104,14 +104,13 @@ def find_photos(typed: str | Path, shown: str = "") -> Folder:
     root = existing(typed)
     name = os.path.normpath(shown or root)
     locked: list[OSError] = []
+    spare: set[str] = set()
     if root.is_dir():
-        files = _on_disk(root.resolve(), name, locked.append)
+        files = _on_disk(root.resolve(), name, locked.append, spare)
     elif root.suffix.lower() == ".zip":
-        files = _in_zip(root.resolve(), name)
+        files = _in_zip(root.resolve(), name, spare)
     else:
-        return Folder(
-            name, [([root.name], PhotoFile(str(root.resolve()), "", name, stamp(root.resolve())))]
-        )
+        return Folder(name, [([root.name], _photo_file(root.resolve(), name, ""))])
     folder, skipped = Folder(name, []), Counter[str]()
     for count, (parts, photo) in enumerate(files):
         if count == MOST_FILES:
@@ -124,9 +123,12 @@ def find_photos(typed: str | Path, shown: str = "") -> Folder:
     if locked:
         named = first_few(sorted(f"{error.filename} ({error.strerror})" for error in locked))
         folder.notes.append(f"Cannot read the folder {named}.")
+    if spare:
+        named = first_few(sorted(spare))
+        folder.notes.append(f"Passed over the bins and thumbnails in {name}: {named}.")
     if not folder.entries:
-        if locked:
-            raise DataError(folder.notes[0])
+        if locked or spare:
+            raise DataError(folder.notes[0] if locked else f"No photos. {folder.notes[0]}")
         found = f", only {kinds}" if skipped else ""
         raise DataError(f"{name} holds no photos (JPEG, PNG, WebP, HEIC, AVIF, TIFF){found}.")
     if skipped:
@@ -140,17 +142,28 @@ def find_photos(typed: str | Path, shown: str = "") -> Folder:
 _Files = Iterator[tuple[list[str], PhotoFile | None]]
 
 
-def _on_disk(root: Path, name: str, unreadable: Callable[[OSError], None]) -> _Files:
+def _on_disk(
+    root: Path, name: str, unreadable: Callable[[OSError], None], spare: set[str]
+) -> _Files:
     for place, folders, files in os.walk(root, onerror=unreadable, followlinks=True):
         here = Path(place)
         inside = list(here.relative_to(root).parts)
-        folders[:] = [f for f in folders if not f.startswith(_CLUTTER) and not _loops(here / f)]
-        for file in files:
-            if not file.startswith(_CLUTTER):
-                parts, path = [*inside, file], here / file
-                readable = is_photo(file) and path.is_file()  # not a dead link, nor a pipe
-                shown = os.sep.join([name, *parts])  # noqa: PTH118 (Path would drop a leading ./)
-                yield parts, PhotoFile(str(path), "", shown, stamp(path)) if readable else None
+        spare.update(filter(is_spare, folders))
+        folders[:] = [f for f in folders if not (is_hidden(f) or f in spare or _loops(here / f))]
+        files = [file for file in files if not is_hidden(file)]
+        sidecars = _sidecars(files)
+        for file in filter(is_photo, files):
+            parts, path = [*inside, file], here / file
+            shown = os.sep.join([name, *parts])  # noqa: PTH118 (Path would drop a leading ./)
+            readable = path.is_file()  # not a dead link, nor a pipe
+            yield parts, _photo_file(path, shown, sidecars.get(file, "")) if readable else None
+        yield from (([*inside, file], None) for file in _others(files, sidecars))
+
+
+def _photo_file(path: Path, shown: str, sidecar: str) -> PhotoFile:
+    if sidecar and (beside := path.with_name(sidecar)).is_file():
+        return PhotoFile(str(path), "", shown, stamp(path) + stamp(beside), sidecar)
+    return PhotoFile(str(path), "", shown, stamp(path))
 
 
 def _loops(folder: Path) -> bool:
@@ -161,22 +174,39 @@ def _loops(folder: Path) -> bool:
     return any(parent.resolve() == target for parent in folder.parents)
 
 
-def _in_zip(archive: Path, name: str) -> _Files:
+def _in_zip(archive: Path, name: str, spare: set[str]) -> _Files:
     with open_archive(archive, name) as opened:
         members = [member for member in opened.namelist() if not member.endswith("/")]
     paths = {member: list(PurePosixPath(member).parts) for member in members}
     paths = {
-        member: parts
-        for member, parts in paths.items()
-        if parts and not any(part.startswith(_CLUTTER) for part in parts)
+        member: parts for member, parts in paths.items() if parts and not any(map(is_hidden, parts))
     }
+    spare.update(part for parts in paths.values() for part in parts[:-1] if is_spare(part))
+    paths = {member: parts for member, parts in paths.items() if spare.isdisjoint(parts[:-1])}
     # Zipping a folder puts that folder inside the zip. Without subfolders, it is itself a style.
     photos = [parts for member, parts in paths.items() if is_photo(member)]
     wrapped = len({parts[0] for parts in photos}) == 1 and max(map(len, photos)) > 2
     version = stamp(archive)
+    by_folder: dict[str, dict[str, str]] = {}
     for member, parts in paths.items():
-        photo = PhotoFile(str(archive), member, f"{name}/{member}", f"{version}:{member}")
-        yield (parts[wrapped:], photo) if is_photo(member) else (parts, None)
+        by_folder.setdefault(member.rpartition("/")[0], {})[parts[-1]] = member
+    for files in by_folder.values():
+        sidecars = _sidecars(list(files))
+        for file, member in files.items():
+            if is_photo(file):
+                names = (f"{name}/{member}", f"{version}:{member}", sidecars.get(file, ""))
+                yield paths[member][wrapped:], PhotoFile(str(archive), member, *names)
+        yield from ((paths[files[file]], None) for file in _others(files, sidecars))
+
+
+def _sidecars(files: list[str]) -> dict[str, str]:
+    """The sidecar of each photo among one folder's files."""
+    beside = by_plain_name(file for file in files if not is_photo(file))
+    return {file: sidecar_of(file, beside) for file in files if beside and is_photo(file)}
+
+
+def _others(files: Iterable[str], sidecars: dict[str, str]) -> set[str]:
+    return {file for file in files if not is_photo(file)} - set(sidecars.values())
 
 
 def is_photo(name: str) -> bool:

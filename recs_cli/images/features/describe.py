@@ -26,6 +26,7 @@ class Features:
     vectors: NDArray
     digests: list[str]
     positions: list[tuple[float, float] | None]
+    layouts: list[bytes]
     problems: dict[PhotoFile, str]
 
     def require_usable(self) -> None:
@@ -72,11 +73,14 @@ class Describer:
         if settings.features == "embedding" and rows:
             weights = np.array([[1], [settings.embedding.patch_weight]], np.float32)
             vectors = unit(vectors) * (weights / np.linalg.norm(weights))
+        elif settings.features == "siglip":
+            vectors = unit(vectors)
         return Features(
             usable,
             vectors.reshape(len(rows), vectors.shape[1] * vectors.shape[2]),
             [record_of[photo].digest for photo in usable],
             [record_of[photo].position for photo in usable],
+            [record_of[photo].layout for photo in usable],
             {photo: record_of[photo].problem for photo in photos if record_of[photo].problem},
         )
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL.Image import Image
+from PIL.Image import Image, Resampling
 
 from recs_cli.images.data.folders import PhotoFile
 from recs_cli.images.features.recipe import Recipe, Record
@@ -13,6 +13,7 @@ from recs_cli.images.readers.photos import (
     UnusablePhotoError,
     read_photo,
     square,
+    squeezed,
 )
 from recs_cli.networks.image import SIDE
 from recs_cli.storage.memo import memoised
@@ -31,10 +32,15 @@ def _record(recipe: Recipe, file: PhotoFile) -> Record:
     side = recipe.network.load().side if recipe.network else SIDE
     try:
         photo = read_photo(file, side, recipe.max_megapixels)
-        values, heights = EXTRACTORS[recipe.kind](square(photo.image, side), recipe)
+        # SigLIP was trained on whole photos, squeezed to a square.
+        fit = squeezed if recipe.kind == "siglip" else square
+        values, heights = EXTRACTORS[recipe.kind](fit(photo.image, side), recipe)
     except UnusablePhotoError as error:
         return Record(problem=str(error), cacheable=not isinstance(error, TemporaryPhotoError))
-    return Record(digest=photo.digest, position=photo.position).with_values(values, heights)
+    layout = photo.image.resize((4, 4), Resampling.BOX).tobytes()
+    return Record(digest=photo.digest, position=photo.position, layout=layout).with_values(
+        values, heights
+    )
 
 
 def _sift(image: Image, recipe: Recipe) -> Extracted:
@@ -75,8 +81,8 @@ def _embedding(image: Image, recipe: Recipe) -> Extracted:
     return np.stack([tokens[0], tokens[1:].mean(axis=0)]).astype(np.float16), None
 
 
-def _imagenet(image: Image, recipe: Recipe) -> Extracted:
-    return _output(image, recipe)[None].astype(np.float16), None
+def _siglip(image: Image, recipe: Recipe) -> Extracted:
+    return _output(image, recipe).astype(np.float16), None
 
 
 def _output(image: Image, recipe: Recipe) -> NDArray:
@@ -84,4 +90,4 @@ def _output(image: Image, recipe: Recipe) -> NDArray:
     return np.asarray(recipe.network.load().encode(image)[0])
 
 
-EXTRACTORS = {"sift": _sift, "conv": _conv, "embedding": _embedding, "imagenet": _imagenet}
+EXTRACTORS = {"sift": _sift, "conv": _conv, "embedding": _embedding, "siglip": _siglip}

@@ -3,7 +3,6 @@
 import threading
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -12,19 +11,28 @@ from recs_cli.core.paths import user_path
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.text import first_few
 from recs_cli.networks.hub import download
-from recs_cli.networks.image import SIDE, ImageEncoder
+from recs_cli.networks.image import IMAGENET_SCALING, SIDE, SIGLIP_SCALING, ImageEncoder
 from recs_cli.networks.runtime import Session
+from recs_cli.networks.siglip import PhraseEncoder
+from recs_cli.networks.weights import WEIGHTS, download_part, read_weights
 from recs_cli.storage.cache import cached
 from recs_cli.storage.memo import latest
 from recs_cli.storage.sources import existing, stamp
 
-WEIGHTS = "model.safetensors"
+SIGLIP = "google/siglip-base-patch16-224"
 REVISIONS = {
     "timm/resnet18.a1_in1k": "491b427b45c94c7fb0e78b5474cc919aff584bbf",
-    "timm/resnet50.a1_in1k": "767268603ca0cb0bfe326fa87277f19c419566ef",
+    SIGLIP: "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
     "facebook/dinov2-small": "ed25f3a31f01632728cabb09d1542f84ab7b0056",
 }
 _LAYERS = ("layer1", "layer2", "layer3", "layer4")
+_TOKENIZER = "tokenizer.json"
+_IMAGE_HALF, _TEXT_HALF = "vision_model.", "text_model."  # how SigLIP's tensors' names start
+_LAYOUTS = {
+    "conv": "ResNet in timm's layout",
+    "embedding": "DINOv2 model",
+    "siglip": "SigLIP model",
+}
 _loading = threading.Lock()
 
 
@@ -59,13 +67,28 @@ class Network:
         with _loading:
             return latest(f"images/{self.kind} network", self, lambda: _encoder(self, progress))
 
+    def load_text_half(self, progress: Progress = silent) -> PhraseEncoder:
+        """The half of SigLIP that reads texts."""
+        session = _session(self, _TEXT_HALF, progress)
+        if Path(self.model).is_absolute():
+            return PhraseEncoder(session, str(existing(Path(self.model).with_name(_TOKENIZER))))
+        vocabulary = download(self.model, _TOKENIZER, self.version, _advice(self), progress)
+        return PhraseEncoder(session, vocabulary)
+
+
+def _session(network: Network, part: str, progress: Progress) -> Session:
+    def build() -> dict[str, object]:
+        return {"graph": np.frombuffer(_graph(network, part, progress), np.uint8)}
+
+    graph = cached("images/networks", [network, part], build)["graph"]
+    return Session(graph.tobytes(), network.model)
+
 
 def _encoder(network: Network, progress: Progress) -> ImageEncoder:
-    def build() -> dict[str, Any]:
-        return {"graph": np.frombuffer(_graph(network, progress), np.uint8)}
-
-    graph = cached("images/networks", network, build)["graph"].tobytes()
-    encoder = ImageEncoder(Session(graph, network.model))
+    part, scaling = "", IMAGENET_SCALING
+    if network.kind == "siglip":
+        part, scaling = _IMAGE_HALF, SIGLIP_SCALING
+    encoder = ImageEncoder(_session(network, part, progress), scaling)
     if network.model.lower().endswith(".onnx"):
         _check_shapes(encoder, network)
     return encoder
@@ -85,9 +108,8 @@ def _check_shapes(encoder: ImageEncoder, network: Network) -> None:
         )
 
 
-def _graph(network: Network, progress: Progress) -> bytes:
+def _graph(network: Network, part: str, progress: Progress) -> bytes:
     from safetensors import SafetensorError
-    from safetensors.numpy import load_file
 
     from recs_cli.networks import graphs
 
@@ -95,29 +117,38 @@ def _graph(network: Network, progress: Progress) -> bytes:
         return _own_graph(network)
     if network.kind == "conv" and network.layer not in _LAYERS:
         raise unknown_choice("conv.layer", network.layer, _LAYERS)
-    file = network.model
-    if not Path(file).is_absolute():
-        advice = (
-            f"Put its {WEIGHTS} in a local folder and add --set {network.kind}.model=FOLDER, "
-            "or use --features sift with a --gallery, which needs no download."
-        )
-        file = download(network.model, WEIGHTS, network.version, advice, progress)
+    file = _weights_file(network, part, progress)
     try:
-        weights = {name: array.astype(np.float32) for name, array in load_file(file).items()}
-        if network.kind == "imagenet" and (classes := len(weights["fc.bias"])) != 1000:
-            raise DataError(
-                f"imagenet.model needs ImageNet's 1,000 classes, and {file} has {classes:,}."
-            )
+        weights = read_weights(file, part)
+        if part == _TEXT_HALF:
+            return graphs.siglip_text(weights, network.quantise)
+        if part == _IMAGE_HALF:
+            return graphs.siglip_image(weights, SIDE, network.quantise)
         if network.kind == "embedding":
             return graphs.dinov2(weights, SIDE, network.quantise)
         return graphs.resnet(weights, SIDE, network.layer)
     except (SafetensorError, OSError, TypeError) as error:
         raise DataError(f"Cannot read the weights in {file}: {error}. Replace that file.") from None
     except KeyError as error:
-        wanted = "DINOv2 model" if network.kind == "embedding" else "ResNet in timm's layout"
         raise DataError(
-            f"{network.kind}.model needs a {wanted}, and {file} has no {error}."
+            f"{network.kind}.model needs a {_LAYOUTS[network.kind]}, and {file} has no {error}."
         ) from None
+
+
+def _weights_file(network: Network, part: str, progress: Progress) -> str:
+    if Path(network.model).is_absolute():
+        return network.model
+    if part:
+        return download_part(network.model, network.version, part, _advice(network), progress)
+    return download(network.model, WEIGHTS, network.version, _advice(network), progress)
+
+
+def _advice(network: Network) -> str:
+    files = f"{WEIGHTS} and {_TOKENIZER}" if network.kind == "siglip" else WEIGHTS
+    return (
+        f"Put its {files} in a local folder and add --set {network.kind}.model=FOLDER, "
+        "or use --features sift with a --gallery, which needs no download."
+    )
 
 
 def _own_graph(network: Network) -> bytes:

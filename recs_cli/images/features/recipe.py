@@ -22,6 +22,8 @@ EXTRACTION_CODE = (
     "networks/graphs",
     "networks/image",
     "networks/runtime",
+    "networks/siglip",
+    "networks/weights",
 )
 # Histograms are made from those records by these, so a change here reads no photo again.
 HISTOGRAM_CODE = ("images/features/visual_words", "core/maths/vectors")
@@ -44,8 +46,8 @@ class Recipe:
             network = Network.named(kind, settings.conv.model, settings.conv.layer)
         elif kind == "embedding":
             network = Network.named(kind, settings.embedding.model, "", settings.embedding.quantise)
-        elif kind == "imagenet":
-            network = Network.named(kind, settings.imagenet.model, "fc")
+        elif kind == "siglip":
+            network = Network.named(kind, settings.siglip.model, "", settings.siglip.quantise)
         return cls(kind, network, kind == "sift" and settings.sift.dense, settings.max_megapixels)
 
     @property
@@ -59,6 +61,8 @@ class Record(msgspec.Struct, frozen=True, array_like=True):
 
     digest: str = ""  # of the file's bytes, the same for every copy
     position: tuple[float, float] | None = None
+    layout: bytes = b""  # the mean colours of a grid of 4 by 4
+    taken: str = ""  # the date and time, as 2024-05-31T17:05:00, in the records of `moments`
     problem: str = ""
     cacheable: bool = True  # false where the problem may be gone next time
     data: bytes = b""  # rows of `width` numbers of the type `dtype`

@@ -1,28 +1,20 @@
-"""The built-in styles, read off an ImageNet classifier's logits. No training photos are needed."""
+"""The built-in styles: a photo gets that of the phrases which it is most like."""
 
 from dataclasses import dataclass, field
-from importlib.resources import files
-from typing import Any
 
 import numpy as np
-import yaml
 from numpy.typing import NDArray
 
-from recs_cli.core.maths.ranking import standardised
-from recs_cli.core.maths.vectors import blocks, softmax, squared_distances, unit
-from recs_cli.images.models.training import Training
-from recs_cli.storage.memo import memoised
+from recs_cli.core.maths.vectors import blocks, softmax, squared_distances
+from recs_cli.images.models.training import Prompts, Training
 
 OTHER = "other"
 STYLES = (
     *(OTHER, "beach", "mountain", "nature", "wildlife"),
     *("city", "historic", "art", "entertainment", "food"),
 )
-
-
-def style_probabilities(logits: NDArray) -> NDArray:
-    """A row for each photo and a column for each of `STYLES`. imagenet_styles.yaml explains how."""
-    return np.concatenate([_probabilities(block) for block in blocks(logits)])
+_SHARPNESS = 50  # from cosines to logits; soft enough for several phrases of a style to add up
+_REACH = 3  # how fast a labelled photo's correction fades with squared distance
 
 
 @dataclass(frozen=True)
@@ -33,62 +25,44 @@ class BuiltInModel:
     it, and leaves the others as they were.
     """
 
+    prompts: Prompts
     styles: int  # the built-in ones, then any that only labelled photos have
-    anchors: NDArray | None  # labelled photos x logits, standardised and at unit length
+    anchors: NDArray | None  # labelled photos x features
     corrections: NDArray | None  # labelled photos x styles: the regression's weights
     measures: dict[str, float] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
-    def score(self, logits: NDArray) -> NDArray:
+    def score(self, vectors: NDArray) -> NDArray:
         """Each photo's probability of each style."""
-        probabilities = np.pad(
-            style_probabilities(logits), ((0, 0), (0, self.styles - len(STYLES)))
-        )
+        phrases = softmax(_SHARPNESS * vectors @ self.prompts.vectors.T)
+        probabilities: NDArray = phrases @ np.eye(self.styles)[self.prompts.labels]
         if self.anchors is None:
             return probabilities
-        shifts = [_likeness(block, self.anchors) @ self.corrections for block in blocks(logits)]
+        shifts = [_likeness(block, self.anchors) @ self.corrections for block in blocks(vectors)]
         moved = np.maximum(probabilities + np.concatenate(shifts), 1e-9)
         return np.asarray(moved / moved.sum(axis=1, keepdims=True))
 
 
 def fit(training: Training) -> BuiltInModel:
     """Learn the corrections from the labelled photos, if there are any."""
-    uncorrected, labelled = BuiltInModel(training.styles, None, None), training.labelled
+    prompts, labelled = training.prompts, training.labelled
+    assert prompts
+    uncorrected = BuiltInModel(prompts, training.styles, None, None)
     if not labelled:
         return uncorrected
     errors = np.eye(training.styles)[labelled.labels] - uncorrected.score(labelled.vectors)
-    anchors = unit(standardised(labelled.vectors))
-    gram = _likeness(labelled.vectors, anchors) + 0.1 * np.eye(len(anchors))
-    return BuiltInModel(training.styles, anchors, np.linalg.solve(gram, errors))
+    gram = _likeness(labelled.vectors, labelled.vectors) + 0.1 * np.eye(len(errors))
+    return BuiltInModel(prompts, training.styles, labelled.vectors, np.linalg.solve(gram, errors))
 
 
-def _likeness(logits: NDArray, anchors: NDArray) -> NDArray:
-    return np.asarray(np.exp(-2 * squared_distances(unit(standardised(logits)), anchors)))
+def themes(prompts: Prompts, vectors: NDArray, styles: NDArray, names: list[str]) -> list[str]:
+    """Each photo's theme: that of the likeliest phrase of its style, if the style has any."""
+    cosines = np.where(styles[:, None] == prompts.labels, vectors @ prompts.vectors.T, -np.inf)
+    return [
+        prompts.themes[phrase] if prompts.labels[phrase] == style else names[style]
+        for style, phrase in zip(styles.tolist(), cosines.argmax(axis=1).tolist(), strict=True)
+    ]
 
 
-def _probabilities(logits: NDArray) -> NDArray:
-    table = _table()
-    classes, scores = softmax(logits), standardised(logits)
-    classes[classes < table["least_subject"]] = 0
-    subjects = np.zeros((len(logits), len(STYLES)))
-    for style, groups in table["subjects"].items():
-        subjects[:, STYLES.index(style)] = classes[:, _classes(groups)].sum(axis=1)
-    settings = np.full_like(subjects, -np.inf)
-    for style, setting in table["settings"].items():
-        typical, nearby = (
-            scores[:, _classes(setting[key])].mean(1) for key in ("typical", "nearby")
-        )
-        mixed = nearby + table["typical_share"] * (typical - nearby) + setting["offset"]
-        settings[:, STYLES.index(style)] = np.maximum(mixed, setting.get("floor", -np.inf))
-    rest = np.maximum(1 - subjects.sum(axis=1, keepdims=True), 1e-9)
-    return np.asarray(subjects + rest * softmax(table["sharpness"] * settings))
-
-
-@memoised
-def _table() -> Any:
-    return yaml.safe_load(files(__package__).joinpath("imagenet_styles.yaml").read_bytes())
-
-
-def _classes(groups: dict[str, str]) -> list[int]:
-    spans = [span.split("-") for text in groups.values() for span in text.split()]
-    return [index for span in spans for index in range(int(span[0]), int(span[-1]) + 1)]
+def _likeness(vectors: NDArray, anchors: NDArray) -> NDArray:
+    return np.asarray(np.exp(-_REACH * squared_distances(vectors, anchors)))

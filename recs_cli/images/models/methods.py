@@ -56,16 +56,16 @@ def resolve_choices(settings: Settings, sources: Sources) -> Settings:
     if not sources.gallery:
         if method.needs_gallery:
             raise UsageError(f"--method {settings.method} needs {_GALLERY}.")
-        if features not in (None, "imagenet"):
+        if features not in (None, "siglip"):
             raise UsageError(f"--features {features} needs {_GALLERY}.")
         if adapt not in ("auto", "none"):
             raise UsageError(f"--adapt {adapt} needs {_GALLERY}.")
-    elif features == "imagenet":
-        raise UsageError("--features imagenet gives the built-in styles. Leave out the gallery.")
+    elif settings.phrases:
+        raise UsageError("`phrases` adds to the built-in styles. Leave out the gallery.")
     if adapt == "cdsvm" and not sources.labelled:
         raise UsageError("--adapt cdsvm needs --labelled DIR: a few of your photos, by style.")
     if not sources.gallery:
-        features = "imagenet"
+        features = "siglip"
     elif not features:
         features = "sift" if sources.sample_gallery else method.features
     return settings.change(

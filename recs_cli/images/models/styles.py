@@ -15,6 +15,7 @@ from recs_cli.images.features.describe import Describer, Features, problem_notes
 from recs_cli.images.models import builtin
 from recs_cli.images.models.builtin import OTHER
 from recs_cli.images.models.methods import METHODS
+from recs_cli.images.models.prompts import load_prompts
 from recs_cli.images.models.training import Examples, Training
 from recs_cli.images.settings import Settings
 
@@ -27,6 +28,7 @@ class StyledPhotos:
     names: list[str]  # of the styles, `other` first
     styles: NDArray  # each photo's style, as a position in `names`
     nearest: NDArray  # each photo's likeliest style apart from `other`
+    themes: list[str]  # each photo's finer style; empty with a gallery
     confidence: NDArray  # the probability of each photo's style
     scores: dict[str, float]
     notes: list[str]
@@ -49,6 +51,7 @@ def assign_styles(
     if labelled and not gallery:
         labelled = labelled.renamed(lambda name: built_in_style(name, settings) or name)
     names = _style_names(gallery, labelled)
+    prompts = None if gallery else load_prompts(settings, progress)
     describer = Describer(list(gallery.of) if gallery else [], settings, progress)
     source = _examples(gallery, names, describer, notes)
     known = _examples(labelled, names, describer, notes)
@@ -59,16 +62,19 @@ def assign_styles(
     # Copies are classified once, and in an order that no file's name can change.
     digests, first, copy_of = np.unique(features.digests, return_index=True, return_inverse=True)
     target = features.vectors[first]
-    model = METHODS[settings.method].fit(Training(source, known, target, len(names)), settings)
+    training = Training(source, known, target, len(names), prompts)
+    model = METHODS[settings.method].fit(training, settings)
     probabilities = model.score(target)
     if known:  # a photo that the user labelled keeps its label
         _, rows, examples = np.intersect1d(digests, known.digests, return_indices=True)
         probabilities[rows] = np.eye(len(names))[known.labels[examples]]
+    styles = probabilities.argmax(axis=1)[copy_of]
     return StyledPhotos(
         features,
         names,
-        probabilities.argmax(axis=1)[copy_of],
+        styles,
         1 + probabilities[:, 1:].argmax(axis=1)[copy_of],
+        builtin.themes(prompts, features.vectors, styles, names) if prompts else [],
         probabilities.max(axis=1)[copy_of],
         model.measures,
         notes + model.notes,

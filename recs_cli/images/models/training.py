@@ -18,6 +18,15 @@ class Examples:
 
 
 @dataclass(frozen=True)
+class Prompts:
+    """Phrases that describe the built-in styles, in the space of the photos' vectors."""
+
+    vectors: NDArray  # phrases x features
+    labels: NDArray  # each phrase's style, as a position in the list of styles
+    themes: list[str]  # each phrase's theme
+
+
+@dataclass(frozen=True)
 class Training:
     """The input of a method's `fit`."""
 
@@ -25,6 +34,7 @@ class Training:
     labelled: Examples | None  # a few photos of the target domain
     target: NDArray  # the vectors to be classified, without labels, for a method to adapt to
     styles: int  # how many there are; the first is `other`
+    prompts: Prompts | None = None  # in place of a gallery
 
 
 class StyleModel(Model[NDArray], Protocol):

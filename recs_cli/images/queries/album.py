@@ -1,8 +1,8 @@
 """The photos that a query is about, classified together with the other travellers' albums."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -11,65 +11,54 @@ from numpy.typing import NDArray
 from recs_cli.core.errors import DataError, UsageError
 from recs_cli.core.names import Names
 from recs_cli.core.progress import Progress
-from recs_cli.core.report import Report, Row
+from recs_cli.core.report import Row
 from recs_cli.core.text import counted, first_few, printable
-from recs_cli.images.data.folders import Folder, Groups, PhotoFile, find_photos, is_photo, name_key
+from recs_cli.images.data.companions import edits_among
+from recs_cli.images.data.folders import Folder, PhotoFile, find_photos, is_photo, name_key
 from recs_cli.images.data.loading import Role, Sources, open_sources
 from recs_cli.images.features.describe import none_usable
+from recs_cli.images.features.recipe import Record
+from recs_cli.images.models import bursts
 from recs_cli.images.models.methods import METHODS, resolve_choices
 from recs_cli.images.models.styles import StyledPhotos, assign_styles
+from recs_cli.images.queries.photo_report import PhotoReport
 from recs_cli.images.settings import Settings
 
-MOST_TILES = 60  # thumbnails of each style on a contact sheet
-_NAMED = 3  # photos named behind each style and place
-
 
 @dataclass
-class PhotoReport(Report):
-    """A report with the photos behind it. `photos` holds them by style, the surest first."""
-
-    photos: dict[str, list[tuple[PhotoFile, float]]] = field(default_factory=dict)
-
-    def thumbnails(self, settings: Settings) -> dict[str, list[tuple[str, float, bytes]]]:
-        """The name, confidence and a small JPEG of each style's first photos."""
-        from recs_cli.core.parallel import run_jobs
-        from recs_cli.images.readers.photos import thumbnail
-
-        def tile(entry: tuple[PhotoFile, float]) -> tuple[str, float, bytes]:
-            photo, confidence = entry
-            return Path(photo.path).name, confidence, thumbnail(photo, settings.max_megapixels)
-
-        local = settings.change({"cluster": None})
-        return {
-            style: list(run_jobs(tile, entries[:MOST_TILES], local, threads=True))
-            for style, entries in self.photos.items()
-        }
-
-
-@dataclass
-class Album:
-    """The photos of a query, with their styles."""
+class AlbumFiles:
+    """The photos of a query, before any is read."""
 
     name: str
     query: Row
     settings: Settings  # with `features` and `adapt` decided
-    data: Row
-    styled: StyledPhotos  # of these photos and the peers'
-    rows: NDArray  # where the usable ones of these photos are in `styled`
-    distinct: NDArray  # the same, with one copy of each
-    problems: dict[PhotoFile, str]
+    sources: Sources
+    photos: list[PhotoFile]
+    paths: list[str]  # the files and folders that the user named, in any option
     misses: list[str]  # paths that gave no photos
-    peers: Groups | None
     notes: list[str]
 
-    def surest_photos(self, report: PhotoReport, styles: list[str]) -> str:
-        """The names of the photos that most surely have these styles, one of each in turn."""
-        lists = [report.photos.get(style, []) for style in styles]
-        taken = [each[turn][0] for turn in range(_NAMED) for each in lists if turn < len(each)]
-        return ", ".join(printable(self._relative_path(photo)) for photo in taken[:_NAMED])
 
-    def _relative_path(self, photo: PhotoFile) -> str:
-        return photo.path.partition(self.name + os.sep)[2] or Path(photo.path).name
+@dataclass
+class Album:
+    """The photos of a query, or a sample of them, with their styles."""
+
+    files: AlbumFiles
+    styled: StyledPhotos  # of these photos and the peers'
+    rows: NDArray  # where the usable ones of these photos are in `styled`
+    distinct: NDArray  # the same, with one photo of each shot
+    moments: Mapping[PhotoFile, Record]  # where and when each photo was taken, sampled or not
+    problems: dict[PhotoFile, str]
+
+    @property
+    def settings(self) -> Settings:
+        return self.files.settings
+
+    def names_of(self, photos: Sequence[PhotoFile]) -> str:
+        """The photos' paths inside the album, as one text."""
+        inside = self.files.name + os.sep
+        names = (photo.path.partition(inside)[2] or Path(photo.path).name for photo in photos)
+        return ", ".join(map(printable, names))
 
     def report(self, command: str) -> PhotoReport:
         """A report with all that the commands share: the data, the scores and the photos."""
@@ -88,24 +77,21 @@ class Album:
             by_style.setdefault(styled.names[styled.styles[row]], []).append(entry)
         return PhotoReport(
             command,
-            self.data,
+            self.files.sources.data(self.files.photos),
             self.settings.params(),
-            dict(self.query),
+            dict(self.files.query),
             results=[],
             scores={"photos": len(rows)} | {k: round(float(v), 4) for k, v in scores.items()},
-            notes=list(self.notes),
+            notes=[*self.files.notes, *styled.notes],
+            paths=self.files.paths,
             photos=by_style,
         )
 
 
-def open_album(
-    settings: Settings,
-    paths: Sequence[str | Path],
-    user: str | None,
-    default_role: Role,
-    progress: Progress,
-) -> Album:
-    """Classify the photos at `paths`, or those of the traveller `user`.
+def find_album(
+    settings: Settings, paths: Sequence[str | Path], user: str | None, default_role: Role
+) -> AlbumFiles:
+    """Find the photos at `paths`, or those of the traveller `user`.
 
     A data set without the usual subfolders is taken for `default_role`.
     """
@@ -121,31 +107,50 @@ def open_album(
     else:
         photos = list(dict.fromkeys(photo for folder in folders for photo in folder.photos))
         query = {"album": printable(name)}
-    peers = sources.albums
-    everyone = list(dict.fromkeys([*photos, *(peers.of if peers else ())]))
+    notes = [note for part in (*folders, sources.albums) if part for note in part.notes]
+    sample_note = METHODS[settings.method].sample_note
+    if sample_note and sources.sample_gallery and settings.features == "sift":
+        notes.append(sample_note)
+    options = ("data", "gallery", "labelled", "peers", "places.data")
+    typed = [*map(str, paths), *filter(None, map(settings.value, options))]
+    return AlbumFiles(name, query, settings, sources, photos, typed, misses, notes)
+
+
+def classify_album(
+    files: AlbumFiles,
+    photos: list[PhotoFile],
+    progress: Progress,
+    moments: Mapping[PhotoFile, Record] | None = None,
+) -> Album:
+    """Classify some or all of the files' photos, together with the other travellers'.
+
+    With `moments`, the photos are one person's album, in which each shot counts once.
+    """
+    sources, settings = files.sources, files.settings
+    everyone = list(dict.fromkeys([*photos, *(sources.albums.of if sources.albums else ())]))
     styled = assign_styles(everyone, sources.gallery, sources.labelled, settings, progress)
     problems = {photo: why for photo in photos if (why := styled.features.problems.get(photo))}
     if len(problems) == len(photos):
         raise none_usable(problems)
     rows = np.arange(len(photos) - len(problems))
-    distinct = np.sort(np.unique(styled.features.digests[: len(rows)], return_index=True)[1])
-    notes = [note for part in (*folders, peers) if part for note in part.notes] + styled.notes
-    sample_note = METHODS[settings.method].sample_note
-    if sample_note and sources.sample_gallery and settings.features == "sift":
-        notes.append(sample_note)
-    return Album(
-        name=name,
-        query=query,
-        settings=settings,
-        data=sources.data(photos),
-        styled=styled,
-        rows=rows,
-        distinct=distinct,
-        problems=problems,
-        misses=misses,
-        peers=peers,
-        notes=notes,
-    )
+    # In the order of their digests, so that no file's name decides which of a burst stays.
+    distinct = np.unique(styled.features.digests[: len(rows)], return_index=True)[1]
+    if moments:
+        distinct = _one_of_each_shot(styled, distinct, settings)
+    return Album(files, styled, rows, np.sort(distinct), moments or {}, problems)
+
+
+def _one_of_each_shot(styled: StyledPhotos, rows: NDArray, settings: Settings) -> NDArray:
+    paths = [styled.features.photos[row].path for row in rows]
+    edits = edits_among(paths)
+    rows = rows[[path not in edits for path in paths]]
+    least_cosine = settings.value(f"bursts.{settings.features}")
+    if least_cosine is None:
+        return rows
+    vectors = styled.features.vectors[rows]
+    layouts = np.array([list(styled.features.layouts[row]) for row in rows], np.float32)
+    kept = bursts.one_of_each(vectors, layouts, least_cosine, settings.bursts.layout)
+    return np.asarray(rows[kept])
 
 
 def _gather(paths: Sequence[str | Path]) -> tuple[list[Folder], list[str]]:

@@ -2,7 +2,8 @@
 
 from recs_cli.core.report import Column
 from recs_cli.core.text import counted, printable
-from recs_cli.images.queries.album import Album, PhotoReport
+from recs_cli.images.queries.album import Album
+from recs_cli.images.queries.photo_report import PhotoReport
 
 
 def styles_report(album: Album) -> PhotoReport:
@@ -18,6 +19,10 @@ def styles_report(album: Album) -> PhotoReport:
         for row in album.rows.tolist()
     ]
     report.columns = [Column("path"), Column("style"), Column("confidence", format="{:.0%}")]
+    if styled.themes:
+        for result, row in zip(report.results, album.rows.tolist(), strict=True):
+            result["theme"] = printable(styled.themes[row])
+        report.columns.insert(2, Column("theme"))
     report.failures = [f"{printable(photo.path)}: {why}." for photo, why in album.problems.items()]
-    report.failures += album.misses
+    report.failures += album.files.misses
     return report

@@ -4,13 +4,15 @@ import msgspec
 
 from recs_cli import destinations
 from recs_cli.core.progress import Progress
-from recs_cli.core.report import Column
+from recs_cli.core.report import Column, Report
 from recs_cli.core.text import first_few
 from recs_cli.images.data.categories import categories_of, mapping_option
-from recs_cli.images.queries.album import Album, PhotoReport
+from recs_cli.images.queries.album import Album
+from recs_cli.images.queries.photo_report import PhotoReport
 from recs_cli.images.settings import Settings
 
-_STEERING = ("data", "passport", "near", "diverse")  # the other keys of `places` are filters
+# The other keys of `places` are filters.
+_STEERING = ("data", "passport", "near", "diverse", "include_advisories")
 _READING = ("columns", "encoding", "separator", "decimal", "date_order", "sheet")
 _PHOTOS = Column("photos", below=True)
 
@@ -34,10 +36,6 @@ def add_places(
     progress: Progress,
 ) -> None:
     """Fill the report with places for these shares of styles, or a note on why there are none."""
-    if not interests:
-        report.notes.append(
-            "No photo shows a style of destination. Add some from outdoors or from your trips."
-        )
     categories = {style: categories_of(style, album.settings) for style in interests}
     if unmapped := [style for style in interests if not categories[style]]:
         report.notes.append(
@@ -51,23 +49,34 @@ def add_places(
     if not weights:
         return
     km = album.settings.places.visited_km
-    found = destinations.places_for(weights, places, _visited(album) if km else [], km, progress)
-    report.results = rows = found.collect()
-    for row in rows:
+    found = destinations.places_for(weights, places, visited_positions(album), km, progress)
+    take_places(report, found)
+    report.scores["mean_similarity"] = found.scores["mean_similarity"]
+    for row in report.collect():
         picked = row["picked_for"].split(", ")
         styles = [style for each in picked for style in categories if each in categories[style]]
-        row["photos"] = album.surest_photos(report, list(dict.fromkeys(styles)))
+        report.behind[row["id"]] = report.surest(list(dict.fromkeys(styles)))
+        row["photos"] = album.names_of(report.behind[row["id"]])
         row["why"] = f"for {row['picked_for']}"
         if not row["photos"]:
             row["why"] += ", which similar travellers like"
+
+
+def take_places(report: PhotoReport, found: Report) -> None:
+    """Move the rows, notes and map of the destinations' report into ours."""
+    report.results = found.collect()
     report.columns = [*(each for each in found.columns if each.key != "language"), _PHOTOS]
     report.query |= found.query
-    report.scores["mean_similarity"] = found.scores["mean_similarity"]
     report.notes += found.notes
     report.caption, report.layers = found.caption, found.layers
 
 
-def _visited(album: Album) -> list[tuple[float, float]]:
+def visited_positions(album: Album) -> list[tuple[float, float]]:
     """Where the photos were taken, to about a kilometre, so that thousands are a few dozen."""
-    positions = filter(None, (album.styled.features.positions[row] for row in album.distinct))
-    return sorted({(round(lat, 2), round(lon, 2)) for lat, lon in positions})
+    if not album.settings.places.visited_km:
+        return []
+    features = album.styled.features
+    # Only decoding finds the EXIF at the end of a PNG.
+    decoded = {features.photos[row]: features.positions[row] for row in album.rows}
+    positions = (moment.position or decoded.get(photo) for photo, moment in album.moments.items())
+    return sorted({(round(lat, 2), round(lon, 2)) for lat, lon in filter(None, positions)})

@@ -1,12 +1,15 @@
 """An album's style profile, mixed with those of the most similar travellers."""
 
+from collections import Counter
+
 import numpy as np
 from numpy.typing import NDArray
 
 from recs_cli.core.report import Column, Row, Section
 from recs_cli.core.text import printable
 from recs_cli.images.models import travellers
-from recs_cli.images.queries.album import Album, PhotoReport
+from recs_cli.images.queries.album import Album
+from recs_cli.images.queries.photo_report import PhotoReport
 
 _FAVOURITES = 3  # styles named for each similar traveller
 _TRAVELLER_COLUMNS = [
@@ -27,8 +30,11 @@ def add_profile(report: PhotoReport, album: Album) -> dict[str, float]:
     counts = np.bincount(styled.styles[album.distinct], minlength=len(styled.names))
     interests, similar = _interests(album, travellers.shares(counts[1:]))
     profile = _profile(album, report, counts, interests)
+    if styled.themes:
+        for row in profile:
+            row["themes"] = _themes(album, row["style"])
     report.details = [
-        Section("profile", "Style profile", profile, _profile_columns(bool(similar))),
+        Section("profile", "Style profile", profile, _profile_columns(album, bool(similar))),
         Section("travellers", "Similar travellers", similar, _TRAVELLER_COLUMNS),
     ]
     pairs = zip(styled.names[1:], interests.tolist(), strict=True)
@@ -37,12 +43,12 @@ def add_profile(report: PhotoReport, album: Album) -> dict[str, float]:
 
 def _interests(album: Album, own: NDArray) -> tuple[NDArray, list[Row]]:
     """The profile mixed with those of the most similar travellers, and a row for each of them."""
-    if not album.peers:
+    if not (peers := album.files.sources.albums):
         return own, []
     styled, choice = album.styled, album.settings.travellers
-    names = album.peers.names
+    names = peers.names
     # The album may itself lie among the peers, and must not be its own neighbour.
-    counts = travellers.album_counts(styled, album.peers, without=album.distinct)
+    counts = travellers.album_counts(styled, peers, without=album.rows)
     profiles = travellers.shares(counts)
     similarities = travellers.cosine(own[None], profiles)
     weights = travellers.neighbour_weights(similarities, choice.neighbours)[0]
@@ -73,14 +79,24 @@ def _profile(album: Album, report: PhotoReport, counts: NDArray, interests: NDAr
             "count": int(counts[style]),
             "share": round(float(shares[style - 1]), 4) if style else None,
             "interest": round(float(interests[style - 1]), 4) if style else None,
-            "photos": album.surest_photos(report, [album.styled.names[style]]),
+            "photos": album.names_of(report.surest([album.styled.names[style]])),
         }
         for style in styles
         if counts[style] or (style and interests[style - 1])
     ]
 
 
-def _profile_columns(with_peers: bool) -> list[Column]:
+def _themes(album: Album, style: str) -> str:
+    """The themes of a style's photos, the commonest first."""
+    styled = album.styled
+    own = (row for row in album.distinct if printable(styled.names[styled.styles[row]]) == style)
+    counts = Counter(sorted(styled.themes[row] for row in own))
+    return ", ".join(printable(theme) for theme, _ in counts.most_common(_FAVOURITES))
+
+
+def _profile_columns(album: Album, with_peers: bool) -> list[Column]:
     mixed = [Column("interest", "with travellers", "{:.0%}")] if with_peers else []
     shown = [Column("count", "photos"), Column("share", format="{:.0%}"), *mixed]
+    if album.styled.themes:
+        return [Column("style"), *shown, Column("themes"), Column("photos", "surest", below=True)]
     return [Column("style"), *shown, Column("photos", "surest")]

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import math
+import re
 import struct
 import zipfile
 import zlib
@@ -12,8 +13,7 @@ from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
-import pi_heif
-from pi_heif import HeifImageFile
+import pillow_heif
 from PIL import (
     AvifImagePlugin,
     BmpImagePlugin,
@@ -26,6 +26,7 @@ from PIL import (
     TiffImagePlugin,
     WebPImagePlugin,
 )
+from pillow_heif import HeifImageFile
 
 from recs_cli.core.errors import DataError
 from recs_cli.images.data.folders import PhotoFile
@@ -43,6 +44,7 @@ _PLUGINS = (
     GifImagePlugin.GifImageFile,
 )
 _THUMBNAIL = 192
+_EXIF_TIME = re.compile(r"([12]\d{3}):(\d\d):(\d\d) (\d\d:\d\d:\d\d)")
 _DAMAGE = (
     OSError,
     ValueError,
@@ -64,6 +66,9 @@ class TemporaryPhotoError(UnusablePhotoError):
     """The cause lies outside the photo, as with a failing disk, so it is not cached."""
 
 
+UNREADABLE = (UnusablePhotoError, Image.DecompressionBombError, *_DAMAGE)
+
+
 @dataclass(frozen=True)
 class Photo:
     """A decoded photo."""
@@ -76,7 +81,7 @@ class Photo:
 def read_photo(photo: PhotoFile, side: int, max_megapixels: float) -> Photo:
     """Decode a photo at a reduced size, whose shorter side is still at least `side` pixels."""
     try:
-        with _open_file(photo) as file:
+        with open_file(photo) as file:
             image = _open_image(file, max_megapixels)
             image.draft("RGB", (side, side))  # a JPEG then decodes at down to 1/8 of its size
             image.load()
@@ -97,6 +102,23 @@ def read_photo(photo: PhotoFile, side: int, max_megapixels: float) -> Photo:
     return Photo(ImageOps.exif_transpose(upright), position, digest)
 
 
+def read_header(photo: PhotoFile) -> tuple[tuple[float, float] | None, str]:
+    """A photo's position and the time that it was taken, where its EXIF has them. It is quick."""
+    with suppress(*UNREADABLE), open_file(photo) as file:
+        # A PNG's own method would decode the pixels, to look for EXIF behind them.
+        exif = Image.Image.getexif(_identify(file))
+        taken = exif.get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.DateTimeOriginal)
+        time = _EXIF_TIME.match(str(taken or exif.get(ExifTags.Base.DateTime)))
+        position = _position(exif.get_ifd(ExifTags.IFD.GPSInfo))
+        return position, time.expand(r"\1-\2-\3T\4") if time else ""
+    return None, ""
+
+
+def squeezed(image: Image.Image, side: int) -> Image.Image:
+    """The whole photo, `side` pixels each way."""
+    return image.resize((side, side), Image.Resampling.BICUBIC)
+
+
 def square(image: Image.Image, side: int) -> Image.Image:
     """The middle of the photo, `side` pixels each way."""
     return ImageOps.fit(image, (side, side), Image.Resampling.BICUBIC)
@@ -110,11 +132,13 @@ def thumbnail(photo: PhotoFile, max_megapixels: float) -> bytes:
     return buffer.getvalue()
 
 
-def _open_file(photo: PhotoFile) -> IO[bytes]:
+def open_file(photo: PhotoFile, beside: str = "") -> IO[bytes]:
+    """The photo's file, or the one called `beside` in the same folder, on disk or in a zip."""
     if not photo.member:
-        return Path(photo.file).open("rb")
+        return Path(photo.file).with_name(beside or Path(photo.file).name).open("rb")
+    member = photo.member[: photo.member.rfind("/") + 1] + beside if beside else photo.member
     version = photo.file, photo.stamp.removesuffix(photo.member)
-    return latest("images/zip", version, lambda: zipfile.ZipFile(photo.file)).open(photo.member)
+    return latest("images/zip", version, lambda: zipfile.ZipFile(photo.file)).open(member)
 
 
 def _open_image(file: IO[bytes], max_megapixels: float) -> Image.Image:
@@ -137,7 +161,7 @@ def _identify(file: IO[bytes]) -> Image.Image:
     prefix = file.read(16)
     for plugin in _PLUGINS:
         if plugin is HeifImageFile:
-            accepted = pi_heif.get_file_mimetype(prefix).startswith("image/hei")
+            accepted = pillow_heif.get_file_mimetype(prefix).startswith("image/hei")
         else:
             accept = Image.OPEN[str(plugin.format)][1]
             accepted = not accept or accept(prefix) is True
@@ -185,15 +209,19 @@ def _metadata(image: Image.Image) -> tuple[tuple[float, float] | None, int]:
 def _position(gps: dict[int, Any]) -> tuple[float, float] | None:
     tag = ExifTags.GPS
     try:
-        latitude = _degrees(gps[tag.GPSLatitude], gps[tag.GPSLatitudeRef])
-        longitude = _degrees(gps[tag.GPSLongitude], gps[tag.GPSLongitudeRef])
+        latitude = degrees(gps[tag.GPSLatitude], gps[tag.GPSLatitudeRef])
+        longitude = degrees(gps[tag.GPSLongitude], gps[tag.GPSLongitudeRef])
     except (KeyError, TypeError, ValueError, ZeroDivisionError):
         return None
-    # Cameras without a fix write zeros, or 0/0, which reads as NaN.
+    return real_position(latitude, longitude)
+
+
+def real_position(latitude: float, longitude: float) -> tuple[float, float] | None:
+    """The position, unless it is what a camera without a fix writes: zeros, or 0/0 (NaN)."""
     on_earth = abs(latitude) <= 90 and abs(longitude) <= 180
     return (latitude, longitude) if on_earth and (latitude or longitude) else None
 
 
-def _degrees(parts: tuple[float, ...], hemisphere: str) -> float:
+def degrees(parts: tuple[float, ...], hemisphere: str) -> float:
     value = sum(float(part) / 60**i for i, part in enumerate(parts))
     return math.copysign(value, -1 if hemisphere[:1] in ("S", "W") else 1)

@@ -86,18 +86,19 @@ def test_a_failed_download_names_the_ways_on(recs_process, album, tmp_path):
             *("images", "--album", album),
             HF_ENDPOINT=f"http://127.0.0.1:{closed.getsockname()[1]}",
             HF_HUB_CACHE=str(tmp_path / "hub"),
+            HF_ASSETS_CACHE=str(tmp_path / "assets"),
             RECS_CACHE_DIR=str(tmp_path / "cache"),
             NO_PROXY="127.0.0.1",
         )
     assert done.status == 1
-    assert "--set imagenet.model=FOLDER" in done.err
+    assert "--set siglip.model=FOLDER" in done.err
     assert "--features sift with a --gallery" in done.err
 
 
-def test_a_classifier_of_other_classes_is_refused(album, tmp_path):
-    save_file({"fc.bias": np.zeros(365, np.float32)}, tmp_path / "model.safetensors")
-    with pytest.raises(DataError, match=r"1,000 classes, and .* has 365"):
-        images.classify(images.Settings.load({"imagenet.model": tmp_path}), [album])
+def test_a_model_of_another_kind_is_refused(weights, styles, tmp_path):
+    save_file(weights, tmp_path / "model.safetensors")
+    with pytest.raises(DataError, match="needs a SigLIP model"):
+        styles("siglip", model=tmp_path)
 
 
 def test_a_network_for_oblong_photos_is_told_the_shape(styles, own_network):

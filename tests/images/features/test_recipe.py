@@ -8,7 +8,7 @@ from recs_cli.images.features.recipe import EXTRACTION_CODE, HISTOGRAM_CODE
 # Imported by the stamped modules, but unable to change a number in a record.
 PLUMBING = {
     *("core/errors", "core/paths", "core/progress", "core/text"),
-    *("storage/cache", "storage/memo", "storage/sources"),
+    *("storage/cache", "storage/memo", "storage/sources", "storage/atomic", "storage/downloads"),
     *("networks/hub", "images/settings", "images/data/folders"),
 }
 

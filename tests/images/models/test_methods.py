@@ -5,10 +5,11 @@ from dataclasses import FrozenInstanceError
 import numpy as np
 import pytest
 
+from recs_cli.core.maths.vectors import unit
 from recs_cli.images import Settings
 from recs_cli.images.models import builtin
 from recs_cli.images.models.methods import METHODS
-from recs_cli.images.models.training import Examples, Training
+from recs_cli.images.models.training import Examples, Prompts, Training
 from recs_cli.storage.cache import cached_record
 from recs_cli.storage.packing import pack, unpack
 
@@ -40,8 +41,9 @@ def test_a_gallery_model(domain, name, features, adapt):
 
 @pytest.mark.parametrize("with_labels", [False, True])
 def test_a_model_of_the_built_in_styles(with_labels):
-    logits = np.random.default_rng(0).normal(size=(6, 1000)).astype(np.float32)
+    vectors = unit(np.random.default_rng(0).normal(size=(6, 16)).astype(np.float32))
+    prompts = Prompts(vectors[:3], np.arange(3), ["other", "beach", "hiking"])
     styles = len(builtin.STYLES) + 1
-    labelled = Examples(logits[:2], np.array([1, styles - 1]), np.arange(2))
-    training = Training(None, labelled if with_labels else None, logits, styles)
-    check(METHODS["styles"].fit(training, Settings.load()), logits, styles, with_labels)
+    labelled = Examples(vectors[:2], np.array([1, styles - 1]), np.arange(2))
+    training = Training(None, labelled if with_labels else None, vectors, styles, prompts)
+    check(METHODS["styles"].fit(training, Settings.load()), vectors, styles, with_labels)

@@ -169,12 +169,13 @@ def test_a_gif_past_pillows_guard_is_refused_by_name(tmp_path, monkeypatch):
 
 HOST = """
 import sys, warnings
-import numpy, pi_heif
+import numpy, pillow_heif
 from PIL import Image
 
 def state():
     about_pillow = [each for each in warnings.filters if "PIL" in str(each)]
-    return Image.MAX_IMAGE_PIXELS, "HEIF" in Image.OPEN, pi_heif.options.THUMBNAILS, about_pillow
+    thumbnails = pillow_heif.options.THUMBNAILS
+    return Image.MAX_IMAGE_PIXELS, "HEIF" in Image.OPEN, thumbnails, about_pillow
 
 before = state()
 from recs_cli import images
