@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from dataclasses import dataclass
+from itertools import pairwise, starmap
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,30 +44,49 @@ class WordIndex:
     vocabulary: Texts  # sorted
     counts: SparseRows  # a row for each stem, and a column for each place
     lengths: NDArray  # each place's number of words, over the mean
+    stream: NDArray  # the descriptions end to end, as positions in `vocabulary`
+    starts: NDArray  # where each description begins in it
 
-    def mentions(self, word: str) -> NDArray[np.bool_]:
-        """Marks the places whose texts hold the word."""
+    def mentions(self, *words: str) -> NDArray[np.bool_]:
+        """Marks the places whose texts hold one word, or two in a row."""
         found = np.zeros(len(self.lengths), bool)
-        found[self._row(word)[0]] = True
+        found[(self._row(*words) if len(words) == 1 else self._pair(*words))[0]] = True
         return found
 
     def rarity(self, word: str) -> float:
         """The word's inverse document frequency."""
-        holders = len(self._row(word)[0])
-        return float(np.log1p((len(self.lengths) - holders + 0.5) / (holders + 0.5)))
+        return self._rarity(len(self._row(word)[0]))
 
     def fit(self, words: list[str]) -> NDArray:
-        """Every place's BM25 score (Robertson and Zaragoza 2009)."""
+        """Every place's BM25 score (Robertson and Zaragoza 2009).
+
+        Two words in a row count as a third, so "street art" is more than a street and some art.
+        """
         scores = np.zeros(len(self.lengths))
-        for word in words:
-            places, counts = self._row(word)
+        for places, counts in (*map(self._row, words), *starmap(self._pair, pairwise(words))):
             usual = _SATURATION * (1 - _LENGTH_SHARE + _LENGTH_SHARE * self.lengths[places])
-            scores[places] += self.rarity(word) * counts / (counts + usual)
+            scores[places] += self._rarity(len(places)) * counts / (counts + usual)
         return scores
 
+    def _rarity(self, holders: int) -> float:
+        return float(np.log1p((len(self.lengths) - holders + 0.5) / (holders + 0.5)))
+
     def _row(self, word: str) -> tuple[NDArray, NDArray]:
+        """The places that have a word, and how often."""
+        at = self._position(word)
+        return (np.empty(0, np.intp), np.empty(0)) if at is None else self.counts.row(at)
+
+    def _pair(self, first: str, second: str) -> tuple[NDArray, NDArray]:
+        """The places whose description has two words in a row, and how often."""
+        one, other = self._position(first), self._position(second)
+        if one is None or other is None:
+            return np.empty(0, np.intp), np.empty(0)
+        found = np.flatnonzero(self.stream[:-1] == one)
+        found = found[self.stream[found + 1] == other]
+        places, following = np.searchsorted(self.starts, [found, found + 1], side="right") - 1
+        return np.unique(places[places == following], return_counts=True)
+
+    def _position(self, word: str) -> int | None:
         [stem] = stems([word])
         at = bisect_left(self.vocabulary, stem)
-        if self.vocabulary[at : at + 1] != [stem]:
-            return np.empty(0, np.intp), np.empty(0)
-        return self.counts.row(at)
+        return at if self.vocabulary[at : at + 1] == [stem] else None

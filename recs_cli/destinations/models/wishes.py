@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from recs_cli.core.maths.ranking import standardised, top_k
 from recs_cli.core.progress import Progress
+from recs_cli.core.text import fold
 from recs_cli.destinations.data.areas import areas_hinted
 from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.data.passages import passages, sentences
@@ -56,7 +57,7 @@ class WishModel:
         """Every place's fit, from 0 to 1. Of a large table, only allowed places are read."""
         weights, (wanted, unwanted) = self.settings.wishes, self.wish
         total = self._plain_evidence(wanted)
-        shunned = {name for part in unwanted for name in self._qualities(part)}
+        shunned = self._qualities(", ".join(unwanted))
         if "little known" not in self.qualities and "famous" not in shunned:
             share = _RENOWN_IF_QUIET if "quiet" in self.qualities or "busy" in shunned else 1
             total += share * weights.renown * standardised(self.catalogue.fame)
@@ -66,8 +67,9 @@ class WishModel:
             read = self._places_to_read(np.where(allowed, total, -np.inf))
             total += weights.meaning * self._meaning(read)
         fits: NDArray = 0.5 + 0.5 * np.tanh((total - _HALF_FIT) / _FIT_SCALE / 2)
-        for name in MUSTS:
-            fits *= np.interp(self.qualities.get(name, 1), _MUST_DEGREES, (_LEAST_KEPT, 1))
+        musts = [degree for name, degree in self.qualities.items() if name in MUSTS]
+        for degree in (*musts, *(1 - degree for degree in shunned.values())):
+            fits *= np.interp(degree, _MUST_DEGREES, (_LEAST_KEPT, 1))
         return fits
 
     def closest_sentence(self, place: int) -> str:
@@ -121,7 +123,8 @@ class WishModel:
         if wanted:
             cosines = _best_passages(vectors @ self._encode([wanted])[0], counts)
             total += standardised(cosines)
-            if cosines.max() < _UNRELATED and not self.words.fit(key_words(wanted)).any():
+            unrelated = cosines.max() < _UNRELATED or not fold(wanted).isascii()
+            if unrelated and not self.words.fit(key_words(wanted)).any():
                 self.notes.append(f"No text comes close to '{wanted}'. Try other English words.")
         for part in unwanted:
             cosines = _best_passages(vectors @ self._encode([part])[0], counts)

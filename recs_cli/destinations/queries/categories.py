@@ -20,6 +20,7 @@ from recs_cli.destinations.data.words import key_words
 from recs_cli.destinations.parsing.wishes import Wish, parse_wish
 from recs_cli.destinations.readers.words import is_quick_to_index, load_words
 
+_SET_PHRASE = 5  # descriptions that hold two words in a row, from which they are one term
 _MOST_CHOICES = 40  # a message lists the themes rather than more labels than this
 
 
@@ -38,7 +39,9 @@ def read_category(catalogue: Catalogue, typed: str) -> Category:
     """A phrase such as "beach", "desert ruins" or "beach without nightlife"."""
     is_label = own_labels(typed, catalogue.labels, by_theme=False)  # which may hold a "no"
     wanted, unwanted = Wish(typed, []) if is_label else parse_wish(typed)
-    found = _phrase(catalogue, wanted) if wanted else Category(np.ones(len(catalogue), bool))
+    found = Category(np.ones(len(catalogue), bool))
+    if wanted or not unwanted:
+        found = _phrase(catalogue, wanted or typed)
     found.activities = activities_of(catalogue, wanted)
     for phrase in unwanted:
         other = _phrase(catalogue, phrase)
@@ -71,10 +74,17 @@ def _phrase(catalogue: Catalogue, phrase: str) -> Category:
     if whole := _known(catalogue, phrase):
         return whole
     if is_quick_to_index(catalogue) and (words := key_words(phrase)):
+        if (
+            len(words) == 2
+            and (pair := load_words(catalogue).mentions(*words)).sum() >= _SET_PHRASE
+        ):
+            return Category(
+                pair, words=words, notes=[f"Looked for '{phrase}' in the descriptions."]
+            )
         parts = [_known(catalogue, word) or _mentioned(catalogue, word) for word in words]
         if all(part.passes.any() for part in parts):
             sought = " and ".join(f"'{part.words[0]}'" for part in parts if not part.labels)
-            notes = [f"For '{phrase}', looked for {sought} in the descriptions."] if sought else []
+            notes = [f"Looked for {sought} in the descriptions."] if sought else []
             return Category(
                 np.all([part.passes for part in parts], axis=0),
                 [label for part in parts for label in part.labels],

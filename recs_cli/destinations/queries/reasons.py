@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,6 +19,7 @@ _SAME_CLIMATE = 3  # degrees Celsius
 _MOST_SHARED = 4
 _HAS_QUALITY = 0.7
 _LONGEST_QUOTE = 26  # words
+_HEADING = 5  # words at most
 _MOST_ENCODED = 50  # rows whose quote is worth a run of the encoder
 
 
@@ -69,13 +71,15 @@ def _quote(catalogue: Catalogue, place: int, words: list[str]) -> str:
     }
 
     def weight(piece: str) -> float:
-        held = {stem_of[word] for word in re.findall(r"[^\W\d_]+", piece) if word in stem_of}
-        return sum(rarity[stem] for stem in sorted(held))
+        held = [stem_of.get(word, "") for word in re.findall(r"[^\W\d_]+", piece)]
+        in_a_row = set(pairwise(held)) & set(pairwise(rarity))
+        found = [*sorted(set(held) - {""}), *(second for _, second in sorted(in_a_row))]
+        return sum(rarity[stem] for stem in found)
 
     if not stem_of:
         return ""
     # Of equals, a whole sentence says more than a heading.
-    best = max(sentences(text), key=lambda each: (weight(each), each.endswith("."))).split()
+    best = max(sentences(text), key=lambda each: (weight(each), each.count(" ") > _HEADING)).split()
     return _excerpt(best, max(range(len(best)), key=lambda at: weight(best[at])))
 
 

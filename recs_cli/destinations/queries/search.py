@@ -52,9 +52,10 @@ def search_places(
 
 def _matches(catalogue: Catalogue, text: str) -> list[int]:
     names, fame = name_index(catalogue), catalogue.fame
-    found = []
-    for tier in (exact_matches(catalogue, text), names.candidates(text)):
-        found += sorted(tier, key=lambda place: -fame[place])
+    found = sorted(exact_matches(catalogue, text), key=lambda place: -fame[place])
+    partly = sorted(names.candidates(text), key=lambda place: -fame[place])
+    if not themes_of(text) or len(text.split()) > 1:  # "volcano" asks for a kind of place first
+        found += partly
     if area := area_named(catalogue, text):
         found += _best_first(area.places, fame)
     if not found or themes_of(text):
@@ -63,7 +64,7 @@ def _matches(catalogue: Catalogue, text: str) -> list[int]:
             fits = [catalogue.strengths(label) for label in category.labels]
             fits += [text_fit(catalogue, category)] if category.words else []
             found += _best_first(category.passes, np.sum([fame * _FAME_SHARE, *fits], axis=0))
-    return list(dict.fromkeys(found or names.search(text)))
+    return list(dict.fromkeys(found + partly or names.search(text)))
 
 
 def _best_first(marked: NDArray, scores: NDArray) -> list[int]:

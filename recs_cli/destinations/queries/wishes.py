@@ -11,6 +11,7 @@ from recs_cli.destinations.data.areas import Area, area_named
 from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.data.lookup import origin
 from recs_cli.destinations.data.themes import own_labels, synonym_of, themes_of
+from recs_cli.destinations.data.words import key_words
 from recs_cli.destinations.parsing.month_words import RANGE, TERM
 from recs_cli.destinations.parsing.months import parse_months
 from recs_cli.destinations.parsing.wishes import Wish, parse_wish
@@ -48,6 +49,8 @@ def read_wish(
             if not origin(catalogue, near[1]).notes or area_named(catalogue, near[1]):
                 settings, wanted = settings.change({"near": near[1]}), wanted.replace(near[0], "")
                 notes.append(f"Took '{near[0]}' as --near.")
+    if not (key_words(wanted) or unwanted or notes):
+        notes.append(f"'{text}' asks for nothing in particular, so the best known come first.")
     return Wish(wanted.strip(), unwanted), settings, notes
 
 
@@ -59,7 +62,8 @@ def wish_masks(catalogue: Catalogue, wish: Wish) -> FilterMasks:
         masks[f"'in {names}'"] = np.any([area.places for area in areas], axis=0)
     for part in wish.unwanted:
         if own_labels(part, catalogue.labels) or synonym_of(part):
-            masks[f"'without {part}'"] = catalogue.strengths(part) == 0
+            if not (lacking := catalogue.strengths(part) == 0).all():
+                masks[f"'without {part}'"] = lacking
         elif area := area_named(catalogue, part.removeprefix("in ")):
             masks[f"'not in {area.name}'"] = ~area.places
     return masks

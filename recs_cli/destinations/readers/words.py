@@ -1,9 +1,12 @@
 """Builds the index of a catalogue's words, the first time that a query needs it."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from functools import reduce
+from itertools import islice, starmap
+from operator import add
 
 import numpy as np
+from numpy.typing import NDArray
 
 from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.destinations.data.catalogue import Catalogue
@@ -11,9 +14,6 @@ from recs_cli.destinations.data.words import WordIndex, stems
 from recs_cli.storage.cache import cached_record
 from recs_cli.storage.memo import latest
 from recs_cli.storage.texts import Texts
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 _QUICK_UP_TO = 100_000  # places
 _BYTES_AT_ONCE = 8 << 20
@@ -31,46 +31,55 @@ def load_words(catalogue: Catalogue) -> WordIndex:
 
 
 def _index(catalogue: Catalogue) -> WordIndex:
+    from scipy.sparse import csr_array
+
+    texts = [catalogue.descriptions, *filter(None, (catalogue.other_prose, catalogue.names))]
+    areas = catalogue.city, catalogue.state, catalogue.country
+    tags = (catalogue.labels, catalogue.listed), (catalogue.activities, catalogue.seasons)
     numbers: dict[str, int] = {}
-    texts = filter(None, (catalogue.descriptions, catalogue.other_prose, catalogue.names))
-    parts = [_count(column, numbers) for column in texts]
-    parts += [
-        _count(area.values, numbers)[area.codes]
-        for area in (catalogue.city, catalogue.state, catalogue.country)
-    ]
-    for held, names in (
-        (catalogue.listed, catalogue.labels),
-        (catalogue.seasons, catalogue.activities),
-    ):
-        if names:
-            parts.append(held.by_place.sparse().sign() @ _count(names, numbers))
-    for part in parts:
-        part.resize((len(catalogue), len(numbers)))
-    counts = sum(parts[1:], parts[0])
-    vocabulary = sorted(filter(None, numbers))  # a blank cell splits into one empty word
-    by_stem = counts.T.tocsr()[[numbers[stem] for stem in vocabulary]]
-    lengths = by_stem.sum(axis=0)
+    columns = (*texts, *(area.values for area in areas), *(names for names, _ in tags))
+    streams = [_stream(column, numbers) for column in columns]
+    vocabulary = sorted(filter(None, numbers))
+    position = np.full(len(numbers), len(vocabulary), np.int32)  # past the end for the empty word
+    position[[numbers[stem] for stem in vocabulary]] = np.arange(len(vocabulary))
+
+    def count(words: NDArray, starts: NDArray) -> csr_array:
+        entries = np.ones(len(words), np.float32), position[words], starts
+        counts = csr_array(entries, shape=(len(starts) - 1, len(vocabulary) + 1), copy=True)
+        counts.sum_duplicates()
+        return counts[:, :-1]
+
+    parts = starmap(count, streams)  # in the order of `columns`
+    total = reduce(add, islice(parts, len(texts)))
+    for area in areas:
+        total += next(parts)[area.codes]
+    for _, held in tags:
+        total += held.by_place.sparse().sign() @ next(parts)
+    lengths, (words, starts) = total.sum(axis=1), streams[0]
     return WordIndex(
-        Texts.of(vocabulary), SparseRows.from_scipy(by_stem), lengths / (lengths.mean() or 1)
+        vocabulary=Texts.of(vocabulary),
+        counts=SparseRows.from_scipy(total.T.tocsr()),
+        lengths=lengths / (lengths.mean() or 1),
+        stream=position[words],
+        starts=starts,
     )
 
 
-def _count(column: Sequence[str], numbers: dict[str, int]) -> "csr_array":
-    """How often each text holds each stem. New stems are given the next `numbers`."""
+def _stream(column: Sequence[str], numbers: dict[str, int]) -> tuple[NDArray, NDArray]:
+    """The texts' stems end to end, and where each text starts. New stems get the next `numbers`."""
     import pyarrow.compute as pc
-    from scipy.sparse import csr_array, vstack
 
     from recs_cli.destinations.readers.pieces import flatten_pieces
     from recs_cli.storage.tables.cells import as_arrow
 
-    texts, blocks = as_arrow(column), []
+    texts, parts, sizes = as_arrow(column), [np.empty(0, np.int32)], [np.zeros(1, np.intp)]
     step = max(len(texts) * _BYTES_AT_ONCE // max(texts.nbytes, 1), 1)
     for start in range(0, len(texts), step):
-        block = pc.replace_substring_regex(texts[start : start + step], r"[^\pL\pM ]+", " ")
-        rows, words, word_at = flatten_pieces(pc.utf8_split_whitespace(block))
+        # Punctuation leaves an empty word, so that no pair of words spans it.
+        block = pc.replace_substring_regex(texts[start : start + step], r"[.,;:!?\n]+", "  ")
+        block = pc.replace_substring_regex(block, r"[^\pL\pM ]", " ")
+        rows, words, word_at = flatten_pieces(pc.split_pattern(block, " "))
         found = [numbers.setdefault(stem, len(numbers)) for stem in stems(words.to_pylist())]
-        entries = np.ones(len(rows), np.float32), (rows, np.array(found, np.int32)[word_at])
-        blocks.append(csr_array(entries, shape=(len(block), len(numbers))))
-    for block in blocks:
-        block.resize((block.shape[0], len(numbers)))
-    return vstack(blocks, format="csr")
+        parts.append(np.array(found, np.int32)[word_at])
+        sizes.append(np.bincount(rows, minlength=len(block)))
+    return np.concatenate(parts), np.cumsum(np.concatenate(sizes))

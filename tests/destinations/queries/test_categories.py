@@ -27,6 +27,7 @@ def test_northern_lights_need_dark_nights():
     ("phrase", "holds"),
     [
         ("volcano", lambda row: "volcano" in f"{row['name']} {row['description']}".lower()),
+        ("street food", lambda row: "street food" in row["why"].lower().replace("-", " ")),
         ("christmas market", lambda row: "christmas markets" in row["seasons"]),
         (
             "desert ruins",

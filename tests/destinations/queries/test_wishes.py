@@ -101,7 +101,12 @@ def test_a_large_table_is_read_only_where_it_fits_best(table):
 
 
 def test_nonsense_is_said_to_fit_nothing(table):
-    assert "No text comes close" in " ".join(recommend(table(TABLE), about="tax return").notes)
+    for text, note in [
+        ("tax return", "No text comes"),
+        ("寺", "English"),
+        ("the best", "nothing in"),
+    ]:
+        assert note in " ".join(recommend(table(TABLE), about=text).notes)
 
 
 def test_names_and_categories_need_no_encoder(table, monkeypatch):
@@ -121,13 +126,12 @@ def test_the_word_index_is_plain_bm25(table):
     texts = [f"{catalogue.names[at]} {catalogue.text(at)}" for at in range(len(catalogue))]
     documents = [stems(re.findall(r"\w+", text)) for text in texts]
     mean, expected = np.mean(list(map(len, documents))), np.zeros(len(documents))
-    for stem in ("beach", "cote", "pine"):
-        holders = sum(stem in document for document in documents)
+    for phrase in ("sandi", "beach", "cote", "sandi beach"):
+        counts = np.array([f" {' '.join(each)} ".count(f" {phrase} ") for each in documents])
+        holders, lengths = np.count_nonzero(counts), np.array(list(map(len, documents)))
         rarity = math.log(1 + (len(documents) - holders + 0.5) / (holders + 0.5))
-        for at, document in enumerate(documents):
-            count = document.count(stem)
-            expected[at] += rarity * count / (count + 3 * (0.25 + 0.75 * len(document) / mean))
-    found = load_words(catalogue).fit(["beaches", "cote", "pines", "absent"])
+        expected += rarity * counts / (counts + 3 * (0.25 + 0.75 * lengths / mean))
+    found = load_words(catalogue).fit(["sandy", "beaches", "absent", "cote"])
     np.testing.assert_allclose(found, expected, rtol=1e-5)
 
 
@@ -137,3 +141,4 @@ def test_columns_answer_what_texts_would_get_wrong():
     assert {row["country"] for row in wish("Greek island that isn't touristy").results} == {
         "Greece"
     }
+    assert max(row["crowds"] for row in wish("Spanish city with tapas but no crowds").results) <= 3
