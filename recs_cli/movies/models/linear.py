@@ -14,7 +14,7 @@ from recs_cli.movies.models.person_model import Because, PersonModel, Reasons
 
 _TIE_BREAK = 1e-7  # the weight of popularity, which decides only between equal scores
 _BY_GENRES = 1e-4  # the weight of the genres of a film that nobody else has rated
-_WORTH_SCIPY = 500_000  # products
+_WORTH_SCIPY = 8  # people; a single query does without its import
 
 
 class Dense(NamedTuple):
@@ -46,14 +46,14 @@ class Weights(NamedTuple):
             for row, extra in zip(scores, exact, strict=True):
                 row[dense.head] += extra
         if links is not None:
-            if links.lengths[history.columns].sum() > _WORTH_SCIPY:
-                found = SparseRows.from_scipy(history.sparse() @ links.sparse())
-                people, values = found.entry_rows(), found.values
+            if len(history) > _WORTH_SCIPY:
+                found = SparseRows.from_scipy(links.sparse()[history.columns])
             else:
                 found = links.take(history.columns)
-                people = found.per_entry(history.entry_rows())
-                values = found.values * found.per_entry(history.values)
-            np.add.at(scores.reshape(-1), people * np.int64(history.width) + found.columns, values)
+            values, cells = found.per_entry(history.values), found.per_entry(_offsets(history))
+            values *= found.values
+            cells += found.columns
+            np.add.at(scores.reshape(-1), cells, values)
         return scores
 
     def shares(self, history: SparseRows, lists: np.ndarray) -> np.ndarray:
@@ -74,13 +74,7 @@ class Weights(NamedTuple):
             weights += exact * ((rows < size) & (columns < size))
         if links is not None:
             counting = np.flatnonzero(history.values)
-            links = links.take(sources[counting])
-            # The spare last column takes the lists' padding.
-            place = np.full((len(lists), history.width + 1), -1, np.int32)
-            np.put_along_axis(place, lists, np.arange(lists.shape[1]), axis=1)
-            found = place[links.per_entry(owners[counting]), links.columns]
-            listed = found >= 0
-            weights[links.per_entry(counting)[listed], found[listed]] += links.values[listed]
+            weights[counting] += _cells(links, sources[counting], lists, owners[counting])
         weights *= history.values[:, None]
         return weights
 
@@ -119,6 +113,29 @@ class Linear(PersonModel):
 
     def _strengths(self, people: Histories) -> SparseRows:
         return people.ratings.with_values(self.scale.strength(people.ratings.values))
+
+
+def _offsets(history: SparseRows) -> np.ndarray:
+    """For each entry, where its person's row begins among all the scores."""
+    return history.per_entry(np.arange(len(history)) * history.width)
+
+
+def _cells(
+    links: SparseRows, sources: np.ndarray, lists: np.ndarray, owners: np.ndarray
+) -> np.ndarray:
+    """The link from each source film to each film of its owner's list."""
+    if len(lists) > _WORTH_SCIPY and len(sources):
+        targets = lists[owners]
+        found = links.sparse()[np.repeat(sources, lists.shape[1]), targets.ravel()]
+        return found.reshape(targets.shape)
+    links, cells = links.take(sources), np.zeros((len(sources), lists.shape[1]), np.float32)
+    # The spare last column takes the lists' padding.
+    place = np.full((len(lists), links.width + 1), -1, np.int32)
+    np.put_along_axis(place, lists, np.arange(lists.shape[1]), axis=1)
+    found = place[links.per_entry(owners), links.columns]
+    listed = found >= 0
+    cells[links.entry_rows()[listed], found[listed]] = links.values[listed]
+    return cells
 
 
 def tie_break(data: Dataset) -> np.ndarray:

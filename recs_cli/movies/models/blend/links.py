@@ -16,6 +16,7 @@ from recs_cli.movies.models.parts.transitions import FEW, followers, next_links,
 from recs_cli.movies.settings import Settings
 
 VIEWS = ("all", "recent", "last")
+_ALWAYS_EXACT = 500  # films
 _DECAYS = (0.8, 0.3)  # of the last two views, for each step back
 
 
@@ -43,15 +44,17 @@ def views(people: Histories, interest: Interest, ordered: bool) -> np.ndarray:
 def taste_links(data: Dataset, settings: Settings) -> Links:
     """`ease` and `tastes`: who rated what, in any order."""
     options = settings.blend
-    head, gram = head_gram(data, settings, options.films, options.user_discount)
+    # Exact weights cost the cube of the films' number, and add nothing for those with few ratings.
+    films = min(options.films, max(int(np.count_nonzero(data.counts >= FEW)), _ALWAYS_EXACT))
+    head, gram = head_gram(data, settings, films, options.user_discount)
 
     def exact() -> np.ndarray:
         # A penalty that grows with popularity is what dropout does to a linear model (Steck, 2020).
         return exact_weights(gram, options.regularisation + options.dropout * gram.diagonal())
 
-    key = [options.films, options.user_discount, options.regularisation, options.dropout]
+    key = [films, options.user_discount, options.regularisation, options.dropout]
     dense = Dense(head, data.remembered("blend ease", key, exact))
-    low_rank = tastes(data, settings, options.films, options.user_discount, options.rank)
+    low_rank = tastes(data, settings, films, options.user_discount, options.rank)
     return Links(Weights(dense), Weights(low_rank=low_rank))
 
 

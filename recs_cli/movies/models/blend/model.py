@@ -14,7 +14,7 @@ from recs_cli.movies.models.linear import Weights
 from recs_cli.movies.models.parts.interest import Interest
 from recs_cli.movies.models.person_model import Because, PersonModel, Reasons
 
-_CELLS_IN_CACHE = 1 << 16
+_CELLS_IN_CACHE = 1 << 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +37,20 @@ class Blend(PersonModel):
         for links, history in sorted(self._read(people), key=lambda pair: not pair[0].low_rank):
             evidence = links.times(history.where(history.values != 0), evidence)
         assert evidence is not None
-        scores, crowd = self._leanings(people) @ self.traits.films.T, self.popular + self.trending
+        leanings, crowd = self._leanings(people), self.popular + self.trending
+        # Columns that are the same for everyone are added up once, and those with no weight never.
+        shared = (leanings == leanings[:1]).all(axis=0)
+        standing = self.traits.films[:, shared] @ leanings[0, shared]
+        own = None if shared.all() else leanings[:, ~shared] @ self.traits.films[:, ~shared].T
         step = max(_CELLS_IN_CACHE // self.film_count, 1)
-        for start in range(0, len(people), step):
-            part = squashed(evidence[start : start + step] + crowd)
-            part *= np.float32(self.sharpness)
-            scores[start : start + step] += part
-        return scores
+        for rows in (slice(start, start + step) for start in range(0, len(people), step)):
+            part = evidence[rows]
+            part += crowd
+            np.multiply(squashed(part), np.float32(self.sharpness), out=part)
+            part += standing
+            if own is not None:
+                part += own[rows]
+        return evidence
 
     def reasons(self, people: Histories, lists: np.ndarray) -> Reasons:
         """The history, the crowd or the genres: whichever the score would miss most."""
