@@ -15,7 +15,7 @@ from recs_cli.movies.models.parts.cooccurrence import Cooccurrence, head_gram
 from recs_cli.movies.settings import Settings
 
 _SPARE = 8  # extra directions, which make the wanted ones converge sooner
-_ROUNDS = 10
+_ROUNDS = 6
 
 
 class LowRank(NamedTuple):
