@@ -38,7 +38,8 @@ def top_k_rows(scores: NDArray, k: int) -> NDArray[np.intp]:
     best = np.full((count, k), -1, np.intp)
     if not k or not count:
         return best
-    floor = _floors(scores, k)[:, None]
+    # With one to spare, k scores nearly always lie above the floor, and no tie is looked for.
+    floor = _floors(scores, min(k + 1, width))[:, None]
     rows, columns = np.divmod(np.flatnonzero(scores > floor), width)
     order = np.lexsort((-scores[rows, columns].astype(np.float64), rows))
     rows, columns = rows[order], columns[order]

@@ -35,13 +35,13 @@ class Weights(NamedTuple):
         """Each person's weighted sum of their films' rows, added `onto` scores if there are any."""
         dense, low_rank, links = self
         if low_rank is not None:
-            scores = history.times(low_rank.inputs) @ low_rank.outputs.T
+            scores = _product(history, low_rank.inputs) @ low_rank.outputs.T
             if onto is not None:
                 scores += onto
         else:
             scores = np.zeros((len(history), history.width), np.float32) if onto is None else onto
         if dense is not None:
-            exact = history.select_columns(dense.head).times(dense.values)
+            exact = _product(history.select_columns(dense.head), dense.values)
             # Row by row, NumPy adds into scattered columns several times faster.
             for row, extra in zip(scores, exact, strict=True):
                 row[dense.head] += extra
@@ -113,6 +113,10 @@ class Linear(PersonModel):
 
     def _strengths(self, people: Histories) -> SparseRows:
         return people.ratings.with_values(self.scale.strength(people.ratings.values))
+
+
+def _product(history: SparseRows, matrix: np.ndarray) -> np.ndarray:
+    return history.sparse() @ matrix if len(history) > _WORTH_SCIPY else history.times(matrix)
 
 
 def _offsets(history: SparseRows) -> np.ndarray:
