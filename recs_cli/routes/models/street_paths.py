@@ -1,7 +1,9 @@
 """Shortest ways along the streets. Every answer is cached, so a repeated plan needs no SciPy."""
 
 import hashlib
+import weakref
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -17,7 +19,7 @@ from recs_cli.routes.data.streets import (
     inside,
 )
 from recs_cli.storage.cache import code_stamp
-from recs_cli.storage.records import records
+from recs_cli.storage.records import Records, records
 
 FURTHEST_KM = 0.5  # from a position to the street that serves it
 _BATCH_CELLS = 5_000_000  # sources x vertices in one search
@@ -75,11 +77,17 @@ class Paths:
         key = hashlib.sha256(f"{code_stamp('routes')} {self._key} {search.__name__}".encode())
         for argument in map(np.asarray, arguments):
             key.update(b"%d:%s" % (argument.size, argument.astype(float).tobytes()))
-        with records("routes/paths") as kept:
-            if (value := kept.get(key.hexdigest())) is None:
-                value = search(*arguments).astype(float).tobytes()
-                kept.put(key.hexdigest(), value)
+        if (value := self._kept.get(key.hexdigest())) is None:
+            value = search(*arguments).astype(float).tobytes()
+            self._kept.put(key.hexdigest(), value)
         return np.frombuffer(value)
+
+    @cached_property
+    def _kept(self) -> Records:
+        """The cache, open for as long as this object lives: opening it costs more than a search."""
+        stack = ExitStack()
+        weakref.finalize(self, stack.close)
+        return stack.enter_context(records("routes/paths"))
 
     @cached_property
     def _northwards(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

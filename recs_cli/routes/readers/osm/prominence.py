@@ -10,13 +10,13 @@ import numpy as np
 from recs_cli.routes.readers.osm.tags import Tags
 
 WEIGHTS = {
-    "article": 1.32,
-    "languages": 0.86,
-    "attraction": 0.84,
-    "museum": 1.83,
-    "hours": 0.66,
+    "article": 1.28,
+    "languages": 0.88,
+    "attraction": 0.87,
+    "museum": 1.86,
+    "hours": 0.67,
     "size": 0.21,
-    "heritage": 0.49,
+    "heritage": 0.5,
 }
 EVEN_ODDS_RANK = 10  # cities differ in how fully they are mapped, so chances go by this sight's
 

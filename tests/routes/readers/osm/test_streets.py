@@ -79,3 +79,14 @@ def test_real_walks_are_within_3_percent_of_the_reference(real_data, city):
     city_map = load_map(Extract(real_data("osm") / f"{city}.osm.pbf"), Settings.load())
     km = router(city_map, "walk").legs(walks[:, :2], walks[:, 2:4]).km.diagonal()
     assert np.median(abs(1000 * km / walks[:, 4] - 1)) < 0.03
+
+
+def test_a_plan_walks_the_streets_and_names_what_it_cannot_reach(recs, recs_process, riverside):
+    query = ("routes", "--osm", riverside.write(), "--start", "Sea Museum", "--end", "North View")
+    query += ("--stops", 2, "--json")
+    found = recs(*query).json
+    assert found["results"][-1]["leg_km"] == pytest.approx(2.2, rel=1e-2)
+    assert any("left out: Island Fort" in note for note in found["notes"])
+    repeated = recs_process(*query, PYTHONPROFILEIMPORTTIME="1")
+    assert repeated.json["results"] == found["results"]
+    assert "scipy" not in repeated.err and "osmium" not in repeated.err
