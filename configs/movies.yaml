@@ -13,6 +13,7 @@ include_seen: false       # recommend again what a person has had, as for grocer
 recent:                   # a file of users' events since the fit, added to their histories
 exclusions:               # a file of users, and films that each must not get
 fallback: false           # give an unknown user the trending list, and not an error
+profile:                  # whose rows to read, in a history file that holds several people's
 neighbours: 20            # films kept for each film when a film-to-film method serves a person
 seed: 0                   # for splits and the models' random starts
 workers:                  # local cores for batches (all when empty) and evaluation (one)
@@ -149,6 +150,11 @@ columns:                  # headers, when they are not found by their usual name
   language:
   country:
   imdb:
+  tmdb:                   # this and the next four are for a history
+  kind:                   # film, series, game
+  status:                 # seen, or still to see
+  duration:               # the time watched
+  profile:
   rank:                   # this and the next two are for a file of recommendations
   score:
   fold:

@@ -62,6 +62,7 @@ USERS = (
     Flag("--exclusions", "exclusions", "Users, and films that each must not get.", str, "FILE"),
     Flag("--fallback", "fallback", "Give an unknown user the trending list.", bool),
 )
+PROFILE = Flag("--profile", "profile", "Whose viewings, in a shared --history.", str, "NAME")
 STEERING = (
     Flag("--unlike", "steering.unlike", "Not like this film. Repeatable.", list[str], "ID|TITLE"),
     Flag("--novelty", "steering.novelty", "From 0, well known, to 1, obscure.", float, "0..1"),
@@ -98,6 +99,7 @@ def _option(name: str, metavar: str, text: str) -> typer.models.OptionInfo:
     method_flag(*LISTS),
     *FILTERS,
     *STEERING,
+    PROFILE,
     SEEN,
     *USERS,
     *THRESHOLDS,
@@ -129,7 +131,9 @@ def movies(
     history: Annotated[
         list[Path] | None,
         _option(
-            "--history", "FILE", "Films for you: a Letterboxd or IMDb export. Several: a group."
+            "--history",
+            "FILE",
+            "Films for you: a Letterboxd, IMDb or Netflix export. Several: a group.",
         ),
     ] = None,
     about: Annotated[

@@ -30,6 +30,7 @@ class Section:
     title: str
     rows: list[Row]
     columns: Sequence[Column] = ()
+    shown: bool = True  # false for a long one, which only JSON has
 
 
 @dataclass(frozen=True)

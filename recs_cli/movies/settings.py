@@ -154,6 +154,7 @@ class Settings(settings.Settings, frozen=True):
     recent: str | None
     exclusions: str | None
     fallback: bool
+    profile: str | None
     neighbours: Annotated[int, Meta(ge=1, le=1000)]
     events: dict[str, float]
     filters: Filters

@@ -74,7 +74,7 @@ class TableWriter:
             self.console.print(Text(printable(report.caption), "dim"))
         self._scores(report.scores)
         for section in report.details:
-            if section.rows:
+            if section.rows and section.shown:
                 self.console.print(Text(f"\n{printable(section.title)}", "bold"))
                 self.table(section.columns, section.rows, ())
         self._flush()

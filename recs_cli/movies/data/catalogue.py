@@ -22,6 +22,7 @@ class Catalogue:
     genres: np.ndarray  # films by genres, true or false
     has_titles: bool  # false when every title is just the id
     imdb_ids: np.ndarray  # 114709 for tt0114709; 0 where unknown
+    tmdb_ids: np.ndarray  # from a links file; 0 where unknown
     own_ids: Texts  # in the catalogue's file, which may number films otherwise than the ratings
     content: Content  # from that file's columns; `Dataset.content` adds the files beside it
 

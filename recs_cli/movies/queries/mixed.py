@@ -9,7 +9,7 @@ import numpy as np
 
 from recs_cli.core.maths.ranking import standardised, top_k
 from recs_cli.core.report import Column, Report, Row
-from recs_cli.core.text import counted, first_few
+from recs_cli.core.text import first_few
 from recs_cli.movies.data import lookup
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.data.histories import Event, Histories
@@ -86,9 +86,6 @@ class Wishes:
 
         found = read_history(data, settings, path)
         self.notes += found.notes
-        if names := [each.title for each in found.missed]:
-            missed = f"{counted(len(names), 'film')} of {path.name} not found in {data.name}"
-            self.notes.append(f"{missed}: {first_few(names)}.")
         return list(found.events)
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from recs_cli.core.maths.sparse import SparseRows
-from recs_cli.core.report import Report, Row, Section
-from recs_cli.core.text import counted, first_few
+from recs_cli.core.report import Report, Row
+from recs_cli.core.text import first_few
 from recs_cli.movies.data import lookup
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.data.histories import Event, Histories
@@ -38,16 +38,8 @@ def for_history(data: Dataset, settings: Settings, path: Path, likes: Sequence[s
     found = read_history(data, settings, path)
     report = _with_likes(data, settings, found.events, likes, {"history": str(path)}, path.name)
     report.notes += found.notes
-    report.scores |= {"matched": found.entries - len(found.missed), "missed": len(found.missed)}
-    if found.missed:
-        names = [
-            f"{each.title} ({each.year})" if each.year else each.title for each in found.missed
-        ]
-        report.notes.append(
-            f"{counted(len(names), 'film')} not found in {data.name}: {first_few(names, 20)}."
-        )
-        rows = [{"title": each.title, "year": each.year or None} for each in found.missed]
-        report.details.append(Section("missed", f"Not found in {data.name}", rows))
+    report.scores |= found.scores
+    report.details += found.details
     return report
 
 

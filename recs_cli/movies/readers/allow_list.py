@@ -1,6 +1,6 @@
 """The films of `--only`: ids or titles, one a line, or a table such as a watchlist."""
 
-from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,61 +11,78 @@ from recs_cli.core.text import counted, first_few, guess_encoding
 from recs_cli.movies.data import titles
 from recs_cli.movies.data.dataset import MAX_FILMS, Dataset
 from recs_cli.movies.data.matching import TitleMatcher
-from recs_cli.movies.readers.catalogue import IDS, TITLES, YEARS, year_in
+from recs_cli.movies.readers.film_rows import ROLES, Named, find, named_films
+from recs_cli.movies.readers.history_columns import IMDB_ID, SCHEMA
 from recs_cli.movies.settings import Settings
 from recs_cli.storage.sources import reading
-from recs_cli.storage.tables.reader import Schema, read_table
+from recs_cli.storage.tables.reader import read_table
 
-_SCHEMA = Schema(
-    "films",
-    {"item": (*IDS, "id"), "title": (*TITLES, "film", "movie"), "year": YEARS},
-    shared=("item", "title", "year"),
+_SCHEMA = replace(
+    SCHEMA,
+    what="films",
+    roles={
+        "item": ("movie id", "item id", "film id", "item", "product id", "iid", "id"),
+        **{role: SCHEMA.roles[role] for role in ROLES},
+    },
+    shared=("item", *SCHEMA.shared),
     limit=MAX_FILMS,
+    clues=[clue for clue in SCHEMA.clues if clue.role in ROLES],
 )
 _LARGEST_LIST = 100 << 20  # bytes
 
 
 class _Line(NamedTuple):
     id: str
-    title: str
-    year: int
+    film: Named | None  # none for a series or the like
 
 
 def read_allow_list(data: Dataset, settings: Settings, path: Path) -> tuple[np.ndarray, list[str]]:
-    """The films, and a note on those not found. Raises DataError if none is in the data."""
-    lines = _table(path, settings) or _plain_lines(path)
+    """The films, and notes on misses and loose matches. Raises DataError if none is in the data."""
+    matcher, notes = TitleMatcher(data), list[str]()
+    lines = _table(path, matcher, settings) or _plain_lines(path)
     places = {name: film for film, name in enumerate(data.catalogue.ids)}
-    matcher, films, missed = None, [], []
+    films, missed = list[int](), list[str]()
     for line in lines:
         if line.id in places:
             films.append(places[line.id])
-            continue
-        matcher = matcher or TitleMatcher(data)
-        title, year = titles.split_year(line.title)
-        found = matcher.films(title, line.year or year) if title else []
-        films += found
-        if not found:
-            missed.append(line.title or line.id)
+        elif line.film and (found := find(matcher, line.film, notes).films):
+            films += found
+        elif line.film:
+            missed.append(str(line.film))
     if not films:
         raise DataError(
             f"{path.name} names no film of {data.name}. Give an id or a title on each line, or a "
             "table with an id or title column."
         )
-    note = f"{path.name}: {counted(len(missed), 'film')} not in {data.name}: {first_few(missed)}."
-    return np.unique(films), [note] if missed else []
+    if missed:
+        count = counted(len(missed), "film")
+        notes.append(f"{path.name}: {count} not in {data.name}: {first_few(missed)}.")
+    return np.unique(films), notes
 
 
-def _table(path: Path, settings: Settings) -> list[_Line]:
+def _table(path: Path, matcher: TitleMatcher, settings: Settings) -> list[_Line]:
     """Nothing, unless the file has a header that names its ids or titles."""
-    with suppress(DataError):
+    try:
         table = read_table(path, _SCHEMA, settings)
-        if table.has("item") or table.has("title"):
-            ids, names, years = (
-                table.text(role) if table.has(role) else [""] * len(table) for role in _SCHEMA.roles
-            )
-            rows = zip(ids, names, years, strict=True)
-            return [_Line(id, name or id, year_in(year)) for id, name, year in rows if id or name]
-    return []
+    except DataError:
+        return []
+    if not any(map(table.has, ("item", "title", "imdb", "tmdb"))):
+        return []
+    if not any(map(table.has, ("title", "imdb", "tmdb"))):
+        return [_line(cell) for cell in table.text("item") if cell]
+    ids = table.text(next(filter(table.has, ("item", "title", "imdb", "tmdb"))))
+    # A title beside a year or an IMDb id is no id, though it be `1917`.
+    rows = zip(ids, named_films(table, matcher), strict=True)
+    return [
+        _Line(cell if table.has("item") or (film and film == Named(cell)) else "", film)
+        for cell, film in rows
+    ]
+
+
+def _line(text: str) -> _Line:
+    """An id, or else a title or IMDb id."""
+    imdb_id = IMDB_ID.search(text)
+    return _Line(text, Named(*titles.split_year(text), imdb_id=int(imdb_id[1]) if imdb_id else 0))
 
 
 def _plain_lines(path: Path) -> list[_Line]:
@@ -75,4 +92,4 @@ def _plain_lines(path: Path) -> list[_Line]:
         raise DataError(f"{path.name} is over 100 MB, the limit for a list of films.")
     text = content.decode(guess_encoding(content), "replace")
     lines = (line.strip().strip('"') for line in text.splitlines())
-    return [_Line(line, line, 0) for line in lines if line]
+    return [_line(line) for line in lines if line]

@@ -177,6 +177,7 @@ def build_catalogue(ids: list[str], films: dict[str, Film], notes: list[str]) ->
         genres=genres[:, :-1],
         has_titles=titles != ids,
         imdb_ids=np.array([film.imdb_id for film in listed], np.int32),
+        tmdb_ids=np.zeros(len(ids), np.int32),
         own_ids=Texts.of(film.own_id for film in listed),
         content=Content.of(labels, [film.description for film in listed]),
     )

@@ -40,7 +40,7 @@ def _schema(what: str, roles: Mapping[str, Sequence[str]], required: tuple[str, 
 _ITEM: dict[str, tuple[str, ...]] = {"item": (*IDS, "id", "tmdb id", *IMDB_IDS)}
 _ANY = _schema("films' tags or people", _ITEM | CONTENT_ROLES, ("item",))
 _TAGS_DAT = replace(_ANY, positional=("user", "item", "tags", "time"))
-_LINKS = _schema("links", {"item": IDS[:3], "imdb": IMDB_IDS}, ())
+_LINKS = _schema("links", {"item": IDS[:3], "imdb": IMDB_IDS, "tmdb": ("tmdb id",)}, ())
 _GENOME_ROLES = _ITEM | {"tag": ("tag id",), "relevance": ("relevance",)}
 _GENOME = _schema("genome scores", _GENOME_ROLES, tuple(_GENOME_ROLES))
 _GENOME_TAGS = _schema("genome tags", {"key": ("tag id",), "name": ("tag",)}, ("key", "name"))
@@ -50,18 +50,23 @@ _PEOPLE = _schema("people", {"key": ("nconst",), "name": ("primary name",)}, ("k
 
 
 def with_imdb_ids(catalogue: Catalogue, links: Source, settings: Settings) -> Catalogue:
-    """The catalogue with the IMDb ids of a links file. One of another layout changes nothing."""
+    """The catalogue with a links file's IMDb and TMDB ids. Another layout changes nothing."""
     try:
         table = read_table(links, _LINKS, settings)
     except DataError:
         return catalogue
-    if not (table.has("item") and table.has("imdb")):
+    if not table.has("item"):
         return catalogue
     names, rows = table.codes("item")
-    cells = zip(rows.tolist(), table.text("imdb"), strict=True)
-    linked = {names[row]: imdb_number(cell) for row, cell in cells if row >= 0}
-    found = np.array([linked.get(name, 0) for name in catalogue.ids], np.int32)
-    return replace(catalogue, imdb_ids=np.where(found > 0, found, catalogue.imdb_ids))
+
+    def linked(role: str, known: np.ndarray) -> np.ndarray:
+        cells = zip(rows.tolist(), table.text(role), strict=True) if table.has(role) else ()
+        numbers = {names[row]: imdb_number(cell) for row, cell in cells if row >= 0}
+        found = np.array([numbers.get(name, 0) for name in catalogue.ids], np.int32)
+        return np.where(found > 0, found, known)
+
+    imdb_ids, tmdb_ids = linked("imdb", catalogue.imdb_ids), linked("tmdb", catalogue.tmdb_ids)
+    return replace(catalogue, imdb_ids=imdb_ids, tmdb_ids=tmdb_ids)
 
 
 def read_content(

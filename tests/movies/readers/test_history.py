@@ -1,4 +1,5 @@
 import zipfile
+from math import nan
 
 import pytest
 
@@ -109,6 +110,155 @@ def test_order_and_times_reach_the_model(real, write, monkeypatch):
     assert [event.time for event in events[:2]] == [86_400, 2 * 86_400]
 
 
-def test_unreadable_dates_do_not_cost_the_ratings(real, write):
-    title = load(real).catalogue.full_title(0)
-    assert by_id(real, write("h.csv", f'Date,Name,Rating\nlong ago,"{title}",5\n')) == {"1": 5}
+def read(settings, path):
+    return read_history(load(settings), settings, path)
+
+
+def test_unreadable_dates_are_named_and_cost_neither_the_ratings_nor_other_dates(real, write):
+    found = read(real, write("h.csv", "Date,Name,Rating\nlong ago,Heat,5\n1970-01-02,Dune,2\n"))
+    assert [event.rating for event in found.events] == [2, 5]
+    assert [event.time for event in found.events] == pytest.approx([86_400, nan], nan_ok=True)
+    assert "1 date could not be read, such as 'long ago' on line 2" in found.notes[0]
+
+
+def test_dates_that_read_both_ways_stop_the_run(real, write):
+    path = write("h.csv", "Title,Date\nHeat,1/2/70\n")
+    with pytest.raises(DataError, match="date_order"):
+        read(real, path)
+    assert read(real.change({"date_order": "mdy"}), path).events[0].time == 86_400
+
+
+@pytest.mark.parametrize(
+    ("header", "low", "high"),
+    [
+        ("My Score", "1", "5"),
+        ("Bewertung", "1", "5"),
+        ("Mine", "1", "5"),
+        ("Your Rating", "1", "5"),
+        ("Points", "2", "10"),
+        ("Score (1-20)", "4", "20"),
+        ("Rating", "1/5", "10/10"),
+        ("Rating", "20%", "100%"),
+        ("Verdict", "1 star", "5 stars"),
+        ("How good", "★", "★★★★★"),
+        ("Rating,IMDb Rating", "1,8.3", "5,6.3"),
+        ("Rating,My Score", "8.3,1", "6.3,5"),
+        ("Rating,Mark", "R,1", "PG-13,5"),
+    ],
+)
+def test_ratings_under_any_header_and_in_any_spelling(real, write, header, low, high):
+    path = write("h.csv", f"Title,{header}\nHeat,{low}\nDune,{high}\n")
+    assert by_id(real, path) == {"8": 1, "4": 5}
+
+
+def test_opinions_in_words_are_ratings(real, write):
+    assert by_id(real, write("h.csv", "Film,Liked?\nHeat,no\nDune,Yes\n")) == {"8": 1.5, "4": 4.5}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Title,Grade\nHeat,B+\nDune,D\n", "columns.rating=none"),
+        ("Title,Ann,Bob\nHeat,1,5\nDune,4,2\n", "several columns that may be the rating"),
+        ("Title,Title Type\nHeat,ドラマ\n", "columns.kind=none"),
+        ("What,When\nHeat,2020-01-01\n", "columns.title=HEADER"),
+    ],
+)
+def test_a_deciding_column_that_cannot_be_used_stops_the_run(real, write, text, message):
+    with pytest.raises(DataError, match=message):
+        read(real, write("h.csv", text))
+
+
+@pytest.mark.parametrize(
+    ("film", "other"),
+    [
+        *(("Film", "Serie TV"), ("Fernsehfilm", "Videospiel"), ("Película", "Miniserie de TV")),
+        *(("Téléfilm", "Jeu vidéo"), ("tvMovie", "tvEpisode"), ("movie", "tv"), ("Filme", "Série")),
+    ],
+)
+@pytest.mark.parametrize("header", ["Title Type", "Type", "What"])
+def test_series_and_games_in_any_language_are_left_out(real, write, header, film, other):
+    path = write("h.csv", f"Title,{header}\nHeat,{film}\nDune,{other}\n")
+    assert by_id(real, path).keys() == {"8"}
+
+
+def test_ids_come_before_titles(real, write):
+    write("set/links.csv", "movieId,imdbId,tmdbId\n8,0113277,949\n4,0087182,841\n5,0133093,603\n")
+    imdb = "Const,Title,Year\ntt0113277,Fuego contra fuego,1995\ntt0000009,Dune,1985\n"
+    assert by_id(real, write("imdb.csv", imdb)).keys() == {"8"}
+    tmdb = "TMDb ID,Type,Name,Rating,Your Rating\n841,movie,Wüste,6.2,4\n603,tv,Other,8,9\n"
+    assert by_id(real, write("tmdb.csv", tmdb)) == {"4": 2}
+    assert by_id(real, write("u.csv", "Link,Stars\nimdb.com/title/tt0133093/,3\n")) == {"5": 3}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("1a2b.csv", "Position,Const,Created,Title,Your Rating\n1,tt1,,Dune,\n2,tt2,,Heat,7\n"),
+        ("My Watchlist.csv", "Name,Rating\nDune,\nHeat,3.5\n"),
+        ("films.csv", "Title,Status\nDune,Plan to watch\nHeat,Completed\n"),
+        ("films.csv", "Title,Seen\nDune,\nHeat,x\n"),
+    ],
+)
+def test_films_still_to_see_are_no_history(real, write, name, text):
+    path = write(name, text)
+    assert by_id(real, path).keys() == {"8"}
+    assert any("--only" in note for note in read(real, path).notes)
+
+
+def test_a_watchlist_alone_is_refused_and_serves_for_only(real, write):
+    path = write("watchlist.csv", "Name,Year,Type\nStar Wars,1977,Film\nDune,1984,Series\n")
+    with pytest.raises(DataError, match="--only"):
+        read(real, path)
+    report = movies.recommend(real.change({"filters.only": str(path)}), likes=["8"])
+    assert [row["id"] for row in report.results] == ["1"]
+    assert any(note.startswith("Took 'Star Wars (1977)'") for note in report.notes)
+
+
+NETFLIX = """Profile Name,Start Time,Duration,Title,Supplemental Video Type
+Ann,2024-01-01 20:00:00,00:15:00,Heat,
+Ann,2024-01-02 20:00:00,00:15:00,Heat,
+Ann,2024-01-03 20:00:00,00:30:00,Dune,TRAILER
+Ann,2024-01-03 21:00:00,00:00:09,The Matrix,
+Ann,2024-01-04 20:00:00,00:45:00,Das Boot: Season 1: New Paths,
+Kids,2024-01-05 10:00:00,01:20:00,Amélie,
+"""
+
+
+def test_netflix_gives_the_real_viewings_of_one_profile(real, write):
+    path = write("ViewingActivity.csv", NETFLIX)
+    for unclear in (real, real.change({"profile": "Bob"})):
+        with pytest.raises(UsageError, match="--profile NAME: Ann, Kids"):
+            read(unclear, path)
+    assert by_id(real.change({"profile": "ann"}), path) == {"8": 4}
+    assert by_id(real.change({"profile": "Kids"}), path) == {"3": 4}
+
+
+def test_netflixs_whole_export_adds_the_thumbs(real, tmp_path):
+    thumbs = "Profile Name,Title Name,Star Value,Thumbs Value\nAnn,Heat,,1\nAnn,Dune,0,3\n"
+    with zipfile.ZipFile(tmp_path / "netflix.zip", "w") as archive:
+        archive.writestr("CONTENT_INTERACTION/ViewingActivity.csv", NETFLIX)
+        archive.writestr("CONTENT_INTERACTION/Ratings.csv", thumbs)
+    assert by_id(real.change({"profile": "Ann"}), tmp_path / "netflix.zip") == {"8": 1.5, "4": 5}
+
+
+def test_an_export_without_ratings_has_likes_and_the_diarys_dates(real, tmp_path):
+    with zipfile.ZipFile(tmp_path / "l.zip", "w") as archive:
+        archive.writestr("ratings.csv", "Date,Name,Year,Rating\n")
+        archive.writestr("watched.csv", "Date,Name,Year\n2024-01-01,Heat,1995\n,Dune,1984\n")
+        archive.writestr("diary.csv", "Date,Name,Year,Watched Date\n,Heat,1995,1970-01-02\n")
+        archive.writestr("deleted/likes/films.csv", "Name,Year\nThe Matrix,1999\n")
+        archive.writestr("likes/films.csv", "Name,Year\nDune,1984\n")
+    assert by_id(real, tmp_path / "l.zip") == {"4": 5, "8": 4}
+    assert read(real, tmp_path / "l.zip").events[1].time == 86_400
+
+
+def test_misses_are_counted_and_each_loose_match_is_listed(real, write):
+    others = "".join(f"Other {number},2020\n" for number in range(300))
+    report = movies.recommend(real, history=write("h.csv", f"Name,Year\nStar Wars,1977\n{others}"))
+    missed, loose = report.details
+    assert (len(missed.rows), missed.shown, loose.rows[0]["id"]) == (300, False, "1")
+    said = " ".join(report.notes)
+    assert "300 films of h.csv not found" in said
+    assert said.count("Other") == 5
+    assert "Took 'Star Wars (1977)' to mean Star Wars: Episode IV" in said
