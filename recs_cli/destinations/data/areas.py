@@ -74,7 +74,9 @@ def area_named(catalogue: Catalogue, typed: str) -> Area | None:
 
 def areas_hinted(catalogue: Catalogue, text: str) -> list[NDArray]:
     """The places of each area that a word of a wish points to: "Greek island", "Japan temples"."""
-    text = re.sub(r"(?i)\w+[ -](speaking|spoken|ocean)|speaks? \w+", "", text)
+    text = re.sub(
+        r"(?i)\w+[ -](speaking|spoken|ocean|colonial|style|summer)|(speaks?|new) \w+", "", text
+    )
     named = (
         area_named(catalogue, _AREA_OF[word])
         if word in _AREA_OF

@@ -68,6 +68,8 @@ class WishModel:
             total += weights.meaning * self._meaning(read)
         fits: NDArray = 0.5 + 0.5 * np.tanh((total - _HALF_FIT) / _FIT_SCALE / 2)
         musts = [degree for name, degree in self.qualities.items() if name in MUSTS]
+        if areas := areas_hinted(self.catalogue, wanted):
+            musts.append(np.any(areas, axis=0))
         for degree in (*musts, *(1 - degree for degree in shunned.values())):
             fits *= np.interp(degree, _MUST_DEGREES, (_LEAST_KEPT, 1))
         return fits

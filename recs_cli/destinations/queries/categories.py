@@ -20,7 +20,7 @@ from recs_cli.destinations.data.words import key_words
 from recs_cli.destinations.parsing.wishes import Wish, parse_wish
 from recs_cli.destinations.readers.words import is_quick_to_index, load_words
 
-_SET_PHRASE = 5  # descriptions that hold two words in a row, from which they are one term
+_SET_PHRASE = 3  # descriptions that hold two words in a row, from which they are one term
 _MOST_CHOICES = 40  # a message lists the themes rather than more labels than this
 
 
@@ -74,10 +74,7 @@ def _phrase(catalogue: Catalogue, phrase: str) -> Category:
     if whole := _known(catalogue, phrase):
         return whole
     if is_quick_to_index(catalogue) and (words := key_words(phrase)):
-        if (
-            len(words) == 2
-            and (pair := load_words(catalogue).mentions(*words)).sum() >= _SET_PHRASE
-        ):
+        if len(words) == 2 and (pair := _with_phrase(catalogue, words)).sum() >= _SET_PHRASE:
             return Category(
                 pair, words=words, notes=[f"Looked for '{phrase}' in the descriptions."]
             )
@@ -121,3 +118,12 @@ def _known(catalogue: Catalogue, phrase: str) -> Category | None:
 
 def _mentioned(catalogue: Catalogue, word: str) -> Category:
     return Category(load_words(catalogue).mentions(word), words=[word])
+
+
+def _with_phrase(catalogue: Catalogue, words: list[str]) -> NDArray:
+    """Marks the places whose description or name holds these two words in a row."""
+    index, phrase = load_words(catalogue), singular(" ".join(words))
+    found = index.mentions(*words)
+    for place in np.flatnonzero(index.mentions(words[0]) & index.mentions(words[1])).tolist():
+        found[place] |= phrase in singular(catalogue.names[place])
+    return found

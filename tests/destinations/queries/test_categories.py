@@ -27,7 +27,7 @@ def test_northern_lights_need_dark_nights():
     ("phrase", "holds"),
     [
         ("volcano", lambda row: "volcano" in f"{row['name']} {row['description']}".lower()),
-        ("street food", lambda row: "street food" in row["why"].lower().replace("-", " ")),
+        ("hot springs", lambda row: "hot spring" in row["why"].lower().replace("-", " ")),
         ("christmas market", lambda row: "christmas markets" in row["seasons"]),
         (
             "desert ruins",
@@ -43,6 +43,10 @@ def test_a_phrase_gives_what_was_asked(phrase, holds):
     rows = listed(phrase).results
     assert len(rows) >= 5
     assert [row["name"] for row in rows if not holds(row)] == []
+
+
+def test_a_phrase_is_found_in_names_too():
+    assert "Zion National Park" in {row["name"] for row in listed("national parks").results}
 
 
 def test_a_phrase_is_never_rewritten_in_silence(table):
