@@ -10,6 +10,7 @@ from recs_cli.core.errors import DataError, UsageError
 from recs_cli.core.progress import Progress
 from recs_cli.routes.data.city_map import CityMap
 from recs_cli.routes.data.files import Extract
+from recs_cli.routes.data.streets import box_around
 from recs_cli.routes.readers.osm.choosing import chosen_box
 from recs_cli.routes.readers.osm.cutting import cut, merge
 from recs_cli.routes.readers.osm.scan import Scan, scan
@@ -19,6 +20,8 @@ from recs_cli.routes.readers.osm.spots import build_spots
 from recs_cli.routes.readers.osm.streets import build_streets
 from recs_cli.routes.settings import Settings
 from recs_cli.storage.gazetteer import nearest_town
+
+MARGIN_KM = 0.5  # around the streets of a file that states no bounds
 
 
 def read_map(extract: Extract, settings: Settings, progress: Progress) -> CityMap:
@@ -36,8 +39,7 @@ def read_map(extract: Extract, settings: Settings, progress: Progress) -> CityMa
             raise UsageError(f"'{extract.area}' was not found in {extract.path.name}.")
         raise DataError(f"{extract.path} holds no streets or places.")
     points = np.concatenate([line for feature in features for line in feature.lines])
-    low, high = points.min(axis=0).tolist(), points.max(axis=0).tolist()
-    bounds = found.bounds or (low[0], low[1], high[0], high[1])
+    bounds = found.bounds or box_around(points[:, 0], points[:, 1], MARGIN_KM)
     city_map = CityMap(
         extract.key(settings),
         extract.country or _country(found, points),
