@@ -82,7 +82,10 @@ class CityLookup:
             return None
         spots = self.city.map.spots
         if exact := spots_called(spots, typed):
-            return one_spot(spots, typed, exact)
+            spot = one_spot(spots, typed, exact)
+            if "," in typed and fold(typed) != fold(spot.name):  # what follows may be ignored
+                self._note_loose_match(typed, spot.name)
+            return spot
         if any(f" {fold(typed)} " in f" {name} " for name in self._names.spellings):
             return None
         if self._names.candidates(typed) or not (alike := spots_like(spots, typed)):

@@ -25,6 +25,7 @@ LARGEST_BYTES = 100 << 20
 _JSON = re.compile(rb'\{\s*["}]|\[\s*[{\]]')
 _XML = re.compile(rb"(?s)<.*?<?\b(kml|gpx)\b")
 _OSM_ID = re.compile(r"(node|way|relation)/\d+")
+_PLANNED = re.compile(r"(\d\d):(\d\d) to (\d\d):(\d\d): ")  # how an exported stop's text begins
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 
 
@@ -67,6 +68,10 @@ def _record(fields: dict[str, Any], outline: Any = ()) -> Record:
         for key, value in fields.items()
         if not isinstance(value, dict) and (text := _whole(spelled(value)[:LONGEST_TEXT]))
     }
+    if planned := _PLANNED.match(record.get("description", "")):
+        start, end = (60 * int(planned[at]) + int(planned[at + 1]) for at in (1, 3))
+        record["description"] = planned.string[planned.end() :]
+        record.setdefault("stay", f"{(end - start) % 1440} min")
     if len(outline):
         points = np.array([point[:2] for point in outline], float)
         lon, lat = ((points.min(axis=0) + points.max(axis=0)) / 2).tolist()

@@ -10,12 +10,13 @@ from recs_cli.core.names import Names, loose_match_note
 from recs_cli.core.text import counted, first_few, fold
 from recs_cli.routes.data.city_map import CityMap
 from recs_cli.routes.data.places import NAME_SEPARATOR, Places
-from recs_cli.routes.data.spots import SAME_SPOT_KM, one_spot, spots_called
+from recs_cli.routes.data.spots import SAME_SPOT_KM, one_spot, spots_called, spots_like
 from recs_cli.storage.tables.table import Table
 
 MOST_NAMES = 2_000
 CLEAR_LEAD = 2  # of namesakes, one that is this many times as prominent is the one meant
 _MISSES_SHOWN = 25
+_STATION = re.compile(r"\b((railway|train|metro) )?station\b")
 
 
 def found_on_map(listed: Places, city_map: CityMap, table: Table) -> Places:
@@ -86,7 +87,7 @@ class _Finder:
         for spelling in dict.fromkeys([name, short]):
             if found := self.exact.get(fold(spelling)):
                 return self._one(found, name, notes, exact=spelling == name)
-        if found := spots_called(self.spots, name):
+        if found := spots_called(self.spots, name) or self._stations(name):
             try:
                 spot = one_spot(self.spots, name, found)
             except UsageError:
@@ -104,6 +105,12 @@ class _Finder:
             return f" (fits {len(found)} places)"
         closest = self.names.search(name, 1)
         return f" (closest: {self.places.names[closest[0]]})" if closest else ""
+
+    def _stations(self, name: str) -> list[int]:
+        """The stations that a name such as `Rossio Station` fits: maps leave the word out."""
+        rest, said = _STATION.subn("", fold(name))
+        alike = spots_like(self.spots, rest) if said else []
+        return [spot for spot in alike if self.spots.kinds[spot] == "station"]
 
     def _one(self, found: list[int], name: str, notes: list[str], exact: bool) -> dict[str, object]:
         places = self.places

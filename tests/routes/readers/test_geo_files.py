@@ -95,7 +95,10 @@ def test_tags_give_categories_and_other_names(town, city_of):
 def test_an_exported_route_opens_as_its_stops(town, city_of, export):
     report = routes.recommend(town({"plan.stops": 3}), start="Gate", end="Gate")
     stops = {(row["name"], row["lat"], row["lon"]) for row in report.results}
-    assert set(spots(city_of(town(pois=export(report.title, report.layers))))) == stops
+    city = city_of(town(pois=export(report.title, report.layers)))
+    assert set(spots(city)) == stops and " to " not in " ".join(city.places.descriptions)
+    stays = {row["name"]: row["stay_min"] for row in report.results if row["stay_min"]}
+    assert dict(zip(city.places.names, city.places.stay, strict=True)) == stays
 
 
 @pytest.mark.parametrize(

@@ -40,6 +40,13 @@ def test_a_loose_match_is_said_and_namesakes_are_not_guessed(write, riverside):
     assert "Took 'Mosque' to mean Blue Mosque" in notes and "to mean Sea Museum" in notes
 
 
+def test_a_station_is_found_without_that_word(write, riverside):
+    riverside.node(0.21, 1, railway="station", name="Lisboa - Rossio")
+    report = listed(write, riverside, "Rossio Train Station\n")
+    assert report.results[0]["lat"] == riverside.at(0.21, 1)[0]
+    assert "Took 'Rossio Train Station' to mean Lisboa - Rossio." in report.notes
+
+
 def test_the_users_own_cells_win(write, riverside):
     text = "name,stay,priority\nSea Museum,20,low\nNorth View,,high"
     found = [(row["name"], row["stay_min"]) for row in listed(write, riverside, text).results]
