@@ -4,6 +4,7 @@ Each block of the file is matched and merged by itself, on any worker. Only visi
 memory follows their number and not the size of the file.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -20,13 +21,13 @@ from recs_cli.core.text import counted
 from recs_cli.routes.data.city import Places, Visits
 from recs_cli.routes.data.visits import Sightings, cut_trips, merge_repeats, to_visits
 from recs_cli.routes.readers.columns import has_positions, missing_column, positions, unix_times
-from recs_cli.routes.readers.schemas import CHECK_INS, MAX_VISITS
+from recs_cli.routes.readers.schemas import A_PLACE, CHECK_INS, MAX_VISITS
 from recs_cli.routes.readers.visits import BLANK, UNKNOWN, PlaceIndex
 from recs_cli.routes.settings import Matching, Settings
 from recs_cli.storage.sources import Source
 from recs_cli.storage.tables import cells
 from recs_cli.storage.tables.reader import Table, read_blocks
-from recs_cli.storage.tables.roles import left_out
+from recs_cli.storage.tables.roles import header_words, left_out
 
 MERGE_AFTER = 2_000_000  # sightings that may pile up before the blocks' results are merged
 VENUE_KM = 5.0  # a check-in further than this from the venue that it names was not made there
@@ -45,6 +46,7 @@ class _Job(NamedTuple):
     lat: np.ndarray
     lon: np.ndarray
     venue: np.ndarray | None  # as PlaceIndex gives it, if the file names venues
+    sure: bool  # the header says that they are venues; otherwise they only choose among near ones
     places: np.ndarray  # unit vectors
     rules: Matching
 
@@ -88,7 +90,8 @@ def match_check_ins(
             user = spellings.numbers(block.columns[block.roles["user"]])
             time = unix_times(block, "time")
             venue = None if left_out("place", settings.columns) else _venues(block, index)
-            yield _Job(user, time, *positions(block), venue, vectors, rules)
+            sure = bool(settings.columns.get("place")) or _surely_venues(block)
+            yield _Job(user, time, *positions(block), venue, sure, vectors, rules)
 
     counts: Counter[str] = Counter()
     parts: list[Sightings] = []
@@ -153,12 +156,18 @@ def _venues(block: Table, index: PlaceIndex) -> np.ndarray | None:
     return np.where((found[0] >= 0) | (found[-1] == BLANK), found[0], found[-1])
 
 
+def _surely_venues(block: Table) -> bool:
+    """Whether a header speaks of places. A column such as `device_id` may hold anything."""
+    headers = (block.header(role) for role in ("place", "name") if block.has(role))
+    return any(re.search(A_PLACE, header_words(header)) for header in headers)
+
+
 def _match_block(job: _Job) -> tuple[Sightings, dict[str, int]]:
     """A block's sightings. At an unlisted venue, the place is the nearest plus their number.
 
     Only the whole file shows whether those count: see `_settle_venues`.
     """
-    user, time, lat, lon, venue, places, rules = job
+    user, time, lat, lon, venue, sure, places, rules = job
     # 0, 0 is what a device without a fix writes.
     located = (np.abs(lat) <= 90) & (np.abs(lon) <= 360) & ((lat != 0) | (lon != 0))
     place = np.full(len(user), -1, np.int32)
@@ -168,9 +177,10 @@ def _match_block(job: _Job) -> tuple[Sightings, dict[str, int]]:
         named = venue >= 0
         rows = np.flatnonzero(named & located)
         apart = np.linalg.norm(unit_vectors(lat[rows], lon[rows]) - places[venue[rows]], axis=1)
-        far = rows[apart > chord(max(VENUE_KM, rules.radius_m / 1000))]
-        unlisted = venue == UNKNOWN
-        named[far], unlisted[far] = False, True
+        far = rows[apart > chord(max(VENUE_KM if sure else 0, rules.radius_m / 1000))]
+        unlisted = (venue == UNKNOWN) & sure
+        named &= located | sure
+        named[far], unlisted[far] = False, sure
         place = np.where(named, venue, place + len(places) * (unlisted & (place >= 0)))
         venues = {"at_venue": len(rows) - len(far), "off_venue": len(far)}
         venues["unlisted"] = int(unlisted.sum())

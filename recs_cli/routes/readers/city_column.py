@@ -37,6 +37,9 @@ def city_rows(
             table.notes.append(f"{table.name}: took {first_few(labels)} as one city.")
         return np.ones(len(table), bool)
     if not labels and together:
+        located = not np.isnan(lat).all()
+        if located and towns_named(city.name) and not _near_town(city.name, lat, lon).any():
+            table.notes.append(f"{table.name}: no place is within {CITY_KM:g} km of {city.name}.")
         return np.ones(len(table), bool)
     here = np.isin(rows, _meaning(city.name, labels))
     if here.any():

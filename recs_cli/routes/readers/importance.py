@@ -17,7 +17,10 @@ _PRIORITY_WORDS = (
     "high|h|important|hoch|haute|alta",
     "yes|y|x|true|must( see| do| visit| go)?|essential|top|very high|highest",
 )
-_RATING = re.compile(r"(\d+(?:[.,]\d+)?) *(?:(?:/|out of) *([1-9]\d*))? *(?:stars?|[★⭐%])?")
+_RATING = re.compile(
+    r"(\d+(?:[.,]\d+)?) *(?:(?:/|out of) *([1-9]\d*))? *(?:stars?|[★⭐%])?(?: ?\(.*\))?"
+)
+_NONE_YET = re.compile(r"(?i)no (rating|review|vote)s?( yet)?|(not |un)rated|new|tb[acd]")
 _COUNT = re.compile(r"\(?(\d[\d.,'’ ]*?) *([km])?\+?(?: (?:reviews?|ratings?|votes?))?\)?")
 
 
@@ -98,6 +101,8 @@ def _priority(text: str) -> float | None:
 
 
 def _rating(text: str) -> float | None:
+    if _NONE_YET.fullmatch(text):
+        return np.nan
     if not text.strip("★☆⭐½\ufe0f "):
         return text.count("★") + text.count("⭐") + text.count("½") / 2
     if not (found := _RATING.fullmatch(text.lower())):
@@ -107,6 +112,8 @@ def _rating(text: str) -> float | None:
 
 def _count(text: str) -> float | None:
     """From `1200`, `1,200`, `1.2k` or `(1,200 reviews)`."""
+    if _NONE_YET.fullmatch(text):
+        return 0
     if not (found := _COUNT.fullmatch(text.lower())):
         return None
     count = number(found[1] if found[2] else re.sub(r"[.,'’ ](?=\d{3}\b)", "", found[1]))

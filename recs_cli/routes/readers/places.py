@@ -215,7 +215,14 @@ def _distinct(table: Table, listed: Places, rows: list[int], has_id: np.ndarray)
     cells = list(zip(*(column.tolist() for column in listed[:8]), strict=True))
     kept: dict[str, int] = {}
     spots: dict[str, set[tuple[float, float]]] = {}
-    for row in sorted(rows, key=lambda row: (natural_key(cells[row][0]), cells[row][1:])):
+    # Of repeated rows, the one with the longest stay and then the most weight is kept.
+    worth = (-np.nan_to_num([listed.stay, listed.prominence], nan=-1)).T.tolist()
+
+    def order(row: int) -> tuple[object, ...]:
+        id_, name, *_, lat, lon, _ = cells[row]
+        return natural_key(id_), name, lat, lon, worth[row], cells[row]
+
+    for row in sorted(rows, key=order):
         id_, *_, lat, lon, _ = cells[row]
         taken = spots.setdefault(id_, set())
         if (lat, lon) in taken:

@@ -60,15 +60,17 @@ _NAME = _spelled(
 )
 _CITY = {
     "city": _spelled(
-        "city city_name town town_name municipality locality stadt ville ciudad cidade città"
+        "city city_name town town_name municipality locality stadt ville ciudad cidade città "
+        "city_id city_code"
     )
 }
 _SHARED = [*_USER, *_POSITION, *_WHEN, *_STAY, *_CITY, "id", "name", "place", "rank"]
 _PREFIXES = ("venue", "poi", "place", "location", "loc", "attraction", "spot", "site", "business")
-_A_PLACE = rf"\b({'|'.join(_PREFIXES)}|sight|landmark)"
-_PLACE_CODE = rf"{_A_PLACE} ?(id|no|nr|number|code|key|ref)$"
+A_PLACE = rf"\b({'|'.join(_PREFIXES)}|sight|landmark)"
+_PLACE_CODE = rf"{A_PLACE} ?(id|no|nr|number|code|key|ref)$"
 _NOT_A_PLACE = "user|visit|check|photo|trip|seq|traj|cat|type|city|country|row|record|event|session"
 _OTHER_ID = rf"^(?!.*({_NOT_A_PLACE})).+ id$"
+_NOT_OF_MERIT = "age|price|cost|difficulty|hygiene|safety|access|energy|crowd"
 _OSM_TYPES = {"node", "way", "relation", "multipolygon", "site", "building", "feature", "point"}
 
 
@@ -83,6 +85,16 @@ def _are_names(cells: Cells) -> bool:
 def _are_amounts(cells: Cells) -> bool:
     """Whether they may be ratings or counts, and not the texts of reviews."""
     return not cells or any(cell.lstrip("(")[:1] in "0123456789★☆⭐" for cell in cells)
+
+
+def _are_scores(cells: Cells) -> bool:
+    return bool(cells) and all(0 <= values.number(cell) <= 100 for cell in cells)
+
+
+def _are_decimals(cells: Cells) -> bool:
+    return values.between(-180, 180)(cells) and not all(
+        cell.lstrip("-").isdigit() for cell in cells
+    )
 
 
 _POSITION_CLUES = (
@@ -131,8 +143,8 @@ PLACES = Schema(
         **_USER,  # a record of visits can serve as the list of its places
     },
     positional=[
-        Clue("lat", values=values.are_degrees),
-        Clue("lon", values=values.are_degrees),
+        Clue("lat", values=_are_decimals),
+        Clue("lon", values=_are_decimals),
         Clue("position", values=_are_positions, unless=["lat"]),
         Clue("name", values=_are_names),
         Clue("id", values=lambda cells: values.are_codes(cells) and len(set(cells)) == len(cells)),
@@ -146,7 +158,11 @@ PLACES = Schema(
         _CITY_CLUE,
         Clue("id", _PLACE_CODE),
         Clue("category", r"\b(category|categories|cat)\b", _are_names, leftmost=True),
-        Clue("name", rf"\bname$|{_A_PLACE}s?$", _are_names, leftmost=True),
+        Clue("name", rf"\bname$|{A_PLACE}s?$", _are_names, leftmost=True),
+        Clue(
+            "category", rf"^(type|kind) of {A_PLACE}|^(main|primary) type$|^types$", leftmost=True
+        ),
+        Clue("name", r"^destination$", _are_names),
         Clue("id", _OTHER_ID, unless=["name"]),
         Clue("city", r"^destination$", _are_names),
         Clue("rank", r"\b(priority|importance) 1 (is )?(high|top|most|must|best|first)"),
@@ -157,7 +173,8 @@ PLACES = Schema(
             lambda cells: bool(cells) and _are_amounts(cells),
             leftmost=True,
         ),
-        Clue("rating", r"\brating\b|^score$", _are_amounts, leftmost=True),
+        Clue("rating", rf"^(?!.*\b({_NOT_OF_MERIT})).*\brating\b", _are_amounts, leftmost=True),
+        Clue("rating", r"^score$", _are_scores),
     ],
     checks={
         "category": lambda cells: not values.most(cell.lower() in _OSM_TYPES for cell in cells),
@@ -189,7 +206,8 @@ VISITS = Schema(
     clues=[
         _CITY_CLUE,
         Clue("place", _PLACE_CODE),
-        Clue("name", rf"{_A_PLACE}( name)?$", _are_names, leftmost=True),
+        Clue("name", rf"{A_PLACE}( name)?$", _are_names, leftmost=True),
+        Clue("place", rf"{A_PLACE}$", values.are_codes, unless=["name"]),
         Clue("place", _OTHER_ID, unless=["id", "name"]),
         Clue("time", values=values.are_dates, unless=["date"]),
     ],
@@ -211,7 +229,7 @@ CHECK_INS = Schema(
     clues=[
         *_POSITION_CLUES,
         Clue("place", _PLACE_CODE),
-        Clue("name", rf"{_A_PLACE}( name)?$", leftmost=True),
+        Clue("name", rf"{A_PLACE}( name)?$", leftmost=True),
         Clue("place", _OTHER_ID, unless=["name"], leftmost=True),
         Clue("time", values=values.are_dates, unless=["date"]),
     ],

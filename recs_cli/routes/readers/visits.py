@@ -21,7 +21,8 @@ from recs_cli.routes.readers.columns import (
 )
 from recs_cli.routes.readers.places import readable
 from recs_cli.storage.tables.cells import MISSING
-from recs_cli.storage.tables.table import Table
+from recs_cli.storage.tables.table import ColumnKey, Table
+from recs_cli.storage.tables.values import are_words, count_rows
 
 UNKNOWN, SEVERAL, BLANK = -1, -2, -3  # what a cell names, when it is not one place
 _RESPELT_NUMBER = re.compile(r"[\uff10-\uff19]+|\d+\.0+|\d\.\d+[eE]\+0\d")  # as spreadsheets do
@@ -76,9 +77,9 @@ class PlaceIndex:
                 found.setdefault(name, place)
         return found
 
-    def look_up(self, table: Table, role: str) -> np.ndarray:
+    def look_up(self, table: Table, column: ColumnKey) -> np.ndarray:
         """Each row's place, or else UNKNOWN, SEVERAL or BLANK."""
-        labels, rows = table.codes(role)
+        labels, rows = table.codes(column)
         return np.array([*map(self._find, labels), BLANK], np.int32)[rows]
 
     def _find(self, label: str) -> int:
@@ -128,6 +129,14 @@ def _place_role(table: Table, places: Places) -> str:
         differ = places.names[np.maximum(by_id, 0)] != places.names[np.maximum(by_name, 0)]
         if ((by_name >= 0) & ((by_id < 0) | differ)).any():
             return "name"
+    if roles == ["id"] and len(table.codes("id")[0]) == len(table) and count_rows(table.text("id")):
+        index = PlaceIndex(places)
+        named = [c for c in table.others() if (index.look_up(table, c) >= 0).all()]
+        if len(named) == 1 and are_words(table.text(named[0])):
+            table.roles["place"] = named[0]
+            return "place"
+        if named or (index.look_up(table, "id") < 0).any():
+            raise missing_column(table, "place")
     return roles[0]
 
 

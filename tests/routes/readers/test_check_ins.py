@@ -76,7 +76,7 @@ def at_station(town, header, *venues, overrides=None):
     return [row["name"] for row in report.results], report
 
 
-@pytest.mark.parametrize("header", ["venue_id", "loc_ID", "Venue", "venueName", "shop_id"])
+@pytest.mark.parametrize("header", ["venue_id", "loc_ID", "Venue", "venueName", "spotid"])
 def test_the_venue_column_outweighs_the_position(town, header):
     found, report = at_station(town, header, "2", "Station", "1", "", "99")
     assert found == ["Station", "Station", "Kiosk", "Kiosk"]
@@ -93,3 +93,8 @@ def test_venues_that_contradict_the_positions_stop_the_run(town):
         at_station(town, "venue_id", "3", "3", "2")
     found, _ = at_station(town, "venue_id", "3", "3", "2", overrides={"columns.place": "none"})
     assert found == ["Kiosk"] * 3
+
+
+@pytest.mark.parametrize("header", ["shop_id", "device_id"])
+def test_ids_of_an_unknown_kind_only_choose_among_near_places(town, header):
+    assert at_station(town, header, "2", "3", "99")[0] == ["Station", "Kiosk", "Kiosk"]

@@ -46,6 +46,8 @@ def test_adjoining_towns_are_one_city_unless_one_is_asked_for(write):
 def test_without_the_column_positions_decide(town):
     pois = "name,lat,lon\nTram,38.71,-9.13\nTiles,38.72,-9.12\nCellar,41.14,-8.61"
     assert names(town(pois=pois, city=["porto"])) == ["Cellar"]
+    elsewhere = routes.places(town(city=["porto"]))
+    assert "no place is within 25 km of Porto" in " ".join(elsewhere.notes)
 
 
 def test_another_citys_visits_are_not_credited_to_the_same_ids(town):

@@ -24,6 +24,7 @@ def order(settings):
         ("prio", ["", "★★★", "★"]),
         ("rating", ["3,9", "4,8", "4,5"]),
         ("Google rating", ["3/5", "9/10", "4 stars"]),
+        ("Rating", ["3.9 (12)", "4.8 (1,200)", "not rated"]),
         ("reviews", ["950", "1.2k", "(1,100)"]),
         ("Number of reviews", ["0", "1 200", "12"]),
         ("rating;user_ratings_total", ["5;3", "4.6;9000", "4.1;9000"]),
@@ -65,3 +66,7 @@ def test_an_unread_priority_stops_the_run_and_written_reviews_are_no_count(town)
     with pytest.raises(DataError, match="line 3, column 'priority'"):
         order(town(pois=table("priority", "1", "with Ann")))
     assert order(town(pois=table("reviews", "Lovely", "Too busy"))) == "AB"
+
+
+def test_a_rating_of_something_else_does_not_rank(town):
+    assert order(town(pois=table("price_rating", "1", "3"))) == "AB"

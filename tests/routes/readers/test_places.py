@@ -72,6 +72,7 @@ def test_opening_hours_in_two_columns_and_unreadable_ones(town, city_of):
     "text",
     [
         "7\tOld Mill\t48.50\t16.25\n8\tWeir\t48.25\t16.50",
+        "7,Old Mill,48.5,16.25\n8,Weir,48.25,16.5",
         "48.50,16.25,Old Mill,7\n48.25,16.50,Weir,8",
         "7;Old Mill;48,50;16,25\n8;Weir;48,25;16,50",
         "7,Old Mill,48.50,16.25,attraction\n8,Weir,48.25,16.50,park",
@@ -108,3 +109,11 @@ def test_a_name_of_two_places_is_credited_to_neither(town, city_of):
 def test_users_numbers_have_one_spelling_and_their_total_is_no_user(town, city_of):
     city = city_of(town(users="user,age\nann,31\nbob,31.0\nTotal,62"))
     assert (list(city.users), list(city.trait_names)) == (["ann", "bob"], ["age: 31"])
+
+
+@pytest.mark.parametrize(
+    ("header", "place"), [("location", "2"), ("Where", "Art Museum"), ("spot_no", "2")]
+)
+def test_a_row_number_is_no_place_in_any_column(town, city_of, header, place):
+    rows = "".join(f"u{n},{n},{place}\n" for n in range(1, 5))
+    assert city_of(town(visits=f"user,ID,{header}\n{rows}")).visitors.tolist()[:3] == [0, 4, 0]
