@@ -17,6 +17,7 @@ from recs_cli.movies.settings import Settings
 
 VIEWS = ("all", "recent", "last")
 _ALWAYS_EXACT = 500  # films
+_SVD_ROUNDS = 6
 _DECAYS = (0.8, 0.3)  # of the last two views, for each step back
 
 
@@ -54,7 +55,7 @@ def taste_links(data: Dataset, settings: Settings) -> Links:
 
     key = [films, options.user_discount, options.regularisation, options.dropout]
     dense = Dense(head, data.remembered("blend ease", key, exact))
-    low_rank = tastes(data, settings, films, options.user_discount, options.rank)
+    low_rank = tastes(data, settings, films, options.user_discount, options.rank, _SVD_ROUNDS)
     return Links(Weights(dense), Weights(low_rank=low_rank))
 
 

@@ -15,7 +15,6 @@ from recs_cli.movies.models.parts.cooccurrence import Cooccurrence, head_gram
 from recs_cli.movies.settings import Settings
 
 _SPARE = 8  # extra directions, which make the wanted ones converge sooner
-_ROUNDS = 6
 
 
 class LowRank(NamedTuple):
@@ -60,7 +59,9 @@ def damping(counts: np.ndarray, exponent: float) -> np.ndarray:
     return counts.astype(np.float32) ** -exponent
 
 
-def tastes(data: Dataset, settings: Settings, films: int, discount: float, rank: int) -> LowRank:
+def tastes(
+    data: Dataset, settings: Settings, films: int, discount: float, rank: int, rounds: int = 10
+) -> LowRank:
     """A truncated SVD of the ratings, as film-to-film weights.
 
     Popularity is damped first, and later directions fade out rather than stop at a cut.
@@ -72,12 +73,14 @@ def tastes(data: Dataset, settings: Settings, films: int, discount: float, rank:
         energy = np.bincount(matrix.columns, matrix.values**2, data.film_count)
         scale = ((energy + 5) ** 0.25).astype(np.float32)[:, None]
         damped = gram / scale[head] / scale[head].T
-        values, vectors = leading(damped.__matmul__, len(head), rank, _ROUNDS, settings.seed)
+        values, vectors = leading(damped.__matmul__, len(head), rank, rounds, settings.seed)
         directions = _extended(matrix, head, vectors / scale[head]) / values / scale
         fading = (1 - np.arange(len(values), dtype=np.float32) / rank) ** 2
         return LowRank(directions / scale * fading, directions * scale)
 
-    return data.remembered(f"tastes {discount > 0}", [films, discount, rank, settings.seed], build)
+    return data.remembered(
+        f"tastes {discount > 0}", [films, discount, rank, rounds, settings.seed], build
+    )
 
 
 def _extended(matrix: SparseRows, head: np.ndarray, vectors: np.ndarray) -> np.ndarray:
