@@ -25,7 +25,8 @@ from recs_cli.storage.tables.table import ColumnKey, Table
 from recs_cli.storage.tables.values import are_words, count_rows
 
 UNKNOWN, SEVERAL, BLANK = -1, -2, -3  # what a cell names, when it is not one place
-_RESPELT_NUMBER = re.compile(r"[\uff10-\uff19]+|\d+\.0+|\d\.\d+[eE]\+0\d")  # as spreadsheets do
+# An id that a spreadsheet took for a number: in wide digits, as 2.0 or as 2E+00.
+_RESPELT_NUMBER = re.compile(r"[\uff10-\uff19]+|\d+\.0+|\d(\.\d+[eE]\+?|[eE]\+)\d\d?")
 
 
 def read_visits(table: Table, places: Places, gap: float) -> tuple[list[str], Visits]:
