@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from recs_cli.core.names import loose_match_note
-from recs_cli.core.text import TOTALS, fold
+from recs_cli.core.text import TOTALS, fold, printable
 from recs_cli.movies.data import titles
 from recs_cli.movies.data.matching import Match, TitleMatcher
 from recs_cli.movies.readers.catalogue import year_in
@@ -44,7 +44,7 @@ def named_films(table: Table, matcher: TitleMatcher) -> list[Named | None]:
     for row, (name, date, original, imdb, tmdb, kind, extra) in enumerate(
         zip(*columns, strict=True)
     ):
-        title, year = titles.split_year(name)
+        title, year = titles.split_year(printable(name))
         found = IMDB_ID.search(imdb)
         imdb_id = int(found[1]) if found else imdb_number(imdb)
         film = Named(title, year_in(date) or year, original, imdb_id, imdb_number(tmdb))

@@ -1,7 +1,7 @@
 """A person's own ratings and viewings, as Letterboxd, IMDb, TMDB and Netflix export them."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -172,18 +172,16 @@ def _table(source: Source, settings: Settings) -> Table:
 def _of_one_profile(tables: dict[str, Table], wanted: str | None, name: str) -> dict[str, Table]:
     """Just one person's rows. Raises UsageError unless it is clear whose."""
     people = {role: table.text("profile") for role, table in tables.items() if table.has("profile")}
-    rows = Counter(person for column in people.values() for person in column if person)
-    if not rows or (len(rows) == 1 and wanted is None):
+    keys = {person: fold(person) or person for column in people.values() for person in column}
+    names = {key: person for person, key in sorted(keys.items()) if person}
+    if not names or (len(names) == 1 and wanted is None):
         return tables
-    chosen = [wanted] if wanted in rows else [p for p in rows if fold(p) == fold(wanted or "")]
-    if wanted is None or len(chosen) != 1:
+    if wanted is None or (chosen := fold(wanted) or wanted) not in names:
         problem = "holds several people's films" if wanted is None else f"has no '{wanted}'"
-        listed = first_few(sorted(rows), 8)
+        listed = first_few(sorted(names.values()), 8)
         raise UsageError(f"{name} {problem}. Choose one with --profile NAME: {listed}.")
-    return {
-        role: _rows(table, np.array(people[role]) == chosen[0]) if role in people else table
-        for role, table in tables.items()
-    }
+    own = {role: [keys[person] == chosen for person in column] for role, column in people.items()}
+    return tables | {role: _rows(tables[role], np.array(kept)) for role, kept in own.items()}
 
 
 def _rows(table: Table, kept: np.ndarray) -> Table:

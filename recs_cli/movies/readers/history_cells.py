@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.text import counted, fold
-from recs_cli.movies.readers.history_columns import VERDICTS
+from recs_cli.movies.readers.history_columns import VERDICTS, YES_OR_NO
 from recs_cli.movies.readers.schema import CLOCK
 from recs_cli.storage.tables import values
 from recs_cli.storage.tables.cells import MISSING, as_arrow
@@ -71,7 +71,8 @@ def _top(table: Table, given: np.ndarray, notes: list[str]) -> int:
         return 10  # as IMDb and TMDB export it, however harsh the rater
     # One rating past the usual scale is a slip of the finger, not another scale.
     top = next((top for top in (5, 10) if (given > top).sum() <= (len(given) >= 5)), 100)
-    if len(given) > 1 and set(given.tolist()) == {0, 1}:
+    marks = set(given.tolist())
+    if marks == {0, 1} or (marks == {1} and re.search(YES_OR_NO, header)):
         top = 1
     if top != 5:
         notes.append(f"{table.name}: ratings were read as out of {top}.")

@@ -54,6 +54,8 @@ _NO_OPINION = (
 )
 _SPANS = "duration|(time|minutes|mins|seconds|secs) (watched|viewed|played)|(watch|play) ?time"
 _NOT_WHEN_SEEN = r"^(?!.*(release|publi|premiere|modified))"
+_WHEN = "date|when|datum|fecha|(watched|seen|viewed|rated) (on|at|in)|year (watched|seen)"
+YES_OR_NO = r"\b(liked?|enjoy\w*|thumbs?)\b"  # a header
 _CERTIFICATE = re.compile(r"g|pg|pg 13|r|nc 17|nr|not rated|unrated|tv \w+|u|12a")
 
 
@@ -128,12 +130,14 @@ SCHEMA = Schema(
             "profile", r"^(who|(watched|rated|seen) by|profil\w*|perfil|(viewer|account)( name)?)$"
         ),
         Clue("rating", rf"^(?!.*\b({_OF_OTHERS})\b).*\b({_RATING})s?\d*\b", _may_be_ratings),
-        Clue("rating", r"\b(liked?|enjoy\w*|thumbs?)\b", _are_opinions),
+        Clue("rating", YES_OR_NO, _may_be_ratings),
         Clue("rating", rf"^(?!.*\b({_OF_OTHERS}|{_NO_OPINION})s?\b)\w", _are_out_of_ten),
         Clue(
             "time", rf"{_NOT_WHEN_SEEN}.*(watch|seen|view|rated)", values.are_times, leftmost=True
         ),
         Clue("time", _NOT_WHEN_SEEN, values.are_dates, leftmost=True),
+        # By its header alone, so that dates in any spelling are read, or named as unread.
+        Clue("time", rf"{_NOT_WHEN_SEEN}.*\b({_WHEN})\b", leftmost=True),
     ),
     checks={
         "rating": lambda cells: not values.most(_CERTIFICATE.fullmatch(fold(c)) for c in cells),

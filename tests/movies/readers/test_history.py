@@ -262,3 +262,21 @@ def test_misses_are_counted_and_each_loose_match_is_listed(real, write):
     assert "300 films of h.csv not found" in said
     assert said.count("Other") == 5
     assert "Took 'Star Wars (1977)' to mean Star Wars: Episode IV" in said
+
+
+def test_dates_under_any_header_are_read_or_named(real, write):
+    serial = read(real, write("h.csv", "Film,Seen on\nHeat,25570\n"))
+    assert serial.events[0].time == 86_400
+    vague = read(real, write("h.csv", "Film,When\nHeat,last summer\n"))
+    assert any("'last summer' on line 2" in note for note in vague.notes)
+
+
+def test_a_profile_in_another_case_is_the_same_person(real, write):
+    path = write("h.csv", "Profile,Title\nAnn,Heat\nANN,\x1b[1mDune\x1b[0m\n")
+    assert by_id(real, path).keys() == {"8", "4"}
+
+
+@pytest.mark.parametrize(("mark", "rating"), [("0", 0), ("1", 5)])
+def test_likes_as_ones_and_zeros(real, write, mark, rating):
+    path = write("h.csv", f"Title,Liked\nHeat,1\nDune,{mark}\n")
+    assert by_id(real, path) == {"8": 5, "4": rating}
