@@ -32,6 +32,7 @@ _AREA_SHARE = 2  # a country that is named counts as this many categories
 _LEAST_KEPT = 0.1  # of its fit, by a place that is far from warm, say, when that is wanted
 _MUST_DEGREES = 0.3, 0.7  # of such a quality, at which a place keeps the least, and all
 _RENOWN_IF_QUIET = 0.3  # the well-known places are the crowded ones
+_WITHOUT_CATEGORY = 0.45  # the degree of a place that lacks a category which the wish names
 _UNRELATED = 0.25  # a cosine under this is that of texts with nothing in common
 
 
@@ -68,6 +69,7 @@ class WishModel:
             total += weights.meaning * self._meaning(read)
         fits: NDArray = 0.5 + 0.5 * np.tanh((total - _HALF_FIT) / _FIT_SCALE / 2)
         musts = [degree for name, degree in self.qualities.items() if name in MUSTS]
+        musts += [np.where(has > 0, 1, _WITHOUT_CATEGORY) for has in self._categories(wanted)]
         if areas := areas_hinted(self.catalogue, wanted):
             musts.append(np.any(areas, axis=0))
         for degree in (*musts, *(1 - degree for degree in shunned.values())):

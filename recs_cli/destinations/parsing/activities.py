@@ -1,6 +1,7 @@
 """Seasons of single activities, as in `skiing (Dec-Mar); hiking: Jun-Sep`."""
 
 import re
+from functools import lru_cache
 
 from recs_cli.destinations.data.themes import activities_in, activity_named
 from recs_cli.destinations.parsing.month_words import TERM, WORD_KINDS, YEAR_ROUND
@@ -40,6 +41,7 @@ def parse_activities(text: str, southern: bool = False) -> dict[str, int]:
     return seasons
 
 
+@lru_cache(4096)  # cells differ, but their items recur
 def _read_item(item: str, southern: bool) -> tuple[list[str], int, bool]:
     """An item's activities, their months, and whether the months come first."""
     for form in _FORMS:

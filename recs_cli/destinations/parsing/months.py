@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import pairwise
 
 from recs_cli.destinations.data.months import ALL_YEAR
@@ -32,6 +33,7 @@ _MAY_THE_VERB = re.compile(r"\bmay (?:be|get|have|vary|rain|close|not|see|bring|
 _CLAUSE = re.compile(r"(?:\([^()]*\)|(?!\bor\b|\band\b)[^,;/&|\n])+")
 
 
+@lru_cache(4096)  # a column is read to find its role, and then for each hemisphere
 def parse_months(text: str, southern: bool = False) -> int | None:
     """The months that a cell recommends, or None unless every word of it is understood."""
     if len(text) > _LONGEST:
