@@ -53,14 +53,13 @@ plan:
   day:                  # the first day's weekday or date; when empty, places keep their usual hours
   pace: normal          # relaxed, normal or packed
   indoor: false         # choose only places under a roof
-  repeat_share: 0.75    # what a sight counts, for each better one of its kind on the same day
-  travel_cost: 0.6      # how much travel, waits and uneven days take from a plan's worth
+  repeat_share: 0.65    # what a sight counts, for each better one of its kind on the same day
+  travel_cost: 1.5      # the weight of travel, waits and uneven days; with 0, only scores count
   default_hours: 8      # when neither hours nor stops is given
   longest_hours: 14     # the limit of a day when only stops is given
   max_overlap: 0.5      # the share of an alternative's stops that another route may have too
   candidates: 300       # the most promising places that the search looks at
-  rounds: 400           # remove-and-refill rounds for each day
-  patience: 100         # the search ends after so many of them, for each day, without a gain
+  rounds: 400           # the effort of the search, for each day
 
 paces:                  # stays are multiplied by `stay`; `spare` is the share of a day left free
   relaxed: {stay: 1.25, spare: 0.12, stops_an_hour: 0.75} # lingers

@@ -50,6 +50,7 @@ class Marker:
     name: str
     label: str = ""  # a few characters drawn on the marker, such as a rank
     text: str = ""
+    category: str = ""
     when: str = ""  # its times in a timetable
     period: tuple[datetime, datetime] | None = None  # of the stay, by the local clock
     way: Way | None = None

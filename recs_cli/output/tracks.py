@@ -55,6 +55,7 @@ def geojson(title: str, layers: Sequence[Layer], credit: str = "") -> str:
                 position,
                 name=m.name,
                 label=m.label,
+                category=m.category,
                 description=m.description,
                 layer=layer.name,
             )
@@ -110,6 +111,7 @@ def _point(parent: Element, tag: str, marker: Marker) -> None:
     point = _position(parent, tag, marker.lat, marker.lon)
     _text(point, "name", marker.name)
     _text(point, "desc", marker.description)
+    _text(point, "type", marker.category)
 
 
 def _text(parent: Element, tag: str, text: str) -> None:

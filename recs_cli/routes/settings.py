@@ -76,7 +76,6 @@ class Planning(Block, frozen=True):
     max_overlap: Share
     candidates: Annotated[int, Meta(ge=1, le=2000)]
     rounds: Annotated[int, Meta(ge=0, le=100_000)]
-    patience: PositiveInt
 
     def __post_init__(self) -> None:
         if isinstance(self.hours, list):

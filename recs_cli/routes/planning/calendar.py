@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 from functools import cached_property, lru_cache
 from typing import Any
 
-from opening_hours import OpeningHours, State, UnknownCountryError  # type: ignore[attr-defined]
+from opening_hours import OpeningHours, State
 
 from recs_cli.routes.clock import DAY_MINUTES, parse_date, parse_weekday
 from recs_cli.routes.parsing.hour_words import DAWN
@@ -21,10 +21,10 @@ _SOME_MONDAY = date(2027, 1, 11)  # a plan without a date samples the weeks of t
 class Calendar:
     """The days of one plan in one city. `first` is a date, a weekday or None."""
 
-    def __init__(self, first: str | None, lat: float, lon: float, country: str = "") -> None:
+    def __init__(self, first: str | None, lat: float, lon: float) -> None:
         self.first_date = parse_date(first) if first else None
         self.first_weekday = parse_weekday(first) if first else None
-        self.position, self._country = (round(lat, 2), round(lon, 2)), country
+        self.position = round(lat, 2), round(lon, 2)
 
     def date(self, day: int) -> date | None:
         return self.first_date and self.first_date + timedelta(day)
@@ -42,34 +42,34 @@ class Calendar:
         if not (when := self.date(day)):
             weekday = self.weekday(day)
             return _usual(usual_week(hours)) if weekday is None else usual_week(hours)[weekday]
-        holidays = any("PH" in rule.text.upper() for rule in hours.rules)
-        country = self.holiday_country if holidays else None
-        expression = hours.expression(holidays and self.is_holiday(day))
+        expression = hours.expression(self.is_holiday(day))
         if not hours.follows_sun:
-            return _windows(OpeningHours(expression, country=country), when)
+            return _windows(self._here(expression), when)
 
         def find() -> dict[str, Any]:  # slow, as the library loads the world's time zones
-            rules = OpeningHours(expression, None, country, self.position, auto_country=False)
-            return {"windows": _windows(rules, when)}
+            return {"windows": _windows(OpeningHours(expression, coords=self.position), when)}
 
-        key = [expression, str(when), self.position, country]
+        key = [expression, str(when), self.position]
         return tuple((a, b) for a, b in cached("routes/daylight", key, find)["windows"])
 
     def is_holiday(self, day: int) -> bool:
-        when, country = self.date(day), self.date(day) and self.holiday_country
-        return bool(when and country and _windows(OpeningHours("PH", country=country), when, 1))
+        when = self.date(day)
+        return bool(when and _windows(self._holidays, when, 1))
+
+    @property
+    def knows_holidays(self) -> bool:
+        """Whether the library has the country's public holidays for the plan's year."""
+        when = self.first_date
+        return bool(when and self._holidays.next_change(datetime(when.year, 1, 1)))
 
     @cached_property
-    def holiday_country(self) -> Any:
-        """The city's country, or None if its public holidays are not known."""
-        from recs_cli.storage.gazetteer import nearest_town
+    def _holidays(self) -> OpeningHours:
+        return self._here("PH")
 
-        country = self._country or nearest_town(*self.position).country
-        try:
-            OpeningHours("PH", country=country)
-        except UnknownCountryError:
-            return None
-        return country
+    def _here(self, expression: str) -> OpeningHours:
+        return OpeningHours(
+            expression, coords=self.position, auto_timezone=False, max_interval_days=366
+        )
 
     def time_zone(self) -> str:
         """The city's IANA time zone."""

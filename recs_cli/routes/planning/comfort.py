@@ -2,87 +2,118 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise
-from typing import Protocol
+from typing import NamedTuple
 
 import numpy as np
 
+from recs_cli.routes.planning.orienteering import SLACK, Problem
+
+NEVER_MIN = 1e4  # the travel time between two stops that may not follow each other
 SAME_AGAIN_MIN = 6  # the strain of a second stop of a kind in a row; the third costs four times it
 IMBALANCE = 0.5  # the strain of each minute by which one day has more time to spare than another
 NEXT_DOOR_MIN = 8  # sights this close belong on one day; the strain is what they fall short by
 IDLE_DAY_MIN = 240  # the strain of a day without a sight
-
-
-class Timed(Protocol):
-    """A day's nodes, and when the stay at each begins."""
-
-    @property
-    def nodes(self) -> list[int]: ...
-    @property
-    def begin(self) -> list[float]: ...
+EARLY_MEAL_MIN = 10  # a wait for a meal that is better than one more sight before it
 
 
 @dataclass(frozen=True)
 class Comfort:
-    """Judges tours. Its arrays have an entry for each node."""
+    """What a traveller minds. The arrays have an entry for each node."""
 
     kind: np.ndarray  # equal numbers for sights of one kind; -1 for what nobody tires of
-    meal: np.ndarray
+    anywhere: np.ndarray  # marks the meals that are taken wherever the day has got to
     repeat: float  # what a sight counts, for each better one of its kind on the same day
     travel_cost: float  # a minute of strain, in average minutes of the plan
+    same_count: bool  # whether the number of stops is what was asked for
 
-    @cached_property
-    def _kinds(self) -> list[int]:
-        return list(self.kind.tolist())
 
-    def freshness(self, sights: list[int], others: np.ndarray) -> np.ndarray:
-        """The share of their scores that other nodes would add to a day with these sights."""
-        seen = np.bincount(self.kind[sights] + 1, minlength=len(self.kind) + 1)
-        seen[0] = 0
-        return self.repeat ** seen[self.kind[others] + 1]
+class Judged(NamedTuple):
+    """A day that keeps all its times."""
 
-    def strain(self, tour: Timed, travel: list[list[float]], stay: list[float]) -> float:
-        """Minutes of travel and waiting, and some for each stop that is like the one before."""
-        nodes, begin, kinds = tour.nodes, tour.begin, self._kinds
-        # A day that has to wait for its first place sets out later instead.
-        first = begin[0] if stay[nodes[0]] else begin[1] - travel[nodes[0]][nodes[1]]
-        minutes = begin[-1] - first - sum(stay[node] for node in nodes[:-1])
-        run = 0
-        for here, there in pairwise(nodes):
-            run = run + 1 if kinds[here] == kinds[there] >= 0 else 0
-            minutes += SAME_AGAIN_MIN * run * run
-        return round(minutes, 6)
+    stops: list[int]  # without its ends, and without the meals that may be anywhere
+    nodes: list[int]  # with them
+    score: float  # less what repeats take from it
+    strain: float  # minutes of travel and waiting, and some for each stop like the one before
+    spare: float  # the minutes that are not spent at stops
 
-    def worth(
-        self,
-        tours: Sequence[Timed],
-        score: np.ndarray,
-        travel: list[list[float]],
-        stay: list[float],
-        lengths: list[float],
-    ) -> float:
-        """The sum of the scores, less what repeats, strain and uneven days take from it."""
-        total, strain, spare = 0.0, 0.0, []
-        for tour, length in zip(tours, lengths, strict=True):
-            stops = tour.nodes[1:-1]
-            shares: dict[int, float] = {}
-            for points, node in sorted(zip(score[stops].tolist(), stops, strict=True))[::-1]:
-                kind = self._kinds[node]
-                total += points * shares.get(kind, 1)
-                if kind >= 0:
-                    shares[kind] = shares.get(kind, 1) * self.repeat
-            strain += self.strain(tour, travel, stay) + IDLE_DAY_MIN * bool(self.meal[stops].all())
-            spare.append(length - sum(stay[node] for node in tour.nodes))
-        strain += IMBALANCE * (max(spare) - min(spare)) + self._overlap(tours, travel)
-        return total / (1 + self.travel_cost * strain / sum(lengths))
 
-    def _overlap(self, tours: Sequence[Timed], travel: list[list[float]]) -> float:
-        """The strain of coming back to where another day has been."""
-        days = [[node for node in tour.nodes[1:-1] if not self.meal[node]] for tour in tours]
-        strain = 0.0
-        for day, sights in enumerate(days):
-            others = [node for other in days[:day] + days[day + 1 :] for node in other]
-            for node in sights if others else ():
-                strain += max(NEXT_DOOR_MIN - min(map(travel[node].__getitem__, others)), 0)
+class Judge:
+    """Times and scores days. It reads single cells, which lists serve faster than arrays."""
+
+    def __init__(self, problem: Problem, comfort: Comfort) -> None:
+        self.days, self.comfort = problem.days, comfort
+        self.travel, self.stay = problem.travel.tolist(), problem.stay.tolist()
+        self.score, self.kind = problem.score.tolist(), comfort.kind.tolist()
+        self.opens = problem.opens.tolist()
+        self.last_begin = (problem.closes - problem.stay + SLACK).tolist()
+        self.minutes = sum(day.deadline - day.begins for day in self.days)
+
+    def day(self, day: int, stops: list[int], meals: list[int]) -> Judged | None:
+        """The day with these stops in order and the meals in between, or None if it can't be.
+
+        A meal is taken as soon as it is time or, if that fails, as late as it may be.
+        """
+        stays = sum(map(self.stay.__getitem__, stops + meals))
+        if stays > self.days[day].deadline - self.days[day].begins + SLACK:
+            return None
+        soon = self._timed(day, stops, meals, soon=True)
+        return soon or (self._timed(day, stops, meals, soon=False) if meals else None)
+
+    def _timed(self, day: int, stops: list[int], meals: list[int], soon: bool) -> Judged | None:
+        travel, stay, kind = self.travel, self.stay, self.kind
+        opens, last_begin = self.opens[day], self.last_begin[day]
+        here, end, begins, deadline, _ = self.days[day]
+        nodes, clock, meals = [here], begins + stay[here], meals[::-1]
+        strain, run = 0.0, 0
+        for there in [*stops, end]:
+            leg = travel[here][there]
+            begin = max(clock + leg, opens[there])
+            if meals and travel[here][meal := meals[-1]] < NEVER_MIN > travel[meal][there]:
+                due = there == end or (soon and clock + EARLY_MEAL_MIN >= opens[meal])
+                fed = max(clock, opens[meal]) + stay[meal]
+                if (due or begin + stay[there] > last_begin[meal]) and fed + leg <= last_begin[
+                    there
+                ]:
+                    if clock > last_begin[meal]:
+                        return None
+                    strain += fed - stay[meal] - clock
+                    nodes.append(meals.pop())
+                    clock, begin = fed, max(fed + leg, opens[there])
+            if begin > last_begin[there]:
+                return None
+            run = run + 1 if kind[here] == kind[there] >= 0 else 0
+            # A day that has to wait for its first place sets out later, which is half as bad.
+            strain += leg + (begin - clock - leg) / (2 if clock == begins else 1)
+            strain += SAME_AGAIN_MIN * run * run
+            here, clock = there, begin + stay[there]
+            nodes.append(there)
+        if meals or clock > deadline + SLACK:
+            return None
+        spare = deadline - begins - sum(map(stay.__getitem__, nodes))
+        return Judged(stops, nodes, self._varied(stops), strain + IDLE_DAY_MIN * (not stops), spare)
+
+    def worth(self, days: Sequence[Judged], overlap: float) -> float:
+        """The days' scores, less what strain and unevenness take from them."""
+        spare = [day.spare for day in days]
+        strain = sum(day.strain for day in days) + IMBALANCE * (max(spare) - min(spare)) + overlap
+        share = self.comfort.travel_cost * strain / self.minutes
+        return sum(day.score for day in days) / (1 + share)
+
+    def overlap(self, days: Sequence[Judged]) -> float:
+        """The strain of coming back to where an earlier day has been."""
+        strain, seen = 0.0, list(days[0].stops)
+        for day in days[1:]:
+            for stop in day.stops if seen else ():
+                strain += 2 * max(NEXT_DOOR_MIN - min(map(self.travel[stop].__getitem__, seen)), 0)
+            seen += day.stops
         return strain
+
+    def _varied(self, stops: list[int]) -> float:
+        total = 0.0
+        shares: dict[int, float] = {}
+        for stop in sorted(stops, key=self.score.__getitem__, reverse=True):
+            share = shares.get(kind := self.kind[stop], 1)
+            total += share * self.score[stop]
+            if kind >= 0:
+                shares[kind] = share * self.comfort.repeat
+        return total

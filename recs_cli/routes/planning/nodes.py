@@ -17,8 +17,9 @@ from recs_cli.routes.settings import Settings
 Window = tuple[float, float]  # a stay may begin at the first time, and must be over by the second
 
 SHUT, ANY_TIME = (0.0, -1.0), (0.0, np.inf)
-MEAL_SPOTS = 12  # for each day, the parts of the city that the search may put a meal in
+MEAL_SPOTS = 8  # for each day, the parts of the city that the search may put a meal in
 MEAL_SPOT_KM = 0.25  # and how far apart they lie at least
+MEAL_LEEWAY_MIN = 45  # how much earlier or later a meal may be, to make way for a booking
 FOOD_TOUR = 0.8  # where more of the places than this share serve food, they are the sights
 MARKETS_FROM, MORNING_ENDS = 10.5 * 60, 13 * 60  # a market that shuts by then may be seen early
 
@@ -29,6 +30,11 @@ class Node(NamedTuple):
     windows: list[Window]  # one for each day
     stay: float = 0
     meal: int | None = None  # a position in `Nodes.meals`
+
+    @property
+    def needs_table(self) -> bool:
+        """Whether it is a meal whose place is still to be chosen."""
+        return self.meal is not None and self.point is not None and self.point.place is None
 
 
 class Meal(NamedTuple):
@@ -110,8 +116,18 @@ class Nodes:
                 earliest, latest = parse_time(times.earliest), parse_time(times.latest)
                 ends = self.begins[day] + self.lengths[day]
                 if self.begins[day] <= earliest + 30 and ends > earliest + times.minutes + 30:
-                    meals.append(Meal(day, name, earliest, latest, times.minutes))
+                    leeway = MEAL_LEEWAY_MIN * self._booked_over(day, earliest, latest)
+                    meals.append(Meal(day, name, earliest - leeway, latest + leeway, times.minutes))
         return meals
+
+    def _booked_over(self, day: int, first: float, last: float) -> bool:
+        """Whether a ticket may take up some of the time between these two."""
+        return any(
+            time is not None
+            and on in (day, None)
+            and first - self.stay[place] < time <= last + MEAL_LEEWAY_MIN
+            for place, (on, time) in self.request.bookings.items()
+        )
 
     def _required_tables(self) -> dict[int, int]:
         """The meal at which each required restaurant is visited. Booked ones choose first."""
@@ -126,8 +142,7 @@ class Nodes:
     def _tables(self, place: int, number: int) -> list[Node]:
         """The restaurant as this meal, if it is open for it."""
         meal, stay = self.meals[number], float(self.stay[place])
-        leeway = 60 * (place in self.request.bookings)
-        first, last = meal.earliest - leeway, meal.latest + leeway + stay
+        first, last = meal.earliest, meal.latest + stay
         cut = [(max(a, first), min(b, last)) for a, b in self._visit_windows(place)[meal.day]]
         point = self.places.point(place)
         fitting = [self._only_on(meal.day, (a, b)) for a, b in cut if a + stay <= b]

@@ -7,19 +7,14 @@ time windows" (2009). Times are minutes after midnight.
 
 import random
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from recs_cli.routes.planning.comfort import Comfort
-from recs_cli.routes.planning.ordering import shorter_orders
-from recs_cli.routes.planning.ordering import shortest_order as shortest_order
-
 SLACK = 1e-9  # minutes; absorbs rounding in sums of legs
 NOISE = 0.25  # spread of the random factor on scores in a refill
-REGROUPED = 0.15  # share of the rounds that deal two days out again
-POLISHED = 200  # orders that each step of the last polish looks at
 TOLERANCE = 0.04  # share of the score that an early round may lose and still be built on
 
 
@@ -45,7 +40,11 @@ class Problem:
     closes: np.ndarray  # days x nodes; a stay must be over by then
     required: np.ndarray
     days: list[Day]
-    comfort: Comfort | None = None  # without it, only the sum of the scores counts
+    meals: np.ndarray | None = None  # marks stops that come before any score, and are not counted
+
+    @property
+    def meal(self) -> np.ndarray:
+        return np.zeros(len(self.score), bool) if self.meals is None else self.meals
 
 
 class Tour(NamedTuple):
@@ -56,14 +55,55 @@ class Tour(NamedTuple):
     latest: list[float]
 
 
-def solve(
-    problem: Problem, rounds: int, seed: int, patience: int | None = None
-) -> list[Tour] | None:
-    """The best tours found, one a day; None if the days' ends or a required stop do not fit.
+def solve(problem: Problem, rounds: int, seed: int) -> list[Tour] | None:
+    """The best tours found, one a day; None if the days' ends or a required stop do not fit."""
+    return _Search(problem, seed).run(rounds)
 
-    The search ends early once `patience` rounds have brought no gain.
-    """
-    return _Search(problem, seed).run(rounds, patience or rounds)
+
+def shortest_order(distance: np.ndarray, nodes: list[int]) -> list[int]:
+    """Reorder all but the first and last node until no reversal or move shortens the path."""
+    while shorter := _shorter_orders(distance, nodes, 1):
+        nodes = shorter[0]
+    return nodes
+
+
+@cache
+def _move_masks(edges: int) -> np.ndarray:
+    """0 where a move is allowed and infinity elsewhere: reversals, then moves of one stop."""
+    i, j = np.indices((edges, edges))
+    allowed = np.stack([j > i + 1, (i > 0) & (j != i) & (j != i - 1)])
+    return np.where(allowed, 0.0, np.inf)
+
+
+def _shorter_orders(distance: np.ndarray, nodes: list[int], count: int) -> list[list[int]]:
+    """The paths that one 2-opt reversal or one moved stop makes shortest, best first."""
+    edges = len(nodes) - 1
+    if edges < 3:
+        return []
+    among = distance.take(nodes, 0).take(nodes, 1)
+    legs = among.diagonal(1)
+    # change[0, i, j] is for reversing nodes i + 1 to j; change[1, i, j] for moving node i after j.
+    tails = among[:-1, :-1]
+    change = _move_masks(edges) + (np.array([tails, tails.T]) - legs[:, None] - legs)
+    change[0] += among[1:, 1:]
+    backwards = among.diagonal(-1) - legs  # what each leg costs more in reverse
+    if backwards.any():
+        total = backwards.cumsum()
+        change[0] += (total - backwards) - total[:, None]
+    change[1] += among[:-1, 1:]
+    change[1, 1:] += (among.diagonal(2) - legs[:-1])[:, None]
+    change = change.ravel()
+    moves = (change < -1e-7).nonzero()[0]
+    orders = []
+    for move in moves[change[moves].argsort(kind="stable")[:count]].tolist():
+        i, j = divmod(move % (edges * edges), edges)
+        if move < edges * edges:
+            orders.append(nodes[: i + 1] + nodes[j:i:-1] + nodes[j + 1 :])
+        else:
+            order = nodes[:i] + nodes[i + 1 :]
+            order.insert(j + (j < i), nodes[i])
+            orders.append(order)
+    return orders
 
 
 class _Search:
@@ -72,19 +112,16 @@ class _Search:
         self.random = random.Random(seed)
         self.rng = np.random.default_rng(seed)
         self.last_begin = problem.closes - problem.stay + SLACK
-        self.comfort = comfort = problem.comfort
-        meal = comfort.meal if comfort else np.zeros(len(problem.score), bool)
-        self.is_meal, self.is_sight = meal.tolist(), ~meal
         # A meal outweighs all the sights together, and a required stop all the meals too.
-        total = problem.score.sum() + 1
-        self.bonus = total * (meal + problem.required * (2 * len(problem.days) + 1))
-        self.value = problem.score + self.bonus
+        self.meal = problem.meal
+        rank = self.meal + problem.required * (2 * len(problem.days) + 1)
+        self.value = problem.score + rank * (problem.score.sum() + 1)
         self.inbound = problem.travel.T.copy()  # a row holds the times to one node
         # A schedule reads single cells, which lists serve faster than arrays.
         self.travel, self.stay = problem.travel.tolist(), problem.stay.tolist()
         self.windows = list(zip(problem.opens.tolist(), self.last_begin.tolist(), strict=True))
 
-    def run(self, rounds: int, patience: int) -> list[Tour] | None:
+    def run(self, rounds: int) -> list[Tour] | None:
         problem = self.problem
         bare = [self.schedule(d, [day.start, day.end]) for d, day in enumerate(problem.days)]
         tours = [tour for tour in bare if tour]
@@ -93,32 +130,21 @@ class _Search:
         greedy = (self.fill(tours, self.value, time_weight) for time_weight in (1.0, 0.0))
         best = current = max(greedy, key=self.quality)
         best_quality = quality = self.quality(best)
-        gained = 0
         for turn in range(rounds):
-            if turn - gained > patience:
-                break
             priority = self.value * self.rng.lognormal(0, NOISE, len(self.value))
-            regroups = self.comfort and len(tours) > 1 and self.random.random() < REGROUPED
-            shaken = self.regroup(current, priority) if regroups else self.shake(current, priority)
-            trial = self.fill(shaken, priority, self.random.random())
+            trial = self.fill(self.shake(current, priority), priority, self.random.random())
             trial_quality = self.quality(trial)
             allowance = TOLERANCE * (1 - turn / rounds) * problem.score[inner_nodes(best)].sum()
             if trial_quality[0] >= quality[0] - allowance * self.random.random():
                 current, quality = trial, trial_quality
             if trial_quality > best_quality:
-                best, best_quality, gained = trial, trial_quality, turn
+                best, best_quality = trial, trial_quality
         missing = np.setdiff1d(problem.place[problem.required], problem.place[inner_nodes(best)])
-        return None if len(missing) else [self.polish(d, tour) for d, tour in enumerate(best)]
+        return None if len(missing) else best
 
     def quality(self, tours: list[Tour]) -> tuple[float, int, float]:
         """More score is better; then no empty day; then less time, squared to even days out."""
-        stops = inner_nodes(tours)
-        if self.comfort:
-            lengths = [day.deadline - day.begins for day in self.problem.days]
-            worth = self.comfort.worth(tours, self.problem.score, self.travel, self.stay, lengths)
-            score = round(worth + float(self.bonus[stops].sum()), 9)
-        else:
-            score = round(float(self.value[stops].sum()), 9)
+        score = round(float(self.value[inner_nodes(tours)].sum()), 9)
         spans = (tour.begin[-1] - tour.begin[0] for tour in tours)
         return score, sum(len(tour.nodes) > 2 for tour in tours), -sum(s * s for s in spans)
 
@@ -145,19 +171,19 @@ class _Search:
             latest.append(limit)
         return Tour(nodes, begin, latest[::-1])
 
-    def fill(
-        self, tours: list[Tour], priority: np.ndarray, time_weight: float, only: int | None = None
-    ) -> list[Tour]:
+    def fill(self, tours: list[Tour], priority: np.ndarray, time_weight: float) -> list[Tour]:
         """Insert stops by priority / minutes ** time_weight; shorten the days when none fits."""
         problem = self.problem
         tours = list(tours)
         taken = np.isin(problem.place, problem.place[inner_nodes(tours)], kind="table")
-        free = ((priority > 0) & ~taken).nonzero()[0]
+        free = ((self.value > 0) & ~taken).nonzero()[0]
         priority = priority[free]
-        days = range(len(tours)) if only is None else [only]
-        offers = {d: self.best_insertion(d, tours[d], free, priority, time_weight) for d in days}
+        offers = [
+            self.best_insertion(d, tour, free, priority, time_weight)
+            for d, tour in enumerate(tours)
+        ]
         while True:
-            day = max(days, key=lambda d: offers[d][0])
+            day = max(range(len(tours)), key=lambda d: offers[d][0])
             merit, position, node = offers[day]
             if merit > 0:
                 nodes = tours[day].nodes
@@ -165,11 +191,11 @@ class _Search:
                 tours[day] = longer or tours[day]
                 place = problem.place[node]
                 priority[problem.place[free] == place] = 0
-                stale = [d for d, offer in offers.items() if problem.place[offer[2]] == place]
+                stale = [d for d, offer in enumerate(offers) if problem.place[offer[2]] == place]
             else:
-                shorter = {d: self.tighten(d, tours[d]) for d in days}
-                stale = [d for d in days if shorter[d] is not tours[d]]
-                tours = [shorter.get(d, tour) for d, tour in enumerate(tours)]
+                shorter = [self.tighten(d, tour) for d, tour in enumerate(tours)]
+                stale = [d for d, tour in enumerate(tours) if shorter[d] is not tour]
+                tours = shorter
                 if not stale:
                     return tours
             for d in stale:
@@ -180,13 +206,11 @@ class _Search:
     ) -> tuple[float, int, int]:
         """The day's best insertion as (merit, position, node); the merit is 0 if none fits."""
         problem = self.problem
-        if not len(free):
+        room = problem.days[day].max_stops - (len(tour.nodes) - 2)
+        if room <= 0 and room + self.meal[tour.nodes].sum() <= 0:
+            priority = priority * self.meal[free]
+        if not priority.any():
             return 0.0, 0, tour.nodes[0]
-        sights = [node for node in tour.nodes[1:-1] if not self.is_meal[node]]
-        if len(sights) >= problem.days[day].max_stops:
-            priority = priority * ~self.is_sight[free]
-        elif self.comfort:
-            priority = priority * self.comfort.freshness(sights, free)
         outward = problem.travel.take(tour.nodes[:-1], 0).take(free, 1)
         inward = self.inbound.take(tour.nodes[1:], 0).take(free, 1)
         times = np.array([tour.begin, tour.latest])[:, :, None]
@@ -201,43 +225,13 @@ class _Search:
     def tighten(self, day: int, tour: Tour) -> Tour:
         """Shorten the day's travel as far as opening hours allow, without ending later."""
         while True:
-            for order in shorter_orders(self.problem.travel, tour.nodes, 4):
+            for order in _shorter_orders(self.problem.travel, tour.nodes, 4):
                 shorter = self.schedule(day, order)
                 if shorter and shorter.begin[-1] <= tour.begin[-1] + SLACK:
                     tour = shorter
                     break
             else:
                 return tour
-
-    def polish(self, day: int, tour: Tour) -> Tour:
-        """Try every reversal and move of one stop, for the order that is least of a strain."""
-        if not (comfort := self.comfort):
-            return tour
-        while True:
-            orders = shorter_orders(self.problem.travel, tour.nodes, POLISHED, margin=30)
-            others = filter(None, (self.schedule(day, order) for order in orders))
-            best = min([tour, *others], key=lambda t: comfort.strain(t, self.travel, self.stay))
-            if best is tour:
-                return tour
-            tour = best
-
-    def regroup(self, tours: list[Tour], priority: np.ndarray) -> list[Tour]:
-        """Deal the sights of two days out again, on either side of a line across the city."""
-        days = self.random.sample(range(len(tours)), 2)
-        stops = inner_nodes([tours[day] for day in days])
-        if len(sights := [node for node in stops if not self.is_meal[node]]) < 2:
-            return tours
-        here, there = (self.travel[node] for node in self.random.sample(sights, 2))
-        sights.sort(key=lambda node: here[node] - there[node])
-        minutes = np.cumsum(self.problem.stay[sights])
-        half = int(np.searchsorted(minutes, minutes[-1] * self.random.uniform(0.4, 0.6)))
-        kept = {day: [tours[day].nodes[0], tours[day].nodes[-1]] for day in days}
-        tours = [(d in kept and self.schedule(d, kept[d])) or tour for d, tour in enumerate(tours)]
-        for day, own in zip(days, (sights[:half], sights[half:]), strict=True):
-            chosen = ~self.is_sight
-            chosen[own] = True
-            tours = self.fill(tours, priority * chosen, 0.5, only=day)
-        return tours
 
     def shake(self, tours: list[Tour], priority: np.ndarray) -> list[Tour]:
         """Remove some stops, and bias `priority` so that the refill tries something else."""
@@ -253,8 +247,6 @@ class _Search:
             removed = (stops + stops)[first : first + count]
         else:
             removed = sorted(stops, key=self.travel[self.random.choice(stops)].__getitem__)[:count]
-        if any(self.is_meal) and self.random.random() < 0.5:
-            removed += [node for node in stops if self.is_meal[node]]  # to follow the sights
         if self.random.random() < 0.5:
             priority[removed] *= 0.3
         if self.random.random() < 0.5:

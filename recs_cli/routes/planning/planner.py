@@ -1,17 +1,18 @@
 """From a traveller's request to orienteering problems, and from their solutions to routes."""
 
-import hashlib
 import math
 from dataclasses import replace
+from hashlib import sha256
 from typing import Any
 
 import numpy as np
 
+from recs_cli.routes.planning.annealing import anneal
 from recs_cli.routes.planning.candidates import shortlist
-from recs_cli.routes.planning.comfort import Comfort
+from recs_cli.routes.planning.comfort import NEVER_MIN, Comfort
 from recs_cli.routes.planning.kinds import kinds
 from recs_cli.routes.planning.nodes import Node, Nodes
-from recs_cli.routes.planning.orienteering import Day, Problem, Tour, inner_nodes, solve
+from recs_cli.routes.planning.orienteering import Day, Problem, solve
 from recs_cli.routes.planning.request import Request, Stop
 from recs_cli.routes.planning.timetable import EARLY_MIN, Timetable
 from recs_cli.routes.planning.travel import Router, positions
@@ -20,7 +21,10 @@ from recs_cli.storage.cache import cached
 
 REPEAT_DISCOUNTS = (0.25, 0.03, 0.0)  # tried in turn on the places of earlier routes
 CANDIDATES_A_DAY = 30  # and as many again, whatever the days; the rest score too little to matter
-NEVER_MIN = 1e4  # the travel time between two stops that may not follow each other
+FIRST_SEARCH = 40  # the search for scores gets one in so many rounds
+MOVES = 20  # of the annealing, for each round
+
+Tours = list[list[int]]  # the nodes of each day
 
 
 class Planner:
@@ -33,6 +37,7 @@ class Planner:
         self.notes, self.ends = self.maker.notes, len(self.maker.ends)
         self.nodes = self.maker.ends + self._inner_nodes()
         self.problem = self._problem(easy=True)
+        self.comfort = self._comfort()
 
     def routes(self, count: int) -> list[list[Stop]]:
         """The best route, then up to `count - 1` that share few of their stops with any other.
@@ -50,18 +55,18 @@ class Planner:
         while len(found) < count and (other := self._alternative(found)):
             found.append(other)
         visited = self.problem.score * [node.visited for node in self.nodes]
-        found.sort(key=lambda tours: -round(visited[inner_nodes(tours)].sum(), 9))
+        found.sort(key=lambda tours: -round(visited[_inner(tours)].sum(), 9))
         return [self._stops(tours) for tours in found]
 
     @property
     def required_stops(self) -> int:
         return len(self.request.must) + sum(node.visited for node in self.maker.ends)
 
-    def _busy_days(self, tours: list[Tour] | None) -> int:
+    def _busy_days(self, tours: Tours | None) -> int:
         """The days with a sight between their ends; -1 if there is no route."""
         if tours is None:
             return -1
-        return sum(any(self.nodes[node].visited for node in tour.nodes[1:-1]) for tour in tours)
+        return sum(any(self.nodes[node].visited for node in tour[1:-1]) for tour in tours)
 
     def _inner_nodes(self) -> list[Node]:
         request, maker, plan = self.request, self.maker, self.plan
@@ -99,8 +104,6 @@ class Planner:
         travel[apart] = NEVER_MIN
         travel[np.ix_(place >= 0, np.isin(place, request.timed))] += EARLY_MIN * easy
 
-        names = np.where(known & ~meal & ~request.wished[place], kinds(request.places)[place], "")
-        kind = np.where(names == "", -1, np.unique(names, return_inverse=True)[1])
         windows = np.array([node.windows for node in nodes], float)
         return Problem(
             travel=travel,
@@ -111,16 +114,26 @@ class Planner:
             closes=windows[..., 1].T.copy(),
             required=required,
             days=[self._day(day, easy) for day in range(plan.days)],
-            comfort=Comfort(kind, meal, plan.repeat_share, plan.travel_cost),
+            meals=meal,
         )
+
+    def _comfort(self) -> Comfort:
+        request, plan, meal = self.request, self.plan, self.problem.meal
+        place = np.where(meal, -1, self.problem.place)
+        names = np.where((place >= 0) & ~request.wished[place], kinds(request.places)[place], "")
+        kind = np.where(names == "", -1, np.unique(names, return_inverse=True)[1])
+        anywhere = np.array([node.needs_table for node in self.nodes])
+        return Comfort(kind, anywhere, plan.repeat_share, plan.travel_cost, bool(plan.stops))
 
     def _day(self, day: int, easy: bool) -> Day:
         visited = self.nodes[2 * day].visited + self.nodes[2 * day + 1].visited
         room = (self.plan.stops or len(self.nodes)) - visited
         pace = getattr(self.settings.paces, self.plan.pace)
         spare = pace.spare * easy
-        if easy and not self.plan.stops:
-            room = min(room, math.ceil(pace.stops_an_hour * self.plan.day_hours[day]) + 1)
+        most = math.ceil(pace.stops_an_hour * self.plan.day_hours[day]) + 1
+        # A city has small sights enough to fill every gap. A short list is there to be seen.
+        if easy and not self.plan.stops and self.request.allowed.sum() > 3 * most * self.plan.days:
+            room = min(room, most)
         begins = self.maker.begins[day]
         return Day(
             2 * day, 2 * day + 1, begins, begins + self.maker.lengths[day] * (1 - spare), room
@@ -137,44 +150,44 @@ class Planner:
             minutes[np.ix_(located, located)] = legs.minutes[np.ix_(rows, rows)]
         return minutes
 
-    def _solve(self, problem: Problem) -> list[Tour] | None:
+    def _solve(self, problem: Problem) -> Tours | None:
         if any(day.max_stops < 0 for day in problem.days):
             return None
-        tours = self._search(problem)
+        tours = self._search(problem, self.comfort)
         room = sum(day.max_stops for day in problem.days)
 
-        def sights(tours: list[Tour]) -> int:
-            return sum(self.nodes[node].visited for node in inner_nodes(tours))
+        def sights(tours: Tours) -> int:
+            return sum(self.nodes[node].visited for node in _inner(tours))
 
         if tours and not self.plan.hours and sights(tours) < room:
             # Long stays crowded some stops out, and their number is all that was asked for.
             raised = problem.score + 10 * (problem.score > 0)
-            fuller = self._search(replace(problem, score=raised, comfort=_meals_only(problem)))
+            fuller = self._search(replace(problem, score=raised), self.comfort)
             return fuller if fuller and sights(fuller) == room else tours
         return tours
 
-    def _search(self, problem: Problem) -> list[Tour] | None:
-        """The problem's solution, from the cache if it has been solved before."""
-        plan, seed = self.plan, self.settings.seed
-        effort = plan.rounds * plan.days, seed, plan.patience * plan.days
+    def _search(self, problem: Problem, comfort: Comfort) -> Tours | None:
+        """The tours with the highest score, made pleasant. From the cache, on a second run."""
+        rounds, seed = self.plan.rounds * self.plan.days, self.settings.seed
 
         def search() -> dict[str, Any]:
-            return {"tours": [list(tour) for tour in solve(problem, *effort) or []]}
+            if not comfort.travel_cost:
+                return {"tours": [tour.nodes for tour in solve(problem, rounds, seed) or []]}
+            # A short search is start enough, unless it finds no room for the required stops.
+            found = solve(problem, rounds // FIRST_SEARCH, seed) or solve(problem, rounds, seed)
+            tours = [tour.nodes for tour in found or []]
+            return {"tours": found and anneal(problem, comfort, tours, MOVES * rounds, seed)}
 
-        comfort = problem.comfort
-        assert comfort
-        arrays = [*vars(problem).values(), comfort.kind, comfort.meal]
-        content = b"".join(each.tobytes() for each in arrays if isinstance(each, np.ndarray))
-        key = [hashlib.sha256(content).hexdigest(), problem.days, effort]
-        found = cached("routes/tours", [key, comfort.repeat, comfort.travel_cost], search)
-        return [Tour(*tour) for tour in found["tours"]] or None
+        fields = [*vars(problem).values(), *vars(comfort).values()]
+        key = [sha256(f.tobytes()).hexdigest() if isinstance(f, np.ndarray) else f for f in fields]
+        return cached("routes/tours", [key, rounds, seed], search)["tours"] or None
 
-    def _alternative(self, found: list[list[Tour]]) -> list[Tour] | None:
+    def _alternative(self, found: list[Tours]) -> Tours | None:
         """A route that shares few stops with those found, by lowering their scores."""
         problem = self.problem
 
-        def chosen(tours: list[Tour]) -> set[int]:
-            sights = [node for node in inner_nodes(tours) if self.nodes[node].visited]
+        def chosen(tours: Tours) -> set[int]:
+            sights = [node for node in _inner(tours) if self.nodes[node].visited]
             return set(problem.place[sights].tolist()) - set(self.request.must)
 
         earlier = [chosen(tours) for tours in found]
@@ -189,11 +202,11 @@ class Planner:
                 return tours
         return None
 
-    def _stops(self, tours: list[Tour]) -> list[Stop]:
+    def _stops(self, tours: Tours) -> list[Stop]:
         timetable = Timetable(self.maker, self.router)
-        days = ([self.nodes[node] for node in tour.nodes] for tour in tours)
+        days = ([self.nodes[node] for node in tour] for tour in tours)
         return [stop for day, nodes in enumerate(days) for stop in timetable.day(day, nodes)]
 
 
-def _meals_only(problem: Problem) -> Comfort | None:
-    return problem.comfort and replace(problem.comfort, repeat=1, travel_cost=0.01)
+def _inner(tours: Tours) -> list[int]:
+    return [node for tour in tours for node in tour[1:-1]]

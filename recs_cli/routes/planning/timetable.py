@@ -36,7 +36,7 @@ class Timetable:
         inner = ["visit" if node.meal is None else "meal" for node in tour[1:-1]]
         kinds = ["start", *inner, "end"]
         calls = [_Call(kind, node) for kind, node in zip(kinds, tour, strict=True) if node.point]
-        for call in [call for call in calls if _needs_table(call.node)][::-1]:
+        for call in [call for call in calls if call.node.needs_table][::-1]:
             calls = self._with_table(day, calls, calls.index(call))
         return self._timed(day, calls)
 
@@ -111,10 +111,6 @@ class Timetable:
             stops.append(Stop(day, kind, node.point, node.visited, *times, leg, meal, eatery))
             clock = _leaves(stops[-1])
         return stops
-
-
-def _needs_table(node: Node) -> bool:
-    return node.meal is not None and node.point is not None and node.point.place is None
 
 
 def _leaves(stop: Stop) -> float:

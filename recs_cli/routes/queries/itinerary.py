@@ -147,7 +147,7 @@ def _hours_notes(request: Request, route: list[Stop]) -> list[str]:
     if not calendar.first_date:
         if seasonal := [name for name, hours in known.items() if hours.seasonal]:
             notes.append(f"Hours vary by date at {first_few(seasonal, 3)}. Give --day a date.")
-    elif not calendar.holiday_country:
+    elif not calendar.knows_holidays:
         notes.append("This country's public holidays are not known: check for them.")
     else:
         days = filter(calendar.is_holiday, sorted({stop.day for stop in route}))

@@ -52,6 +52,7 @@ def _marker(request: Request, order: int, stop: Stop, row: Row) -> Marker:
         row["name"],
         str(order),
         "\n".join(filter(None, [" · ".join(filter(None, facts)), description, why])),
+        category="Restaurant" if stop.meal else row["category"] or "",
         when=f"{row['arrival']} to {row['departure']}" if stop.stay else row["arrival"],
         period=period,
         way=way,

@@ -27,6 +27,7 @@ def fill_places(report: Report, guide: Guide, user: str | None, interests: Seque
     """Put one traveller's best places in the report."""
     wishes = guide.wishes(user, interests)
     report.query |= {"user": user, "interests": list(wishes.interests)}
+    report.notes += wishes.notes
     report.title = f"Places in {guide.city.name}" + (f" for {user}" if user else "")
     report.columns = list(COLUMNS)
     report.results = rows = _ranked(guide, wishes)

@@ -1,3 +1,4 @@
+import json
 import random
 
 import pytest
@@ -5,7 +6,7 @@ import pytest
 from recs_cli.routes.parsing.opening_hours import is_unread, read_hours
 from recs_cli.routes.planning.calendar import Calendar
 
-PORTO = (41.15, -8.61, "PT")
+PORTO = (41.15, -8.61)
 TEN_TO_SIX, NINE_TO_FIVE, ALL_DAY = [(600, 1080)], [(540, 1020)], [(0, 1440)]
 
 
@@ -110,8 +111,9 @@ def test_dates_have_seasons_holidays_and_a_sunset():
 
 
 def test_a_country_whose_holidays_are_unknown_still_has_hours():
-    calendar = Calendar("2027-05-10", 13.75, 100.5, "TH")
+    calendar = Calendar("2027-05-10", 13.75, 100.5)
     assert list(calendar.windows("10:00-18:00; PH off", 0)) == TEN_TO_SIX
+    assert not calendar.knows_holidays and Calendar("2027-05-10", *PORTO).knows_holidays
 
 
 NAMES = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
@@ -164,3 +166,10 @@ def test_any_text_is_read_or_unread():
         text = "".join(rng.choices(parts, k=rng.randint(1, 7)))
         if read_hours(text):
             assert all(a < b for windows in week(text) for a, b in windows), text
+
+
+def test_real_values_are_read_and_none_opens_all_day_unless_it_says_so(real_data):
+    values = json.loads((real_data("osm") / "opening_hours_206.json").read_text(encoding="utf-8"))
+    read = [text for text in values if not is_unread(text)]
+    assert len(read) == 203
+    assert {text for text in read if ALL_DAY in week(text)} == {"24/7"}

@@ -5,8 +5,13 @@ import numpy as np
 import pytest
 from scipy.sparse.csgraph import shortest_path
 
-from recs_cli.routes.planning.ordering import shorter_orders, shortest_order
-from recs_cli.routes.planning.orienteering import Day, inner_nodes, solve
+from recs_cli.routes.planning.orienteering import (
+    Day,
+    _shorter_orders,
+    inner_nodes,
+    shortest_order,
+    solve,
+)
 from tests.routes.oracle import optimum, random_problem
 
 
@@ -111,6 +116,6 @@ def test_reordering_finds_every_shorter_move_when_the_way_back_differs(seed):
         if i < j:
             orders.append(nodes[:i] + nodes[j : i - 1 : -1] + nodes[j + 1 :])
     shorter = {tuple(order) for order in orders if length(order) < length(nodes)}
-    found = shorter_orders(distance, nodes, 1000)
+    found = _shorter_orders(distance, nodes, 1000)
     assert set(map(tuple, found)) == shorter
     assert (np.diff([length(order) for order in found]) > -1e-9).all()

@@ -64,7 +64,7 @@ def test_a_plan_keeps_every_promise(seed, city_of):
                 ) == pytest.approx(stop["leg_min"], abs=1.1)
             for stop in (stop for stop in stops if stop["stay_min"] and stop["id"]):
                 leaves = parse_time(stop["departure"])
-                windows = Calendar(stop["date"], 48, 16, "AT").windows(opening[stop["id"]], 0)
+                windows = Calendar(stop["date"], 48, 16).windows(opening[stop["id"]], 0)
                 assert any(a <= leaves - stop["stay_min"] and leaves <= b for a, b in windows)
     best = [row for row in report.results if row["route"] == 1]
     total = sum(row["leg_min"] + row["wait_min"] + row["stay_min"] for row in best)

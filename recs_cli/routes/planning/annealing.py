@@ -1,0 +1,142 @@
+"""Turns days with high scores into pleasant ones, by simulated annealing on their comfort."""
+
+import math
+import random
+from itertools import accumulate, pairwise
+
+from recs_cli.routes.planning.comfort import Comfort, Judge, Judged
+from recs_cli.routes.planning.orienteering import Problem
+
+# The share of the worth that a move may well lose, for a plan of one day: at first, and at last.
+HOT, COLD = 0.02, 0.001
+
+Change = dict[int, list[int]]  # the new stops of some days
+
+
+def anneal(
+    problem: Problem, comfort: Comfort, tours: list[list[int]], moves: int, seed: int
+) -> list[list[int]]:
+    """Tours that are at least as pleasant, with all the required stops and the meals of these."""
+    annealer = _Annealer(problem, comfort, tours, seed)
+    return annealer.run(moves) or tours
+
+
+class _Annealer:
+    def __init__(
+        self, problem: Problem, comfort: Comfort, tours: list[list[int]], seed: int
+    ) -> None:
+        self.problem, self.judge = problem, Judge(problem, comfort)
+        self.random = random.Random(seed)
+        self.place, self.is_meal = problem.place.tolist(), problem.meal.tolist()
+        self.kept = (problem.required | problem.meal).tolist()
+        self.meals = [[node for node in tour if comfort.anywhere[node]] for tour in tours]
+        self.first = [[node for node in tour[1:-1] if not comfort.anywhere[node]] for tour in tours]
+        self.sights = [n for n, score in enumerate(self.judge.score) if score and not self.kept[n]]
+        # Where every place fits, none is dropped for being out of the way.
+        left = {self.place[n] for n in self.sights} - {self.place[n] for t in tours for n in t}
+        self.same_count = comfort.same_count or not left
+        self.odds = list(accumulate(math.sqrt(self.judge.score[node]) for node in self.sights))
+
+    def run(self, moves: int) -> list[list[int]] | None:
+        judge, chance = self.judge, self.random.random
+        current = self.start()
+        if not current or not any(self.first):
+            return None
+        best = current
+        best_worth = worth = judge.worth(current, judge.overlap(current))
+        kinds = [self.bring_in] * 3 + [self.reorder] * 2 + [self.trade] * 3 * (len(current) > 1)
+        for move in range(moves):
+            trial = self.changed(current, kinds[int(chance() * len(kinds))](current))
+            if not trial:
+                continue
+            heat = HOT * (COLD / HOT) ** (move / moves) / len(current)
+            least = worth * (1 + heat * math.log(1 - chance()))
+            if judge.worth(trial, 0) < least:  # spares most moves the costly overlap
+                continue
+            if (trial_worth := judge.worth(trial, judge.overlap(trial))) >= least:
+                current, worth = trial, trial_worth
+                if worth > best_worth + 1e-12:
+                    best, best_worth = current, worth
+        return [day.nodes for day in best]
+
+    def start(self) -> list[Judged] | None:
+        """The given days. Where a meal falls awkwardly now, their least sights make room."""
+        days = []
+        for day, given in enumerate(self.first):
+            stops = list(given)
+            optional = sorted(
+                (n for n in stops if not self.kept[n]), key=self.judge.score.__getitem__
+            )
+            while not (judged := self.judge.day(day, stops, self.meals[day])):
+                if not optional or self.same_count:
+                    return None
+                stops.remove(optional.pop(0))
+            days.append(judged)
+        return days
+
+    def changed(self, days: list[Judged], change: Change) -> list[Judged] | None:
+        """The days after a change. None if it is no change, or breaks a limit."""
+        days = list(days)
+        for day, stops in change.items():
+            most = self.problem.days[day].max_stops
+            if len(stops) > most and sum(not self.is_meal[node] for node in stops) > most:
+                return None
+            if not (judged := self.judge.day(day, stops, self.meals[day])):
+                return None
+            days[day] = judged
+        return days if change else None
+
+    def bring_in(self, days: list[Judged]) -> Change:
+        """A new sight, in place of up to two others."""
+        if not self.sights:
+            return {}
+        (new,) = self.random.choices(self.sights, cum_weights=self.odds)
+        if any(self.place[node] == self.place[new] for day in days for node in day.stops):
+            return {}
+        day = self.pick(len(days))
+        stops = list(days[day].stops)
+        for _ in range((0, 1, 1, 1 if self.same_count else 2)[self.pick(4)]):
+            if stops and not self.kept[stops[at := self.pick(len(stops))]]:
+                del stops[at]
+        return {day: self.with_stops(day, stops, [new])}
+
+    def reorder(self, days: list[Judged]) -> Change:
+        """Reverse a stretch of a day, or rotate it, as by moving its first stop to its end."""
+        day = self.pick(len(days))
+        stops = days[day].stops
+        first, last = sorted(self.pick(len(stops) + 1) for _ in range(2))
+        if len(part := stops[first:last]) < 2:
+            return {}
+        cut = (1, -1, self.pick(len(part)), 0, 0)[self.pick(5)]
+        return {
+            day: stops[:first] + (part[cut:] + part[:cut] if cut else part[::-1]) + stops[last:]
+        }
+
+    def trade(self, days: list[Judged]) -> Change:
+        """Two days swap stretches of up to four stops. One of the stretches may be empty."""
+        one, other = self.random.sample(range(len(days)), 2)
+        rests, parts = [], []
+        for day, least in ((one, 1), (other, 0)):
+            stops = days[day].stops
+            first = self.pick(len(stops))
+            last = first + (least, 1, 1, 2, 3, 4)[self.pick(6)]
+            rests.append(stops[:first] + stops[last:])
+            parts.append(stops[first:last])
+        return {
+            one: self.with_stops(one, rests[0], parts[1]),
+            other: self.with_stops(other, rests[1], parts[0]),
+        }
+
+    def with_stops(self, day: int, stops: list[int], new: list[int]) -> list[int]:
+        """The stops, with each new one where it is the least detour, or now and then anywhere."""
+        travel, (start, end, *_) = self.judge.travel, self.problem.days[day]
+        for node in new:
+            onward = travel[node]
+            edges = pairwise([start, *stops, end])
+            detours = [travel[a][node] + onward[b] - travel[a][b] for a, b in edges]
+            at = detours.index(min(detours)) if self.pick(6) else self.pick(len(detours))
+            stops.insert(at, node)
+        return stops
+
+    def pick(self, count: int) -> int:
+        return int(self.random.random() * count)
