@@ -2,7 +2,7 @@
 
 from collections import Counter
 from datetime import date, datetime, time, timedelta
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from opening_hours import OpeningHours, State
@@ -43,33 +43,19 @@ class Calendar:
             weekday = self.weekday(day)
             return _usual(usual_week(hours)) if weekday is None else usual_week(hours)[weekday]
         expression = hours.expression(self.is_holiday(day))
-        if not hours.follows_sun:
-            return _windows(self._here(expression), when)
-
-        def find() -> dict[str, Any]:  # slow, as the library loads the world's time zones
-            return {"windows": _windows(OpeningHours(expression, coords=self.position), when)}
-
-        key = [expression, str(when), self.position]
-        return tuple((a, b) for a, b in cached("routes/daylight", key, find)["windows"])
+        if hours.follows_sun or "PH" in expression.upper():
+            return _local_windows(expression, when, self.position, hours.follows_sun)
+        return _windows(OpeningHours(expression), when)
 
     def is_holiday(self, day: int) -> bool:
         when = self.date(day)
-        return bool(when and _windows(self._holidays, when, 1))
+        return bool(when and _local_windows("PH", when, self.position, length=1))
 
     @property
     def knows_holidays(self) -> bool:
         """Whether the library has the country's public holidays for the plan's year."""
-        when = self.first_date
-        return bool(when and self._holidays.next_change(datetime(when.year, 1, 1)))
-
-    @cached_property
-    def _holidays(self) -> OpeningHours:
-        return self._here("PH")
-
-    def _here(self, expression: str) -> OpeningHours:
-        return OpeningHours(
-            expression, coords=self.position, auto_timezone=False, max_interval_days=366
-        )
+        new_year = self.first_date and self.first_date.replace(month=1, day=1)
+        return bool(new_year and _local_windows("PH", new_year, self.position, length=365))
 
     def time_zone(self) -> str:
         """The city's IANA time zone."""
@@ -98,6 +84,20 @@ def _usual(days: tuple[Windows, ...]) -> Windows:
     return counts.most_common(1)[0][0]
 
 
+@lru_cache(4096)
+def _local_windows(
+    expression: str, day: date, position: tuple[float, float], sun: bool = False, length: int = 2
+) -> Windows:
+    """Windows that depend on where one is. Kept, as the library is slow to load its world maps."""
+
+    def find() -> dict[str, Any]:
+        rules = OpeningHours(expression, coords=position, auto_timezone=sun)
+        return {"windows": _windows(rules, day, length)}
+
+    found = cached("routes/windows", [expression, str(day), position, length], find)
+    return tuple((opens, closes) for opens, closes in found["windows"])
+
+
 def _windows(rules: OpeningHours, day: date, length: int = 2) -> Windows:
     midnight = datetime.combine(day, time())
 
@@ -106,5 +106,6 @@ def _windows(rules: OpeningHours, day: date, length: int = 2) -> Windows:
         return round(since.total_seconds() / 60)
 
     spans = rules.intervals(midnight, midnight + timedelta(length))
+    latest = max(length - 1, 1) * DAY_MINUTES + DAWN
     found = ((minutes(a), minutes(b)) for a, b, state, _ in spans if state == State.OPEN)
-    return tuple((opens, closes) for opens, closes in found if opens < DAY_MINUTES + DAWN)
+    return tuple((opens, closes) for opens, closes in found if opens < latest)
