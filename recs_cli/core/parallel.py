@@ -69,13 +69,20 @@ def _processes(workers: int) -> _Pool:
 
     share = str(max(1, cores() // workers))
     limits = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), share)
-    pool = ProcessPoolExecutor(workers, env=limits)
+    pool = ProcessPoolExecutor(workers, env=limits, initializer=_keep_worker)
     try:
         yield pool.submit, workers
     except BrokenExecutor:
         raise DataError("A worker died, most likely out of memory. Use fewer --workers.") from None
     finally:
         pool.shutdown(kill_workers=True)
+
+
+def _keep_worker() -> None:
+    """loky takes a worker that grows by 300 MB for a leak, and replaces it with a warning."""
+    from joblib.externals.loky import process_executor
+
+    process_executor._MAX_MEMORY_LEAK_SIZE = float("inf")  # the memo has a budget of its own
 
 
 def _from_folder(folder: Path, work: Callable[[Job], Result], job: Job) -> Result:
