@@ -11,7 +11,8 @@ from recs_cli.routes.planning.orienteering import SLACK, Problem
 NEVER_MIN = 1e4  # the travel time between two stops that may not follow each other
 SAME_AGAIN_MIN = 6  # the strain of a second stop of a kind in a row; the third costs four times it
 IMBALANCE = 0.5  # the strain of each minute by which one day has more time to spare than another
-NEXT_DOOR_MIN = 8  # sights this close belong on one day; the strain is what they fall short by
+NEXT_DOOR_MIN = 8  # sights this close belong on one day
+COMING_BACK = 5  # the strain of each minute by which those of two days are closer than that
 IDLE_DAY_MIN = 240  # the strain of a day without a sight
 EARLY_MEAL_MIN = 10  # a wait for a meal that is better than one more sight before it
 
@@ -104,7 +105,8 @@ class Judge:
         strain, seen = 0.0, list(days[0].stops)
         for day in days[1:]:
             for stop in day.stops if seen else ():
-                strain += 2 * max(NEXT_DOOR_MIN - min(map(self.travel[stop].__getitem__, seen)), 0)
+                nearest = min(map(self.travel[stop].__getitem__, seen))
+                strain += COMING_BACK * max(NEXT_DOOR_MIN - nearest, 0)
             seen += day.stops
         return strain
 
