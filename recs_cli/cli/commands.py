@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from recs_cli.cli.flags import COMMON, Flag
+from recs_cli.cli.flags import COMMON, MAP, TILES, Flag
 from recs_cli.core.errors import UsageError
 
 if TYPE_CHECKING:
@@ -119,6 +119,7 @@ def _callback(function: Function, flags: Sequence[Flag], examples: Sequence[str]
     """A function for Typer to inspect: the command's own parameters, then one for each flag."""
     keyword = inspect.Parameter.KEYWORD_ONLY
     _, *own = inspect.signature(function).parameters.values()
+    flags = [each for flag in flags for each in ((MAP, *TILES) if flag is MAP else (flag,))]
     # A system's own flag replaces a common one of the same name.
     unique = {flag.option: flag for flag in reversed(flags)}
     named = {f"flag_{i}": flag for i, flag in enumerate(flags) if unique[flag.option] is flag}

@@ -45,6 +45,10 @@ PARALLEL = (
     Flag("--cluster", "cluster", "Send the work to a Dask scheduler.", str, "ADDRESS"),
 )
 MAP = Flag("--map", "", "Also draw the results on a map.", Path, "FILE.html")
+TILES = (  # every command that has --map has these too
+    Flag("--tiles", "", "A tile service for --map, with {z}/{x}/{y}.", str, "URL"),
+    Flag("--tiles-credit", "", "The credit that the service asks for.", str, "TEXT"),
+)
 EXPORT_SPLITS = Flag("--export-splits", "", "Also write every training and test part.", Path, "DIR")
 EXPERIMENT = (
     Flag("--sweep", "", "Run once for each value. Repeatable: a grid.", list[str], "KEY=V1,V2"),

@@ -36,6 +36,12 @@ class Run:
             raise UsageError(f"--json and --format {self.typed('--format')} disagree. Give one.")
         asked: Any = "json" if self.typed("--json") else self.typed("--format")
         self._format = format_for(self.typed("--output"), asked)
+        if self.typed("--tiles") or self.typed("--tiles-credit"):
+            from recs_cli.output.maps import check_tiles
+
+            if not self.typed("--map"):
+                raise UsageError("--tiles is the background of a map. Give --map FILE.html too.")
+            check_tiles(self.typed("--tiles") or "")
 
     def typed(self, option: str) -> Any:
         """The value given for one of the command's flags, or None."""
@@ -76,7 +82,8 @@ class Run:
         if page := self.typed("--map"):
             from recs_cli.output.maps import map_page
 
-            self.also_write(page, map_page)
+            tiles, credit = (self.typed(option) or "" for option in ("--tiles", "--tiles-credit"))
+            self.also_write(page, lambda report: map_page(report, tiles, credit))
         if self._files and not report.live:
             report.collect()
         try:

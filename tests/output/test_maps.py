@@ -121,3 +121,11 @@ def test_a_tile_service_of_one_s_own_covers_the_drawing(browser, tmp_path):
     zoom = int(re.search(r"tile.png\?(\d+)/", dom)[1])
     x, y = (int(n * 2**zoom) for n in (0.476083, 0.374394))  # of 41.145, -8.61 in Web Mercator
     assert f"?{zoom}/{x}/{y}" in dom
+
+
+def test_the_tiles_option_reaches_the_page_and_needs_one(recs, tmp_path):
+    command = ("routes", "--hours", 2, "--tiles", "http://127.0.0.1/{z}/{x}/{y}.png")
+    assert recs(*command).status == 2
+    assert recs(*command, "--map", tmp_path / "m.html", "--tiles-credit", "By us").status == 0
+    html = (tmp_path / "m.html").read_text(encoding="utf-8")
+    assert 'data-tiles="http://127.0.0.1/{z}' in html and "By us" in html
