@@ -51,11 +51,12 @@ rules:                    # the paper's association rules
 likeness:                 # hybrid: the weight of each way in which two films are alike
   tastes: 3.3             # they appeal to the same kind of viewer: a cosine in an SVD of the ratings
   fans: 3                 # the very same people like both
+  niche: 3.5              # both are little known, of like genres, and the same few people rated them
   genres: 3.2             # rare genres count more, as do rare terms in the next four
   title: 4.2              # a franchise, or words of the title
   people: 1.5             # director and leading actors
   themes: 1.5             # tags, keywords and words of the description
-  origin: 4               # language and country
+  origin: 3               # language and country
   era: 1.8                # about as old
   acclaim: 0.7            # about as well rated
   known: 1.6              # not a likeness: a bonus for having more than a few ratings

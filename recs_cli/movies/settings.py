@@ -61,6 +61,7 @@ class Fans(Block, frozen=True):
 class Likeness(Block, frozen=True):
     tastes: Weight
     fans: Weight
+    niche: Weight
     genres: Weight
     title: Weight
     people: Weight

@@ -1,4 +1,4 @@
-"""What a title alone says of a film: its words, its series, and whether it is a translation."""
+"""What a title alone says of a film: its words and its series."""
 
 import re
 from functools import cache
@@ -18,7 +18,6 @@ _NUMBER = r"(\d\d?|ii|iii|iv|v|vi|vii|viii|ix|x)"
 _NUMERAL = re.compile(_NUMBER)
 _SUBTITLE = re.compile(r":\s|\s[-–]\s| and the | with a ")
 _INSTALMENT = re.compile(rf"^(the|a|an) |( (part|vol|chapter|episode))? {_NUMBER}$")
-_OTHER_NAME = re.compile(r"\s\((?!a\.?k\.?a|\d{4}|V\))(?![^()]*\b(The|the|of|and)\b)[^()]+\)")
 
 
 def words(text: str) -> list[str]:
@@ -29,11 +28,6 @@ def words(text: str) -> list[str]:
 def series_name(name: str) -> str:
     """A spoken title, folded, without its number or subtitle: `toy story` for `Toy Story 2`."""
     return _INSTALMENT.sub("", fold(_SUBTITLE.split(name, maxsplit=1)[0]))
-
-
-def is_translated(title: str) -> bool:
-    """Whether a foreign title follows in brackets, as in MovieLens's `Hunt, The (Jagten)`."""
-    return bool(_OTHER_NAME.search(title))
 
 
 @cache

@@ -5,8 +5,10 @@ from functools import cache, lru_cache
 
 from recs_cli.core.text import fold
 from recs_cli.movies.data.dataset import Dataset
+from recs_cli.movies.data.original_titles import FOREIGN
 from recs_cli.movies.data.series import series_name, words
 from recs_cli.movies.models.hybrid.model import FORMATS
+from recs_cli.movies.models.hybrid.niche import KNOWN_FROM
 from recs_cli.movies.models.hybrid.terms import all_terms
 from recs_cli.movies.queries.rows import SpokenTitles
 
@@ -22,13 +24,14 @@ _FILMS_KEPT = 20_000
 _PHRASES = {
     "franchise": ("the same series ({})", 1),
     "director": ("also directed by {}", 2),
-    "series": ("also called {}", 1),
+    "series": ("{} in both titles", 1),
     "tag": ("also tagged {}", 3),
     "cast": ("also with {}", 2),
     "word": ("{} in both titles", 3),
     "story": ("both descriptions speak of {}", 3),
     "country": ("also from {}", 2),
     "language": ("in the same language ({})", 1),
+    "guessed": ("both original titles look {}", 1),
 }
 
 
@@ -38,6 +41,7 @@ class Links:
     def __init__(self, data: Dataset) -> None:
         self.data, self.terms, self.names = data, all_terms(data), SpokenTitles(data)
         self.likes, self.years = data.likes.tolist(), data.catalogue.years.tolist()
+        self.counts = data.counts.tolist()
         self._terms_of = lru_cache(_FILMS_KEPT)(self._weighted_terms)
         self._genres_of = cache(self._genres)
         self._term = cache(lambda likeness, term: self.terms[likeness].names[term].split(":", 1))
@@ -47,14 +51,14 @@ class Links:
         return [self._reason(film, other) for other in listed]
 
     def _reason(self, film: int, other: int) -> str:
-        fans = self._shared_fans(film, other)
+        fans = self._shared_fans(film, other) or self._shared_niche(film, other)
         links = self._shared_terms(film, other)[: 1 if fans else 2]
         if fans:
             links.append(fans)
         if len(links) < 2 and (genres := self._shared_genres(film, other)):
             year = self.years[film]
             near = year and abs(year - self.years[other]) <= _SAME_ERA
-            links.append(f"{genres}, from the same years" if near and not links else genres)
+            links.append(f"{genres}; from the same years" if near and not links else genres)
         if not links and (raters := self.data.shared_raters(film, other)):
             return f"{raters:,} of those who rated {self.names[film]} also rated it"
         return "; ".join(links) or "the nearest left, with no direct link"
@@ -72,6 +76,16 @@ class Links:
             return f"{share} its {count}fans like {self.names[film]}"
         return f"{share} the {count}fans of {self.names[film]} like it"
 
+    def _shared_niche(self, film: int, other: int) -> str:
+        own, theirs = self.counts[film], self.counts[other]
+        if max(own, theirs) >= KNOWN_FROM:
+            return ""
+        both = self.data.shared_raters(film, other)
+        if not both or both < _LEAST_SHARE * own:
+            return ""
+        who = f"{both} of the {own} people" if own > 1 else "the one person"
+        return f"{who} who rated {self.names[film]} rated it too"
+
     def _shared_terms(self, film: int, other: int) -> list[str]:
         own, theirs = self._terms_of(film), self._terms_of(other)
         if not (shared := own.keys() & theirs.keys()):
@@ -79,8 +93,9 @@ class Links:
         texts, added = defaultdict(list), defaultdict[str, float](float)
         for key in sorted(shared, key=lambda each: (-own[each] * theirs[each], each)):
             kind, text = self._term(*key)
-            texts[kind].append(text)
-            added[kind] += own[key] * theirs[key]
+            if (kind, text) != ("guessed", FOREIGN):
+                texts[kind].append(text)
+                added[kind] += own[key] * theirs[key]
         if "franchise" in texts or "series" in texts:
             added["word"] = 0
         if "franchise" in texts:

@@ -1,7 +1,8 @@
 """How alike two films are: a weighted sum of likenesses that each run from about 0 to 1."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from msgspec.structs import asdict
 from recs_cli.core.maths.sparse import blocks
 from recs_cli.core.maths.vectors import unit
 from recs_cli.movies.data.dataset import Dataset
+from recs_cli.movies.models.hybrid.niche import niche_norms, shared_raters
 from recs_cli.movies.models.hybrid.shared_fans import SharedFans
 from recs_cli.movies.models.hybrid.tastes import rounded, tastes, trust
 from recs_cli.movies.models.hybrid.terms import AllTerms, all_terms
@@ -30,6 +32,7 @@ class Traits(NamedTuple):
     acclaim: np.ndarray  # the mean rating in standard deviations, shrunk to that of all
     known: np.ndarray  # from 0 to 1, by the number of ratings
     fan_norms: np.ndarray  # 1 / sqrt(fans + a few)
+    niche_norms: np.ndarray
     leaning: np.ndarray  # on title, people and themes: 1, or _UNRATED
 
 
@@ -42,6 +45,7 @@ class Likeness(FilmModel):
     terms: AllTerms
     tastes: np.ndarray
     shared_fans: SharedFans
+    shared_raters: Callable[[int], np.ndarray]
 
     def film_rows(self, films: np.ndarray, mapper: Mapper = map) -> Iterator[np.ndarray]:
         shared, genres = self.shared_fans.rows(films, mapper), self.traits.genres
@@ -51,12 +55,18 @@ class Likeness(FilmModel):
                 yield self._row(film, next(shared), taste, genre)
 
     def _row(self, film: int, fans: np.ndarray, taste: np.ndarray, genre: np.ndarray) -> np.ndarray:
-        weights, (_, ages, acclaim, known, fan_norms, leaning) = self.weights, self.traits
+        weights, (_, ages, acclaim, known, fan_norms, niche_norms, leaning) = (
+            self.weights,
+            self.traits,
+        )
         scores = weights["tastes"] * taste
         scores += weights["fans"] * fan_norms[film] * fan_norms * fans
         scores += weights["genres"] * genre
         scores -= weights["acclaim"] * np.abs(acclaim - acclaim[film])
         scores += weights["known"] * known
+        if niche_norms[film]:
+            niche = niche_norms[film] * niche_norms * self.shared_raters(film)
+            scores += weights["niche"] * np.minimum(niche, 1) * genre
         if ages[film]:
             scores += weights["era"] * np.minimum(ages, ages[film]) / np.maximum(ages, ages[film])
         for name, terms in zip(self.terms._fields, self.terms, strict=True):
@@ -82,6 +92,7 @@ def fit(data: Dataset, settings: Settings) -> Likeness:
         shared_fans=SharedFans(
             data.by_user, data.by_film, data.liked_from, data.key, data.pair_counts
         ),
+        shared_raters=partial(shared_raters, data),
     )
 
 
@@ -101,6 +112,7 @@ def traits(data: Dataset, few: float) -> Traits:
             # A film with no ratings may be new rather than obscure, so it counts as a usual one.
             known=np.where(data.counts > 0, known, known[data.counts > 0].mean()),
             fan_norms=((data.likes + few) ** -0.5).astype(np.float32),
+            niche_norms=niche_norms(data),
             leaning=np.where(data.counts > 0, 1, _UNRATED).astype(np.float32),
         )
 

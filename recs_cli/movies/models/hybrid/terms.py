@@ -11,14 +11,14 @@ from recs_cli.core.text import fold
 from recs_cli.movies.data import titles
 from recs_cli.movies.data.content import MOST_LABELS, Content, Labels, strongest
 from recs_cli.movies.data.dataset import Dataset
-from recs_cli.movies.data.series import is_translated, series_name, words
+from recs_cli.movies.data.original_titles import origins
+from recs_cli.movies.data.series import series_name, words
 from recs_cli.storage.texts import Texts
 
 _SHELF = re.compile(
     r"\b(netflix|dvds?|blu ?ray|bd|vhs|clv|betamax|dvr|imdb|afi|tumeys|erlends|own(ed)?|seen|"
     r"watch(ed|list)?|to see|library|criterion|less than \d+)\b"
 )
-FOREIGN_TITLE = "foreign title"  # stands in for a language where the catalogue gives none
 
 
 class Terms(NamedTuple):
@@ -63,8 +63,7 @@ def all_terms(data: Dataset) -> AllTerms:
         ]
         origin = [_vectors(kind, getattr(content, kind), 1) for kind in ("language", "country")]
         if not any(len(part.names) for part in origin):
-            marks = ([FOREIGN_TITLE] if is_translated(each) else [] for each in named)
-            origin = [_vectors("mark", _labels(marks), 1)]
+            origin = [_vectors("guessed", _labels(map(origins, named)), 1)]
         return AllTerms(*map(_joined, (title, people, themes, origin)))
 
     return data.fitted("terms", [], AllTerms, build)

@@ -9,7 +9,8 @@ from sklearn.metrics import roc_auc_score
 
 from recs_cli import movies
 from recs_cli.core.errors import DataError, UsageError
-from recs_cli.movies.data.series import is_translated, series_name
+from recs_cli.movies.data.original_titles import origins
+from recs_cli.movies.data.series import series_name
 from recs_cli.movies.evaluation.likeness import wins
 from recs_cli.movies.models.hybrid import model
 from recs_cli.movies.models.hybrid.terms import all_terms, is_telling
@@ -106,9 +107,38 @@ def test_the_papers_columns_and_advice_show_only_where_they_say_something(settin
 def test_what_titles_and_tags_say():
     for name in ("Toy Story", "Toy Story 2", "The Toy Story: Part II", "Toy Story and the Box"):
         assert series_name(name) == "toy story"
-    assert is_translated("Hunt, The (Jagten) (2012)")
-    assert not any(map(is_translated, ["Heat (1995)", "Seven (a.k.a. Se7en) (1995)"]))
     assert is_telling("time travel") and not is_telling("In Netflix queue")
+
+
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [
+        ("Heat (1995)", []),
+        ("Seven (a.k.a. Se7en) (1995)", []),
+        ("Highlander: Endgame (Highlander IV) (2000)", []),
+        ("Ace in the Hole (Big Carnival, The) (1951)", []),
+        ("Hunt, The (Jagten) (2012)", ["foreign"]),
+        ("Grave of the Fireflies (Hotaru no haka) (1988)", ["foreign", "Japanese"]),
+        ("Lady Vengeance (Chinjeolhan geumjassi) (2005)", ["foreign", "Korean"]),
+        ("Hero (Ying xiong) (2002)", ["foreign", "Chinese"]),
+        ("Contempt (Mépris, Le) (1963)", ["foreign", "French"]),
+        ("Downfall (Untergang, Der) (2004)", ["foreign", "German"]),
+    ],
+)
+def test_an_original_title_tells_the_language(title, expected):
+    assert origins(title) == expected
+
+
+def test_a_choosy_raters_little_known_films_are_alike(settings, write):
+    """Films 1 to 40 differ only in who rated them: a glutton all but 40, which a devotee did."""
+    films = "".join(f"{n},Film{n},{'Anime' if n <= 40 else 'Western'}\n" for n in range(60))
+    write("movies.csv", "id,title,genres\n" + films)
+    rows = [f"glutton,{n},3" for n in range(40)] + ["devotee,0,3", "devotee,40,3", "other,50,5"]
+    path = write("ratings.csv", "user,item,rating\n" + "\n".join(rows))
+    asked = settings.change({"data": str(path), "likeness.tastes": 0, "likeness.fans": 0})
+    first = movies.recommend(asked, id=0).results[0]
+    assert first["id"] == "40" and "1 of the 2 people who rated Film0" in first["why"]
+    assert movies.recommend(asked.change({"likeness.niche": 0}), id=0).results[0]["id"] != "40"
 
 
 def test_the_auc_is_scikit_learns():
@@ -150,7 +180,13 @@ def test_lists_agree_with_peoples_judgements(small, real_data):
 
 @pytest.mark.parametrize(
     ("title", "companion"),
-    [("Spirited Away", "Totoro"), ("Before Sunrise", "Before Sunset"), ("Hoop Dreams", "Crumb")],
+    [
+        ("Spirited Away", "Totoro"),
+        ("Before Sunrise", "Before Sunset"),
+        ("Hoop Dreams", "Crumb"),
+        ("Memories of Murder", "Lady Vengeance"),
+        ("Your Name", "Wolf Children"),
+    ],
 )
 def test_a_films_companion_is_near_the_top(small, title, companion):
     assert any(companion in each for each in titles(movies.recommend(small, title=title))[:5])
