@@ -46,20 +46,20 @@ def recency(people: Histories, decays: tuple[float, ...]) -> list[np.ndarray]:
     """
     rows = people.ratings
     owners, times = rows.entry_rows(), np.zeros(len(rows.values))
-    if people.times is not None:
-        times = np.nan_to_num(people.times.astype(float), nan=np.inf)
-    order = np.lexsort((times, owners))
-    times = times[order]
-    fresh = np.ones(len(order), bool)
-    fresh[1:] = (times[1:] != times[:-1]) | (owners[1:] != owners[:-1])
-    starts = np.flatnonzero(fresh)
+    if people.times is not None and (dated := np.isfinite(people.times)).any():
+        known = people.times[dated].astype(float)
+        times[~dated], times[dated] = np.ptp(known) + 1, known - known.min()
+    # One key sorts several times faster than two.
+    keys = owners * (times.max(initial=0) + 1) + times
+    order = np.argsort(keys)
+    starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
     sizes = np.diff(starts, append=len(order))
     later = rows.starts[owners[starts] + 1] - starts - sizes
     found = []
     for decay in decays:
-        newest = decay ** np.minimum(later, 100.0)
-        mean = newest * (1 - decay ** np.minimum(sizes, 100.0)) / (1 - decay) / sizes
-        weights = np.empty(len(order), np.float32)
-        weights[order] = np.repeat(mean * (newest > _NEGLIGIBLE), sizes)
+        kept = later < np.log(_NEGLIGIBLE) / np.log(decay)
+        totals = decay ** later[kept] * (1 - decay ** sizes[kept]) / (1 - decay)
+        weights = np.zeros(len(order), np.float32)
+        weights[order[np.repeat(kept, sizes)]] = np.repeat(totals / sizes[kept], sizes[kept])
         found.append(weights)
     return found
