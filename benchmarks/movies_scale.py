@@ -75,7 +75,8 @@ def users(data: Path, work: Path) -> list[dict]:
         return json.loads(scored.stdout)["results"][-1]["ndcg"]
 
     own, theirs = work / "recs.csv", work / "als.csv"
-    ours = cold(work, "--data", train, *source, "--all", "users", "--output", own)
+    alike = ("--set", "blend.validation=random")  # as the test part is
+    ours = cold(work, "--data", train, *source, *alike, "--all", "users", "--output", own)
     als = peer("implicit_als", train, theirs)
     return [
         row("recs", ours) | {"nDCG@10": ndcg(own)},
@@ -114,6 +115,8 @@ def bound(data: Path, work: Path) -> list[dict]:
         asked = (
             "--method",
             "ease",
+            "--split",
+            "kfold",
             "--set",
             f"ease.films={films}",
             "--set",

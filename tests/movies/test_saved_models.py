@@ -114,7 +114,7 @@ def test_recent_events_change_a_list_without_a_refit(saved, write, monkeypatch):
     assert before[0] not in ids(after)
     assert after.results == movies.recommend(saved[0], user=7, likes=[before[0]]).results
     assert "left out 1 row" in " ".join(after.notes)
-    fan = ids(movies.recommend(saved[0], likes=[50]))
+    fan = ids(movies.recommend(saved[0].change({"fallback": True}), user="new", likes=[50]))
     assert ids(movies.recommend(bare, user="new")) == fan
     assert ids(movies.recommend_each(whole, "users"))[-10:] == fan
 

@@ -28,16 +28,19 @@ class Histories:
     ratings: SparseRows  # people by films
     times: np.ndarray | None = None  # of each rating, in Unix seconds; NaN if unknown
     order: np.ndarray | None = None  # each rating's place as it was given, such as typed likes
+    visitor: bool = False  # one person who is no user of the data, and brings their own taste
 
     @classmethod
-    def of_person(cls, events: Sequence[Event], film_count: int) -> "Histories":
+    def of_person(
+        cls, events: Sequence[Event], film_count: int, visitor: bool = False
+    ) -> "Histories":
         """A batch of one. Of several events for one film, the last stands."""
         last = {event.film: place for place, event in enumerate(events)}
         order = np.array([last[film] for film in sorted(last)], np.intp)
         films, ratings, times = np.array(events, float).reshape(-1, 3)[order].T
         starts = np.array([0, len(order)])
         rows = SparseRows(starts, films.astype(np.int32), ratings.astype(np.float32), film_count)
-        return cls(rows, times, order)
+        return cls(rows, times, order, visitor)
 
     def __len__(self) -> int:
         return len(self.ratings)
@@ -48,7 +51,7 @@ class Histories:
             None if values is None else replace(self.ratings, values=values).take(people).values
             for values in (self.times, self.order)
         )
-        return Histories(self.ratings.take(people), times, order)
+        return Histories(self.ratings.take(people), times, order, self.visitor)
 
     def in_time_order(self) -> np.ndarray:
         """The positions of the ratings, with each person's from the oldest to the newest.

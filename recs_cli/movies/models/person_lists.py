@@ -25,7 +25,8 @@ def personal_model(data: Dataset, settings: Settings, name: str, people: Histori
     """The method's model for people, which covers at least the films that these people rated."""
     method = method_for(data, name)
     if method.fit_for_people:
-        return method.fit_for_people(data, settings)
+        fitted = method.fit_for_people(data, settings)
+        return fitted.for_visitor(people) if people.visitor else fitted
     films = np.flatnonzero(np.bincount(people.ratings.columns))
     key = [
         films.tolist(),

@@ -61,6 +61,10 @@ class PersonModel(ABC):
     def reasons(self, people: Histories, lists: np.ndarray) -> Reasons:
         """Why each film is on its person's list."""
 
+    def for_visitor(self, _person: Histories) -> "PersonModel":
+        """The model for someone who asks what fits their taste, not what the data's users do."""
+        return self
+
     def film_rows(self, films: np.ndarray, _mapper: Mapper = map) -> Iterator[np.ndarray]:
         """For each film, the scores of a person whose one rating is the top one for it."""
         for block in blocks(films, self.film_count):

@@ -77,8 +77,11 @@ class Wishes:
             people = people or [(f"a fan of {named}", [])]
         added = [Event(film, max(data.scale.top, data.liked_from)) for film in liked]
         self.members += [
-            Member(name, Histories.of_person([*events, *added], data.film_count))
-            for name, events in people
+            Member(
+                name,
+                Histories.of_person([*events, *added], data.film_count, place > 0 or user is None),
+            )
+            for place, (name, events) in enumerate(people)
         ]
 
     def _read(self, data: Dataset, settings: Settings, path: Path) -> list[Event]:

@@ -62,5 +62,6 @@ def _with_likes(
         whom = f"{whom}, who also likes {named}" if events else f"a fan of {named}"
     rating = max(data.scale.top, data.liked_from)
     events = [*events, *(Event(film, rating) for film in liked)]
-    person = People([whom], Histories.of_person(events, data.film_count), excluded)
+    history = Histories.of_person(events, data.film_count, visitor="user" not in query)
+    person = People([whom], history, excluded)
     return personal(data, settings, person, query, f"Films for {whom}", notes)

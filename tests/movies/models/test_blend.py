@@ -128,6 +128,17 @@ def test_someone_who_hates_horror_gets_none_and_no_false_reason(world, write):
     assert not [row for row in rows if "Horror" in row["genres"] or "you liked" in row["why"]]
 
 
+def test_a_visitors_faint_evidence_is_raised_above_the_crowds(world):
+    model = fitting.fit(load(world), world)
+    faint = replace(
+        model, view_weights=model.view_weights / 50, trait_weights=0 * model.trait_weights
+    )
+    fan = person((10, 5))
+    usual, own = (np.argsort(-each.score(fan)[0])[:3] for each in (faint, faint.for_visitor(fan)))
+    assert NEW_HIT in usual or GOOD in usual
+    assert set(own) <= set(HORROR)
+
+
 def test_trending_lists_the_new_hit_and_popular_the_old(world):
     trending, popular = (scores(world, person((3, 5)), name) for name in ("trending", "popular"))
     assert trending[NEW_HIT] > trending[OLD_HIT]

@@ -1,7 +1,7 @@
 """The fitted blend: its scores and its reasons."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from recs_cli.movies.models.parts.interest import Interest
 from recs_cli.movies.models.person_model import Because, PersonModel, Reasons
 
 _CELLS_IN_CACHE = 1 << 15
+_LEADING = 10  # of a visitor's films, this many are given
+_LEAD = 1.5  # times the evidence of the crowd's favourite,
+_MOST_RAISED = 100  # unless that takes more than this factor
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,11 +35,7 @@ class Blend(PersonModel):
     weights: dict[str, float]  # as they were fitted, by the name of the term; only to be shown
 
     def score(self, people: Histories) -> np.ndarray:
-        evidence = None
-        # The low-rank links come first, since their product makes the array that the rest add to.
-        for links, history in sorted(self._read(people), key=lambda pair: not pair[0].low_rank):
-            evidence = links.times(history.where(history.values != 0), evidence)
-        assert evidence is not None
+        evidence = self._evidence(people)
         leanings, crowd = self._leanings(people), self.popular + self.trending
         # Columns that are the same for everyone are added up once, and those with no weight never.
         shared = (leanings == leanings[:1]).all(axis=0)
@@ -67,6 +66,31 @@ class Blend(PersonModel):
         leanings, genres = self._leanings(people)[:, span], self.traits.films[:, span][lists]
         kinds[np.einsum("pg,pkg->pk", leanings, genres) > fall] = Because.GENRES
         return Reasons(kinds, entries)
+
+    def for_visitor(self, person: Histories) -> "Blend":
+        """Leaves out what is merely new, and raises faint evidence above the crowd's."""
+        ratings = person.ratings
+        if not (self.interest.weights(ratings.values) > 0).any():
+            return self
+        evidence = self._evidence(person)[0]
+        evidence[ratings.columns] = 0
+        own = np.sort(evidence)[-_LEADING:][0]
+        wanted = _LEAD * (self.popular + self.trending).max()
+        raised = float(np.clip(wanted / own, 1, _MOST_RAISED)) if own > 0 else 1
+        lasting = [not name.startswith(("rising", "new")) for name in self.traits.names]
+        return replace(
+            self,
+            view_weights=self.view_weights * raised,
+            trait_weights=self.trait_weights * lasting,
+        )
+
+    def _evidence(self, people: Histories) -> np.ndarray:
+        evidence = None
+        # The low-rank links come first, since their product makes the array that the rest add to.
+        for links, history in sorted(self._read(people), key=lambda pair: not pair[0].low_rank):
+            evidence = links.times(history.where(history.values != 0), evidence)
+        assert evidence is not None
+        return evidence
 
     def _read(self, people: Histories) -> Iterator[tuple[Weights, SparseRows]]:
         """Each kind of link that counts, with the histories as it weighs them."""
