@@ -1,6 +1,6 @@
 """Cutting a city out of a large extract, against one pass of pyosmium that does nothing.
 
-    python benchmarks/routes_cut.py malta.osm.pbf [--copies 85] [--folder DIR]
+    python benchmarks/routes_cut.py malta.osm.pbf [--copies 96] [--folder DIR]
 
 The large extract is copies of the small one, a degree apart. As in real data, a
 copy's ids are spread over the whole range, to 13 billion, so no part of the file can be skipped.
@@ -76,7 +76,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("extract", type=Path, help="a small one, north-east of 0, 0")
     parser.add_argument("--centre", nargs=2, default=["35.899", "14.514"], metavar=("LAT", "LON"))
-    parser.add_argument("--copies", type=int, default=85, help="of Malta, these make 250 MB")
+    parser.add_argument("--copies", type=int, default=96, help="of Malta, these make 250 MB")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--folder", type=Path, help="keep the large extract here")
     options = parser.parse_args()

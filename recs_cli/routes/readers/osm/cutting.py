@@ -41,13 +41,11 @@ def cut(source: Path, box: Box, scratch: Path, label: str, progress: Progress) -
                 _copy_nodes(piece, ids[-1], writer)
                 start, previous = previous, end
                 progress(label, end, 2 * size - start)
-        kept = np.concatenate([np.zeros(0, int), *ids])
-        kept = kept[kept > 0]
-        spans, ways, last = np.unique(kept // IDS_AT_ONCE).tolist(), [], start
+        spans, ways, last = _spans(np.concatenate([np.zeros(0, int), *ids])), [], start
         for number, span in enumerate(spans):
             parts.append(scratch / f"ways-{number}.osm.pbf")
             tracker, previous = osmium.IdTracker(), start
-            for node in kept[kept // IDS_AT_ONCE == span].tolist():
+            for node in span.tolist():
                 tracker.add_node(node)
             with _writer(parts[-1]) as writer:
                 for end, piece in pieces(source, start):
@@ -101,9 +99,15 @@ def _locations(piece: Any, path: Path) -> np.ndarray:
 
 
 def _copy_nodes(piece: Any, ids: np.ndarray, writer: osmium.SimpleWriter) -> None:
-    if len(ids := ids[ids > 0]):  # an editor gives negative ids to what it has not uploaded
+    for span in _spans(ids):
         with osmium.io.Reader(piece, NODE) as reader:
-            osmium.apply(reader, IdFilter(ids.tolist()), writer)
+            osmium.apply(reader, IdFilter(span.tolist()), writer)
+
+
+def _spans(ids: np.ndarray) -> list[np.ndarray]:
+    """The ids in groups that one set can hold, without the negative ones of an editor's drafts."""
+    ids = ids[ids > 0]
+    return [ids[ids // IDS_AT_ONCE == span] for span in np.unique(ids // IDS_AT_ONCE)]
 
 
 def _copy_relations(source: Path, start: int, ways: list[int], target: Path) -> Path:
