@@ -40,6 +40,17 @@ def test_diverse_tells_a_franchise_by_its_titles(settings, write):
     assert quix in "1234" and bay in "56" and other == "7"
 
 
+def test_diverse_tells_a_franchise_by_its_audience(settings, write):
+    names = ["Start", "Goldhand", "Moonfall", "Nevermore", "Heist"]
+    rows = "".join(f"{n},{name},Action|Thriller\n" for n, name in enumerate(names))
+    write("movies.csv", "id,title,genres\n" + rows)
+    raters = [range(40), range(10), range(1, 11), range(2, 12), range(8, 20)]
+    rows = "".join(f"u{user},{film}\n" for film, users in enumerate(raters) for user in users)
+    asked = settings.change({"data": str(write("ratings.csv", "user,item\n" + rows))})
+    spy, heist = sorted(ids(movies.recommend(steered(asked, diverse=True), id=0)))
+    assert spy in "123" and heist == "4"
+
+
 @pytest.mark.parametrize("query", QUERIES)
 def test_novelty_runs_from_well_known_to_obscure(settings, query):
     reports = [movies.recommend(steered(settings, novelty=n), **query) for n in (0, 0.5, 1)]
