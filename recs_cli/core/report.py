@@ -111,6 +111,7 @@ class Report:
     failures: list[str] = field(default_factory=list)  # parts of a batch that failed
     title: str = ""
     columns: Sequence[Column] = ()  # every field of the first row, when empty
+    untold: Sequence[str] = ()  # scores that say nothing this time, and that a table leaves out
     caption: str = ""  # a line that must stay with the table, such as whose passport it is for
     live: bool = False  # rows are slow to come, so each is shown at once
     layers: list[Layer] = field(default_factory=list)

@@ -72,7 +72,7 @@ class TableWriter:
             self.console.print(Text("No results."))
         if report.caption:
             self.console.print(Text(printable(report.caption), "dim"))
-        self._scores(report.scores)
+        self._scores({k: v for k, v in report.scores.items() if k not in report.untold})
         for section in report.details:
             if section.rows and section.shown:
                 self.console.print(Text(f"\n{printable(section.title)}", "bold"))

@@ -47,6 +47,8 @@ def related(data: Dataset, settings: Settings, film: int, notes: list[str]) -> R
     report.scores |= list_scores(rows)
 
     report.columns = _telling(report.columns, rows, method)
+    if method.reads_content and not query.tally["matches"]:
+        report.untold = ("matching_ratio", "matches")
 
     # Where rules only head a list that stands without them, their absence is no news.
     about_rules = not method.reads_content or settings.rules.support is not None
