@@ -84,7 +84,7 @@ def _open(
     def content() -> Content:
         from recs_cli.movies.readers.content import read_content
 
-        return read_content(parsed.catalogue, beside, named, settings, progress)
+        return read_content(data, beside, named, settings)
 
     if settings.catalogue:
         catalogue = existing(settings.catalogue).absolute()

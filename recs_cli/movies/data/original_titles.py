@@ -1,6 +1,7 @@
 """Guesses a film's language from the letters of its original title, where no column gives it."""
 
 import re
+from collections.abc import Sequence
 
 FOREIGN = "foreign"  # in any language but English
 
@@ -28,8 +29,13 @@ _CUES = {
 }
 
 
-def origins(title: str) -> list[str]:
-    """`foreign`, and the language if its letters tell, for a title such as `Hunt, The (Jagten)`."""
+def origins(title: str, stated: Sequence[str] = ()) -> list[str]:
+    """`foreign`, and the language if its letters tell, for a title such as `Hunt, The (Jagten)`.
+
+    A language that is `stated` for the film needs no guess, and links it to the guessed ones.
+    """
+    if stated:
+        return [FOREIGN, stated[0].title()] if stated[0].title() in _CUES else []
     title = title.lower()
     names = [name for name in _BRACKETED.findall(title) if not _ENGLISH.search(name)]
     if not names:

@@ -31,7 +31,7 @@ _PHRASES = {
     "story": ("both descriptions speak of {}", 3),
     "country": ("also from {}", 2),
     "language": ("in the same language ({})", 1),
-    "guessed": ("both original titles look {}", 1),
+    "guessed": ("probably both {}", 1),
 }
 
 
@@ -100,6 +100,8 @@ class Links:
             added["word"] = 0
         if "franchise" in texts:
             added["series"] = 0
+        if "language" in texts:
+            added["guessed"] = 0
         if len(texts["story"]) < 2:  # one word is chance
             added["story"] = 0
         if len(texts["word"]) < 2 and added["word"] < _TELLING_WORD:

@@ -21,7 +21,8 @@ IMDB_IDS = ("imdb id", "tconst", "imdb title id", "imdb const", "const")
 LEADING_ACTORS = 5
 
 _BLANK = {"", "\\n", "n/a", "nan", "null", "none", "-", "unknown", "[]", "no overview found."}
-_RECORD = re.compile(r"\{[^{}]*\}")
+_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""  # a brace in there ends no record
+_RECORD = re.compile(rf"""\{{(?:[^{{}}"']++|{_QUOTED})*+\}}""")
 _NAME = re.compile(r"""["']name["']:\s*(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)')""")
 _DIRECTS = re.compile(r"""["']job["']:\s*["']Director["']""")
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))")

@@ -1,5 +1,5 @@
 """Reads the files that add to a catalogue: MovieLens's tags, genome and links, TMDB's credits and
-keywords, IMDb's crew and principals, and any table with a film's id and such columns.
+keywords, IMDb's crew and principals, and any table with a film's id or title and such columns.
 """
 
 from __future__ import annotations
@@ -12,10 +12,10 @@ from pathlib import Path
 import numpy as np
 
 from recs_cli.core.errors import DataError
-from recs_cli.core.progress import Progress
+from recs_cli.core.text import counted, first_few
 from recs_cli.movies.data.catalogue import Catalogue
 from recs_cli.movies.data.content import KINDS, Content, Label
-from recs_cli.movies.data.dataset import MAX_RATINGS
+from recs_cli.movies.data.dataset import MAX_RATINGS, Dataset
 from recs_cli.movies.readers.catalogue import IDS
 from recs_cli.movies.readers.cells import (
     CONTENT_ROLES,
@@ -38,7 +38,8 @@ def _schema(what: str, roles: Mapping[str, Sequence[str]], required: tuple[str, 
 
 
 _ITEM: dict[str, tuple[str, ...]] = {"item": (*IDS, "id", "tmdb id", *IMDB_IDS)}
-_ANY = _schema("films' tags or people", _ITEM | CONTENT_ROLES, ("item",))
+_NAME = {"title": ("title", "film title", "movie title", "name"), "year": ("year", "release year")}
+_ANY = _schema("films' tags or people", _ITEM | _NAME | CONTENT_ROLES, ())
 _TAGS_DAT = replace(_ANY, positional=("user", "item", "tags", "time"))
 _LINKS = _schema("links", {"item": IDS[:3], "imdb": IMDB_IDS, "tmdb": ("tmdb id",)}, ())
 _GENOME_ROLES = _ITEM | {"tag": ("tag id",), "relevance": ("relevance",)}
@@ -70,18 +71,14 @@ def with_imdb_ids(catalogue: Catalogue, links: Source, settings: Settings) -> Ca
 
 
 def read_content(
-    catalogue: Catalogue,
-    beside: list[Source],
-    named: list[Path],
-    settings: Settings,
-    progress: Progress,
+    data: Dataset, beside: list[Source], named: list[Path], settings: Settings
 ) -> Content:
     """The catalogue's own content, with what the files beside it and those that were named add.
 
     Raises:
         DataError: A named file is bad. One that only lies beside the catalogue gets a note.
     """
-    reader, notes = _Reader(catalogue, settings, progress), []
+    reader = _Reader(data, settings)
     files = {str(file): file for file in [*beside, *named]}.values()
     layouts = {_layout(file): file for file in files}
     # People's names come last, when it is known whose are wanted.
@@ -101,8 +98,8 @@ def read_content(
         except DataError as error:
             if file in named:
                 raise
-            notes.append(f"Not all of {file.name} is used. {error}")
-    return Content.of(reader.labels, reader.descriptions)._replace(notes=notes)
+            reader.notes.append(f"Not all of {file.name} is used. {error}")
+    return Content.of(reader.labels, reader.descriptions)._replace(notes=reader.notes)
 
 
 def _layout(file: Source) -> str:
@@ -110,8 +107,9 @@ def _layout(file: Source) -> str:
 
 
 class _Reader:
-    def __init__(self, catalogue: Catalogue, settings: Settings, progress: Progress) -> None:
-        self.settings, self.progress = settings, progress
+    def __init__(self, data: Dataset, settings: Settings) -> None:
+        self.data, self.settings, self.progress = data, settings, data.progress
+        catalogue, self.notes = data.catalogue, list[str]()
         self.labels: dict[str, list[Label]] = defaultdict(list)
         for kind in KINDS:
             self.labels[kind] += getattr(catalogue.content, kind).entries()
@@ -127,7 +125,7 @@ class _Reader:
         schema = _TAGS_DAT if file.name.lower() == "tags.dat" else _ANY
         for table, films in self._blocks(file, schema):
             listed = films.tolist()
-            if len(table.roles) == 1 and not any(labels_of(table)):
+            if not table.has("description") and not any(labels_of(table)):
                 raise DataError(
                     f"{table.name} has no column of {', '.join(CONTENT_ROLES)}. "
                     "Name one, as in --set columns.director=HEADER."
@@ -179,16 +177,41 @@ class _Reader:
         """The rows that are about our films, and each one's film.
 
         A file's ids may be the ratings', the catalogue's own or IMDb's: whichever most of them are.
+        A file with no ids goes by titles.
         """
-        space: dict[str, int] = {}
+        space, found = dict[str, int](), False
         for table in read_blocks(file, schema, self.settings, self.progress):
-            names, rows = table.codes("item")
-            known = [sum(name in ids for name in names) for ids in self.id_spaces]
-            if not space and any(known):
-                space = self.id_spaces[int(np.argmax(known))]
-            films = np.array([*(space.get(name, -1) for name in names), -1])[rows]
+            if table.has("item"):
+                names, rows = table.codes("item")
+                known = [sum(name in ids for name in names) for ids in self.id_spaces]
+                if not space and any(known):
+                    space = self.id_spaces[int(np.argmax(known))]
+                films = np.array([*(space.get(name, -1) for name in names), -1])[rows]
+            else:
+                films = self._by_title(table)
             if len(ours := np.flatnonzero(films >= 0)):
+                found = True
                 columns = [column.take(ours) for column in table.columns]
                 yield replace(table, columns=columns, lines=table.lines[ours]), films[ours]
-        if not space:
-            raise DataError(f"{file.name} has none of the films' ids.")
+        if not found:
+            raise DataError(f"{file.name} has none of the films' ids or titles.")
+
+    def _by_title(self, table: Table) -> np.ndarray:
+        """Each row's film, or -1."""
+        from recs_cli.movies.data.matching import TitleMatcher
+        from recs_cli.movies.readers.film_rows import find, named_films
+
+        if not table.has("title"):
+            raise DataError(
+                f"{table.name} has no column of ids or titles. "
+                "Name one, as in --set columns.item=HEADER."
+            )
+        matcher = TitleMatcher(self.data)
+        named = named_films(table, matcher)
+        films = {
+            each: find(matcher, each, self.notes).films for each in dict.fromkeys(named) if each
+        }
+        if missed := [str(each) for each, found in films.items() if not found]:
+            count = counted(len(missed), "film")
+            self.notes.append(f"{table.name}: {count} not found: {first_few(missed)}.")
+        return np.array([films[each][0] if each and films[each] else -1 for each in named], int)

@@ -117,3 +117,21 @@ def test_a_useless_file_is_noted_if_it_lies_beside_and_refused_if_named(read, wr
     assert "tags.csv" in read({"tags.csv": text}).content.notes[0]
     with pytest.raises(DataError, match=r"tags\.csv"):
         assert read({}, content=[str(write("tags.csv", text))]).content
+
+
+def test_a_file_without_ids_goes_by_titles(read, write):
+    own = write(
+        "own.txt", "Title,Year,Director\ntides,1991,Ann\nEmbers (1992),,Bo\nDunes,2021,Cy\n"
+    )
+    content = read({}, content=[str(own)]).content
+    assert labels(content.director) == [[], ["Ann"], ["Bo"]]
+    assert "1 film not found: Dunes (2021)" in content.notes[0]
+    nameless = write("nameless.txt", "director,country\nAnn,Peru\n")
+    with pytest.raises(DataError, match="no column of ids or titles"):
+        _ = read({}, content=[str(nameless)]).content
+
+
+@pytest.mark.parametrize("notation", [repr, json.dumps])
+def test_braces_and_quotes_in_a_record_are_text(notation):
+    cast = [{"character": 'Bob {voice}, "B"', "name": "Pat O'Neil"}, {"name": "Al"}]
+    assert split_labels(notation(cast), "cast") == ("Pat O'Neil", "Al")

@@ -62,8 +62,13 @@ def all_terms(data: Dataset) -> AllTerms:
             _vectors("story", _labels(map(words, content.descriptions)), 1),
         ]
         origin = [_vectors(kind, getattr(content, kind), 1) for kind in ("language", "country")]
-        if not any(len(part.names) for part in origin):
-            origin = [_vectors("guessed", _labels(map(origins, named)), 1)]
+        if max(np.count_nonzero(part.rows.lengths) for part in origin) < count / 2:
+            stated = content.language.films.lengths.tolist()
+            guesses = (
+                origins(each, content.language.of_film(film) if stated[film] else ())
+                for film, each in enumerate(named)
+            )
+            origin.append(_vectors("guessed", _labels(guesses), 1))
         return AllTerms(*map(_joined, (title, people, themes, origin)))
 
     return data.fitted("terms", [], AllTerms, build)

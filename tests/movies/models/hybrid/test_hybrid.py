@@ -100,7 +100,9 @@ def test_the_papers_columns_and_advice_show_only_where_they_say_something(settin
     assert shown(movies.recommend(settings, id=50)) == {"confidence", "matched"}
     rare = movies.recommend(settings, title="tokyo story")
     assert not shown(rare) and not rare.notes and rare.results[0]["matched"] is False
+    assert "matches" in rare.untold and rare.scores["matches"] == 0
     paper = movies.recommend(settings.change({"method": "paper"}), title="tokyo story")
+    assert not paper.untold
     assert not shown(paper) and "--support" in paper.notes[0]
 
 
@@ -127,6 +129,16 @@ def test_what_titles_and_tags_say():
 )
 def test_an_original_title_tells_the_language(title, expected):
     assert origins(title) == expected
+
+
+def test_a_few_stated_languages_join_the_guessed_ones(settings, write):
+    names = ["Comet", "Lake (Le lac des cygnes)", "Cat (Neko no ongaeshi)", *"ABCDEFG"]
+    write("movies.csv", "id,title\n" + "".join(f"{n},{name}\n" for n, name in enumerate(names)))
+    path = write("ratings.csv", "user,item\n" + "".join(f"u{n},{n}\n" for n in range(10)))
+    own = write("own.csv", "title,language\nComet,japanese\n")
+    asked = settings.change({"data": str(path), "content": [str(own)], "likeness.tastes": 0})
+    first = movies.recommend(asked, id=0).results[0]
+    assert (first["id"], first["why"]) == ("2", "probably both Japanese")
 
 
 def test_a_choosy_raters_little_known_films_are_alike(settings, write):
