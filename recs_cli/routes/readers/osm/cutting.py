@@ -4,6 +4,7 @@ pyosmium has no filter by position, and a Python call for each object would take
 long as reading the file. So NumPy picks the nodes, and pyosmium's filters of ids do the rest.
 """
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -44,19 +45,12 @@ def cut(source: Path, box: Box, scratch: Path, label: str, progress: Progress) -
         spans, ways, last = _spans(np.concatenate([np.zeros(0, int), *ids])), [], start
         for number, span in enumerate(spans):
             parts.append(scratch / f"ways-{number}.osm.pbf")
-            tracker, previous = osmium.IdTracker(), start
-            for node in span.tolist():
-                tracker.add_node(node)
-            with _writer(parts[-1]) as writer:
-                for end, piece in pieces(source, start):
-                    with osmium.io.Reader(piece, WAY) as reader:
-                        found = osmium.OsmFileIterator(reader, tracker.contains_filter(), writer)
-                        own = [way.id for way in found]
-                    ways += own
-                    last, previous = max(last, previous) if own else last, end
-                    done = size + (number * (size - start) + end - start) // len(spans)
-                    progress(label, done, 2 * size - start + 1)
-            del tracker
+            previous = start
+            for end, own in _copy_ways(source, start, span, parts[-1]):
+                ways += own
+                last, previous = max(last, previous) if own else last, end
+                done = size + (number * (size - start) + end - start) // len(spans)
+                progress(label, done, 2 * size - start + 1)
         parts.append(_copy_relations(source, last, ways, scratch / "relations.osm.pbf"))
     progress(label, size, size)
     return parts
@@ -108,6 +102,20 @@ def _spans(ids: np.ndarray) -> list[np.ndarray]:
     """The ids in groups that one set can hold, without the negative ones of an editor's drafts."""
     ids = ids[ids > 0]
     return [ids[ids // IDS_AT_ONCE == span] for span in np.unique(ids // IDS_AT_ONCE)]
+
+
+def _copy_ways(
+    source: Path, start: int, nodes: np.ndarray, target: Path
+) -> Iterator[tuple[int, list[int]]]:
+    """Write the ways through these nodes. Yields each piece's end, and the ids found in it."""
+    tracker = osmium.IdTracker()
+    for node in nodes.tolist():
+        tracker.add_node(node)
+    with _writer(target) as writer:
+        for end, piece in pieces(source, start):
+            with osmium.io.Reader(piece, WAY) as reader:
+                found = osmium.OsmFileIterator(reader, tracker.contains_filter(), writer)
+                yield end, [way.id for way in found]
 
 
 def _copy_relations(source: Path, start: int, ways: list[int], target: Path) -> Path:
