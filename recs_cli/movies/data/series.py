@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from recs_cli.core.text import fold, singular
+from recs_cli.movies.data.titles import ENGLISH_ARTICLES
 
 _STOP_WORDS = (
     "a about after against all also an and are as at be been before between both but by can de "
@@ -14,10 +15,9 @@ _STOP_WORDS = (
     "where which while who whose why will with you your"
 )
 _SKIPPED = frozenset(_STOP_WORDS.split())
-_NUMBER = r"(\d\d?|ii|iii|iv|v|vi|vii|viii|ix|x)"
-_NUMERAL = re.compile(_NUMBER)
+_NUMERAL = re.compile(r"\d\d?|ii|iii|iv|v|vi|vii|viii|ix|x")
 _SUBTITLE = re.compile(r":\s|\s[-–]\s| and the | with a ")
-_INSTALMENT = re.compile(rf"^(the|a|an) |( (part|vol|chapter|episode))? {_NUMBER}$")
+_INSTALMENTS = ("part", "vol", "chapter", "episode")
 
 
 def words(text: str) -> list[str]:
@@ -27,7 +27,12 @@ def words(text: str) -> list[str]:
 
 def series_name(name: str) -> str:
     """A spoken title, folded, without its number or subtitle: `toy story` for `Toy Story 2`."""
-    return _INSTALMENT.sub("", fold(_SUBTITLE.split(name, maxsplit=1)[0]))
+    kept = fold(_SUBTITLE.split(name, maxsplit=1)[0]).split()
+    if len(kept) > 1 and kept[0] in ENGLISH_ARTICLES:
+        del kept[0]
+    if len(kept) > 1 and _NUMERAL.fullmatch(kept[-1]):
+        del kept[-2 if len(kept) > 2 and kept[-2] in _INSTALMENTS else -1 :]
+    return " ".join(kept)
 
 
 @cache

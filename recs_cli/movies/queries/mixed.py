@@ -147,7 +147,7 @@ def mixed(data: Dataset, settings: Settings, wishes: Wishes) -> Report:
             "rank": rank,
             **film_rows[other],
             "score": round(float(scores[other]), 4),
-            "why": "; ".join(filter(None, parts)) or "well liked by people of such tastes",
+            "why": "; ".join(filter(None, parts)) or "fits the ratings as a whole, not one film",
         }
         for rank, (other, *parts) in enumerate(zip(others, *reasons, strict=True), 1)
     ]

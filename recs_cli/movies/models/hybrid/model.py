@@ -32,7 +32,7 @@ class Traits(NamedTuple):
     acclaim: np.ndarray  # the mean rating in standard deviations, shrunk to that of all
     known: np.ndarray  # from 0 to 1, by the number of ratings
     fan_norms: np.ndarray  # 1 / sqrt(fans + a few)
-    niche_norms: np.ndarray
+    niche_norms: np.ndarray  # 0 unless the film is little known
     leaning: np.ndarray  # on title, people and themes: 1, or _UNRATED
 
 

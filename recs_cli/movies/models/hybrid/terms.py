@@ -76,7 +76,7 @@ def all_terms(data: Dataset) -> AllTerms:
 
 def _labels(films: Iterable[list[str]]) -> Labels:
     """From each film's texts, which are already folded."""
-    rows = [sorted(set(texts) - {""}) for texts in films]
+    rows = [sorted(set(texts) - {""}) if texts else texts for texts in films]
     columns = {text: column for column, text in enumerate(sorted(set().union(*rows)))}
     entries = np.array([columns[text] for row in rows for text in row], np.int32)
     starts = np.cumsum([0, *map(len, rows)])
