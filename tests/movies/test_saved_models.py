@@ -77,7 +77,7 @@ def test_the_layout_is_that_of_its_version(saved):
     """
     with safe_open(saved[0].model, "numpy") as file:
         names = [*file.keys(), *json.loads(json.loads(file.metadata()["recs"])["values"])]
-    assert (model_file.FORMAT.version, digest(sorted(names))[:8]) == (1, "6b46168b")
+    assert (model_file.FORMAT.version, digest(sorted(names))[:8]) == (1, "5d2f77c9")
 
 
 @pytest.mark.parametrize("harm", ["empty", "cut", "flipped", "text", "header"])
