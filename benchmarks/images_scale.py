@@ -6,17 +6,11 @@ The photos are 800 by 600 pixels. Features other than siglip use the sample's ga
 """
 
 import argparse
-import resource
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from images_data import SAMPLE, write_album
+from images_data import SAMPLE, cpu_seconds, write_album
 from timing import RECS, process, show
-
-
-def cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def main() -> None:
