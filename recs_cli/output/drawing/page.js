@@ -42,6 +42,7 @@ function placeNames() {
     each.width ||= each.name.getComputedTextLength();
   }
   const taken = shown.filter((each) => each.stop).map(({ x, y }) => [x - 10, x + 10, y]);
+  for (let y = 10; y < 140; y += 20) taken.push([size.width - 50, size.width, y]); // the buttons
   for (const { name, x, y, gap, width, stop } of shown) {
     const [across, up] = stop ? [0, 15] : [14, 34];
     const start = [gap, -gap - width].find((left) =>

@@ -63,19 +63,24 @@ _DATE = (
 _SUN = "sunrise|sunset|dawn|dusk"
 _MOMENT = rf"(?:{_SUN}|{TIME_PATTERN})"
 _ALL_DAY = r"24/7|24 ?h(?:ours|rs)?\b(?: a day)?|always(?: open)?|all day\b"
+_FOR_NOW = r" until further notice| for (?:renovation|restoration|refurbishment|repair|work)s?"
+_LAST_ENTRY = rf"last (?:entry|admission|entrance):? (?:at )?{TIME_PATTERN}"
+LAST_ENTRY = re.compile(rf"\(\s*{_LAST_ENTRY}\s*\)|[,;]\s*{_LAST_ENTRY}", re.I)
 _TOKEN = re.compile(
+    rf"(?P<stretch>(?<=closed ){_MONTH} {_NTH}-{_NTH}(?![:.]\d)|{_NTH}-{_NTH} {_MONTH}(?!{_TO}))|"
+    rf"(?P<until>(?:until|till?|to) {TIME_PATTERN})|"
     rf"(?P<feast>(?:{'|'.join(_FEASTS)})\b)"
     rf"|(?P<dates>{_DATE}(?:{_TO}{_DATE})?)"
     rf"|(?P<listed>(?:{_NTH}\s*(?:,|&|and)\s*)+{_NTH} {_MONTH})"
     rf"|(?P<times>{_ALL_DAY}|{_MOMENT}{_TO}{_MOMENT}(?!\d|\s*{_MONTH}(?!{_TO})))"
     rf"|(?P<group>(?:{'|'.join(_GROUPS)})\b)"
     rf"|(?P<days>{_DAY}(?:\.?{_TO}{_DAY})?(?:\.(?=\s*[\d,&:]))?)"
-    r"|(?P<C>(?:(?:permanently |temporarily )?closed(?: all day| for lunch)?|off|shut|not open"
+    rf"|(?P<C>(?:(?:permanently |temporarily )?closed(?: all day|{_FOR_NOW})?|off|shut|not open"
     r"|lunch break|geschlossen|ruhetag|ferme|cerrado|chiuso|fechado)\b)"
     r"|(?P<X>(?:except|excluding|but not|not|ausser|sauf)\b)"
     r"|(?P<O>(?:open|geoffnet)\b)"
     r"|(?P<comma>,)|(?P<also>[&/+]|(?:and|und)\b)|(?P<stop>[;|.()])"
-    r"|[\s:]|(?:on|from|in|every|only|uhr|von|all year|year.round)\b"
+    r"|[\s:]|(?:on|from|in|every|only|for lunch|uhr|von|all year|year.round)\b"
 )
 _MARKS = {"comma": ",", "also": "&", "stop": ";"}
 
@@ -108,6 +113,16 @@ def _token(kind: str, word: str, before: list[Token]) -> Token:
         return Token("M", next(day for name, day in _FEASTS.items() if re.fullmatch(name, word)))
     if kind in ("dates", "listed"):
         return Token("M", _dates(word, listed=kind == "listed"))
+    if kind == "stretch":  # Dec 24-26
+        first, last = _dates(word, listed=True).split(",")
+        if not before or before[-1].kind != "C":
+            raise ValueError(f"{word!r} may be days or hours")
+        return Token("M", f"{first}-{last}")
+    if kind == "until":  # 10-18, Thu until 21
+        usual = next((token for token in before if token.kind == "T"), None)
+        if not usual or before[-1].kind != "D" or "C" in [token.kind for token in before[-2:]]:
+            raise ValueError(f"{word!r} has no start")
+        return _times(f"{_hh_mm(usual.span[0])}-{word.partition(' ')[2].strip()}", 0)
     if kind == "group":
         days = next(days for name, days in _GROUPS.items() if re.fullmatch(name, word))
         return Token("D", days=frozenset(days))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from opening_hours import validate
 
+from recs_cli.routes.parsing.hour_words import LAST_ENTRY
 from recs_cli.routes.parsing.prose_hours import prose_rules
 
 _MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
@@ -37,7 +38,7 @@ class Rule(NamedTuple):
 
 class Hours(NamedTuple):
     rules: tuple[Rule, ...]
-    doubtful: bool = False  # a comment qualifies the rules
+    doubtful: bool = False  # a comment or a last entry qualifies the rules
 
     @property
     def seasonal(self) -> bool:
@@ -71,7 +72,8 @@ def is_unread(text: str) -> bool:
 
 def _prose(text: str) -> Hours | None:
     try:
-        return _whole([Rule(*rule) for rule in prose_rules(text)], False)
+        plain, remarks = LAST_ENTRY.subn("", text)
+        return _whole([Rule(*rule) for rule in prose_rules(plain)], doubtful=remarks > 0)
     except ValueError:
         return None
 

@@ -8,7 +8,7 @@ from recs_cli.routes.planning.comfort import Comfort, Judge, Judged
 from recs_cli.routes.planning.orienteering import Problem
 
 # The share of the worth that a move may well lose, for a plan of one day: at first, and at last.
-HOT, COLD = 0.02, 0.001
+HOT, COLD = 0.03, 0.0015
 
 Change = dict[int, list[int]]  # the new stops of some days
 
@@ -27,7 +27,7 @@ class _Annealer:
     ) -> None:
         self.problem, self.judge = problem, Judge(problem, comfort)
         self.random = random.Random(seed)
-        self.place, self.is_meal = problem.place.tolist(), problem.meal.tolist()
+        self.place = problem.place.tolist()
         self.kept = (problem.required | problem.meal).tolist()
         self.meals = [[node for node in tour if comfort.anywhere[node]] for tour in tours]
         self.first = [[node for node in tour[1:-1] if not comfort.anywhere[node]] for tour in tours]
@@ -55,7 +55,7 @@ class _Annealer:
                 continue
             if (trial_worth := judge.worth(trial, judge.overlap(trial))) >= least:
                 current, worth = trial, trial_worth
-                if worth > best_worth + 1e-12:
+                if worth > best_worth + 1e-12 and not any(day.over for day in current):
                     best, best_worth = current, worth
         return [day.nodes for day in best]
 
@@ -67,7 +67,7 @@ class _Annealer:
             optional = sorted(
                 (n for n in stops if not self.kept[n]), key=self.judge.score.__getitem__
             )
-            while not (judged := self.judge.day(day, stops, self.meals[day])):
+            while not (judged := self.judge.day(day, stops, self.meals[day])) or judged.over:
                 if not optional or self.same_count:
                     return None
                 stops.remove(optional.pop(0))
@@ -78,9 +78,6 @@ class _Annealer:
         """The days after a change. None if it is no change, or breaks a limit."""
         days = list(days)
         for day, stops in change.items():
-            most = self.problem.days[day].max_stops
-            if len(stops) > most and sum(not self.is_meal[node] for node in stops) > most:
-                return None
             if not (judged := self.judge.day(day, stops, self.meals[day])):
                 return None
             days[day] = judged
@@ -93,11 +90,16 @@ class _Annealer:
         (new,) = self.random.choices(self.sights, cum_weights=self.odds)
         if any(self.place[node] == self.place[new] for day in days for node in day.stops):
             return {}
-        day = self.pick(len(days))
+        # Of two days the nearer, and of two stops the lesser: fewer moves are wasted so.
+        travel, score = self.judge.travel[new], self.judge.score
+        day = min(
+            (self.pick(len(days)) for _ in range(2)),
+            key=lambda day: min(map(travel.__getitem__, days[day].stops), default=0),
+        )
         stops = list(days[day].stops)
         for _ in range((0, 1, 1, 1 if self.same_count else 2)[self.pick(4)]):
-            if stops and not self.kept[stops[at := self.pick(len(stops))]]:
-                del stops[at]
+            if optional := [node for node in stops if not self.kept[node]]:
+                stops.remove(min(self.random.choices(optional, k=2), key=score.__getitem__))
         return {day: self.with_stops(day, stops, [new])}
 
     def reorder(self, days: list[Judged]) -> Change:

@@ -13,7 +13,10 @@ SAME_AGAIN_MIN = 6  # the strain of a second stop of a kind in a row; the third 
 IMBALANCE = 0.5  # the strain of each minute by which one day has more time to spare than another
 NEXT_DOOR_MIN = 8  # sights this close belong on one day
 COMING_BACK = 5  # the strain of each minute by which those of two days are closer than that
+SPREAD = 4  # the strain of each minute that the sights lie from the middle of their day, on average
 IDLE_DAY_MIN = 240  # the strain of a day without a sight
+# The search may pass through days that are too full, at this strain for each minute over.
+OVERTIME, MOST_OVER_MIN, EXTRA_SIGHT_MIN = 8, 40, 15
 EARLY_MEAL_MIN = 10  # a wait for a meal that is better than one more sight before it
 
 
@@ -29,13 +32,14 @@ class Comfort:
 
 
 class Judged(NamedTuple):
-    """A day that keeps all its times."""
+    """A day that keeps all opening hours."""
 
     stops: list[int]  # without its ends, and without the meals that may be anywhere
     nodes: list[int]  # with them
     score: float  # less what repeats take from it
     strain: float  # minutes of travel and waiting, and some for each stop like the one before
     spare: float  # the minutes that are not spent at stops
+    over: float  # the minutes past its deadline, and some for a sight too many
 
 
 class Judge:
@@ -45,6 +49,7 @@ class Judge:
         self.days, self.comfort = problem.days, comfort
         self.travel, self.stay = problem.travel.tolist(), problem.stay.tolist()
         self.score, self.kind = problem.score.tolist(), comfort.kind.tolist()
+        self.is_meal = problem.meal.tolist()
         self.opens = problem.opens.tolist()
         self.last_begin = (problem.closes - problem.stay + SLACK).tolist()
         self.minutes = sum(day.deadline - day.begins for day in self.days)
@@ -55,7 +60,7 @@ class Judge:
         A meal is taken as soon as it is time or, if that fails, as late as it may be.
         """
         stays = sum(map(self.stay.__getitem__, stops + meals))
-        if stays > self.days[day].deadline - self.days[day].begins + SLACK:
+        if stays > self.days[day].deadline - self.days[day].begins + MOST_OVER_MIN:
             return None
         soon = self._timed(day, stops, meals, soon=True)
         return soon or (self._timed(day, stops, meals, soon=False) if meals else None)
@@ -63,7 +68,7 @@ class Judge:
     def _timed(self, day: int, stops: list[int], meals: list[int], soon: bool) -> Judged | None:
         travel, stay, kind = self.travel, self.stay, self.kind
         opens, last_begin = self.opens[day], self.last_begin[day]
-        here, end, begins, deadline, _ = self.days[day]
+        here, end, begins, deadline, most = self.days[day]
         nodes, clock, meals = [here], begins + stay[here], meals[::-1]
         strain, run = 0.0, 0
         for there in [*stops, end]:
@@ -88,10 +93,21 @@ class Judge:
             strain += SAME_AGAIN_MIN * run * run
             here, clock = there, begin + stay[there]
             nodes.append(there)
-        if meals or clock > deadline + SLACK:
+        over = max(clock - deadline - SLACK, 0)
+        if len(stops) > most:
+            over += EXTRA_SIGHT_MIN * max(
+                len(stops) - sum(self.is_meal[n] for n in stops) - most, 0
+            )
+        if meals or over > MOST_OVER_MIN:
             return None
+        strain += OVERTIME * over
+        if len(self.days) > 1 and stops:
+            middle = travel[stops[len(stops) // 2]]
+            strain += SPREAD * sum(middle[stop] % NEVER_MIN for stop in stops) / len(stops)
         spare = deadline - begins - sum(map(stay.__getitem__, nodes))
-        return Judged(stops, nodes, self._varied(stops), strain + IDLE_DAY_MIN * (not stops), spare)
+        return Judged(
+            stops, nodes, self._varied(stops), strain + IDLE_DAY_MIN * (not stops), spare, over
+        )
 
     def worth(self, days: Sequence[Judged], overlap: float) -> float:
         """The days' scores, less what strain and unevenness take from them."""

@@ -23,6 +23,7 @@ REPEAT_DISCOUNTS = (0.25, 0.03, 0.0)  # tried in turn on the places of earlier r
 CANDIDATES_A_DAY = 30  # and as many again, whatever the days; the rest score too little to matter
 FIRST_SEARCH = 40  # the search for scores gets one in so many rounds
 MOVES = 20  # of the annealing, for each round
+LONG_TRIP = 6  # days; a longer one gets no more moves, as each costs more
 
 Tours = list[list[int]]  # the nodes of each day
 
@@ -176,7 +177,8 @@ class Planner:
             # A short search is start enough, unless it finds no room for the required stops.
             found = solve(problem, rounds // FIRST_SEARCH, seed) or solve(problem, rounds, seed)
             tours = [tour.nodes for tour in found or []]
-            return {"tours": found and anneal(problem, comfort, tours, MOVES * rounds, seed)}
+            moves = MOVES * self.plan.rounds * min(self.plan.days, LONG_TRIP)
+            return {"tours": found and anneal(problem, comfort, tours, moves, seed)}
 
         fields = [*vars(problem).values(), *vars(comfort).values()]
         key = [sha256(f.tobytes()).hexdigest() if isinstance(f, np.ndarray) else f for f in fields]
@@ -203,7 +205,9 @@ class Planner:
         return None
 
     def _stops(self, tours: Tours) -> list[Stop]:
-        timetable = Timetable(self.maker, self.router)
+        inner = (self.nodes[node] for node in _inner(tours))
+        sights = [node.point.name for node in inner if node.point and node.visited]
+        timetable = Timetable(self.maker, self.router, sights)
         days = ([self.nodes[node] for node in tour] for tour in tours)
         return [stop for day, nodes in enumerate(days) for stop in timetable.day(day, nodes)]
 

@@ -27,8 +27,9 @@ class _Call(NamedTuple):
 class Timetable:
     """Times the days of one route. No eatery comes twice in it."""
 
-    def __init__(self, nodes: Nodes, router: Router) -> None:
+    def __init__(self, nodes: Nodes, router: Router, sights: list[str]) -> None:
         self.nodes, self.router, self.request = nodes, router, nodes.request
+        self.sights = sights  # a famous beer hall may be one, and an eatery too
         self.eaten: set[int] = set()
 
     def day(self, day: int, tour: list[Node]) -> list[Stop]:
@@ -77,6 +78,7 @@ class Timetable:
         minutes = pace * (km.sum(axis=0) + km.min(axis=0) / 2)
         order = np.argsort(minutes - bonus, kind="stable")[: EATERIES_TRIED + len(self.eaten)]
         near = pace * km.min(axis=0) <= self.nodes.settings.meals.detour_min
+        near[order] &= ~np.isin(eateries.names[order], self.sights)
         fresh = [row for row in order.tolist() if near[row] and row not in self.eaten]
         return [(row, eateries.point(row)._replace(place=None)) for row in fresh]
 

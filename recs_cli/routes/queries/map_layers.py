@@ -46,6 +46,7 @@ def _marker(request: Request, order: int, stop: Stop, row: Row) -> Marker:
     local_name = (stop_cell(request, stop, "other_names") or "").partition(";")[0]
     facts = [row["category"], local_name, row["closes"] and f"closes {row['closes']}"]
     why = row["why"][:1].upper() + row["why"][1:]
+    why = "" if why == row["category"] else why
     return Marker(
         row["lat"],
         row["lon"],

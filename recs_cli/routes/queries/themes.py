@@ -16,7 +16,7 @@ THEMES = (
         "kids, kid, children, child, family, families, family friendly, toddlers",
         "family, kids, children, zoo, aquarium, theme park, amusement, playground",
         "children, kids, toy, puppet, marionette, marionetas, spielzeug, science, dinosaur, "
-        "natural history, planetarium, railway, tram, discoveries, farm, zoo, aquarium, park",
+        "natural history, planetarium, railway, tram, discoveries, farm, zoo, aquarium",
     ),
     Theme(
         "historic, history, historical, heritage",

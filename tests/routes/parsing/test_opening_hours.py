@@ -56,6 +56,12 @@ def test_spellings_of_closed_on_mondays(text):
         ("Mo off", ALL_DAY),
         ("closed", []),
         ("weekends only", []),
+        ("Closed for renovation", []),
+        ("10-18, closed May 11-13", []),
+        ("10-18, closed 1-15 May", []),
+        ("10am-6pm (last entry 5pm)", TEN_TO_SIX),
+        ("Tue-Sun 10-17, Wed until 8pm", [(600, 1200)]),
+        ("9-17, closed 12:00-13:00 for lunch", [(540, 720), (780, 1020)]),
         ("9-12, 2-5", [(540, 720), (840, 1020)]),
         ("18:00-02:00", [(0, 120), (1080, 1440)]),
         ("1-5pm", [(780, 1020)]),
@@ -83,7 +89,8 @@ def test_a_wednesday(text, wednesday):
     "text",
     ["by appointment", "25:00-26:00", "9", "T-S 10-18", "summer 9-17", '"ask at the bar"',
      "10-18, closed Mondays except holidays", "closed except Sundays", "never on Sunday",
-     "Mon-Fri 9-17 except Wed 9-12", "first Sunday 10-12", "10-18 Mon, Tue closed"],
+     "Mon-Fri 9-17 except Wed 9-12", "first Sunday 10-12", "10-18, closed Mon until 12",
+     "10-18 Mon, Tue closed"],
 )  # fmt: skip
 def test_what_is_not_wholly_understood_is_unread(text):
     assert is_unread(text)
