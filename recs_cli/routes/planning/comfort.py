@@ -14,6 +14,8 @@ IMBALANCE = 0.5  # the strain of each minute by which one day has more time to s
 NEXT_DOOR_MIN = 8  # sights this close belong on one day
 COMING_BACK = 5  # the strain of each minute by which those of two days are closer than that
 SPREAD = 4  # the strain of each minute that the sights lie from the middle of their day, on average
+OUTING_MIN = 18  # further out it is one ride, which the travel counts already
+SIDE_TRIP_MIN, DOUBLING_BACK = 6, 2  # a longer detour for one sight strains so much more a minute
 IDLE_DAY_MIN = 240  # the strain of a day without a sight
 # The search may pass through days that are too full, at this strain for each minute over.
 OVERTIME, MOST_OVER_MIN, EXTRA_SIGHT_MIN = 8, 40, 15
@@ -101,9 +103,7 @@ class Judge:
         if meals or over > MOST_OVER_MIN:
             return None
         strain += OVERTIME * over
-        if len(self.days) > 1 and stops:
-            middle = travel[stops[len(stops) // 2]]
-            strain += SPREAD * sum(middle[stop] % NEVER_MIN for stop in stops) / len(stops)
+        strain += self._sprawl(stops)
         spare = deadline - begins - sum(map(stay.__getitem__, nodes))
         return Judged(
             stops, nodes, self._varied(stops), strain + IDLE_DAY_MIN * (not stops), spare, over
@@ -124,6 +124,18 @@ class Judge:
                 nearest = min(map(self.travel[stop].__getitem__, seen))
                 strain += COMING_BACK * max(NEXT_DOOR_MIN - nearest, 0)
             seen += day.stops
+        return strain
+
+    def _sprawl(self, stops: list[int]) -> float:
+        """The strain of going out and back for one sight, and of a day that is all over town."""
+        travel, strain = self.travel, 0.0
+        for before, stop, after in zip(stops, stops[1:], stops[2:], strict=False):
+            detour = travel[before][stop] + travel[stop][after] - travel[before][after]
+            if detour > SIDE_TRIP_MIN:
+                strain += DOUBLING_BACK * (detour - SIDE_TRIP_MIN)
+        if len(self.days) > 1 and stops:
+            middle = travel[stops[len(stops) // 2]]
+            strain += SPREAD * sum(min(middle[stop], OUTING_MIN) for stop in stops) / len(stops)
         return strain
 
     def _varied(self, stops: list[int]) -> float:
