@@ -54,7 +54,7 @@ plan:
   pace: normal          # relaxed, normal or packed
   indoor: false         # choose only places under a roof
   repeat_share: 0.65    # what a sight counts, for each better one of its kind on the same day
-  travel_cost: 1.5      # the weight of travel, waits and uneven days; with 0, only scores count
+  travel_cost: 2        # the weight of travel, waits and uneven days; with 0, only scores count
   default_hours: 8      # when neither hours nor stops is given
   longest_hours: 14     # the limit of a day when only stops is given
   max_overlap: 0.5      # the share of an alternative's stops that another route may have too

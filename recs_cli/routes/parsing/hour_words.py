@@ -24,13 +24,13 @@ class Token(NamedTuple):
 
 # A lone T or S could be either of two days.
 _WEEKDAYS = (
-    "m mo mon monday montag lundi lunes lunedi",
+    "m mo mon monday montag lun lundi lunes lunedi",
     "tu tue tues tuesday di dienstag mardi martes martedi",
-    "w we wed weds wednesday mi mittwoch mercredi miercoles mercoledi",
-    "th thu thur thurs thursday do donnerstag jeudi jueves giovedi",
-    "f fr fri friday freitag vendredi viernes venerdi",
-    "sa sat saturday samstag samedi sabado sabato",
-    "su sun sunday so sonntag dimanche domingo domenica",
+    "w we wed weds wednesday mi mer mittwoch mercredi miercoles mercoledi",
+    "th thu thur thurs thursday do donnerstag jeu jeudi jueves giovedi",
+    "f fr fri friday freitag ven vendredi viernes venerdi",
+    "sa sat saturday samstag sam samedi sabado sabato",
+    "su sun sunday so sonntag dim dimanche domingo domenica",
 )
 _WEEKDAY = {name: day for day, names in enumerate(_WEEKDAYS) for name in names.split()}
 _WEEKDAY |= {f"{name}s": day for name, day in _WEEKDAY.items() if len(name) > 4}
@@ -38,6 +38,7 @@ _GROUPS = {
     r"daily|every ?day|all week|(?:7|seven) days(?: a week)?|taglich|tgl": range(7),
     r"weekdays?": range(5),
     r"weekends?": (5, 6),
+    r"mwf": (0, 2, 4),
     r"ph|(?:public |bank )?holidays?|feiertags?": (7,),
 }
 _FEASTS = {
@@ -80,7 +81,8 @@ _TOKEN = re.compile(
     r"|(?P<X>(?:except|excluding|but not|not|ausser|sauf)\b)"
     r"|(?P<O>(?:open|geoffnet)\b)"
     r"|(?P<comma>,)|(?P<also>[&/+]|(?:and|und)\b)|(?P<stop>[;|.()])"
-    r"|[\s:]|(?:on|from|in|every|only|for lunch|uhr|von|all year|year.round)\b"
+    r"|[\s:]|(?<=[a-z] )-(?= (?:closed|open|\d))"
+    r"|(?:on|from|in|every|only|otherwise|le|for lunch|uhr|von|all year|year.round)\b"
 )
 _MARKS = {"comma": ",", "also": "&", "stop": ";"}
 
@@ -114,10 +116,10 @@ def _token(kind: str, word: str, before: list[Token]) -> Token:
     if kind in ("dates", "listed"):
         return Token("M", _dates(word, listed=kind == "listed"))
     if kind == "stretch":  # Dec 24-26
-        first, last = _dates(word, listed=True).split(",")
+        stretch = _dates(word, listed=True).replace(",", "-")
         if not before or before[-1].kind != "C":
             raise ValueError(f"{word!r} may be days or hours")
-        return Token("M", f"{first}-{last}")
+        return Token("M", stretch)
     if kind == "until":  # 10-18, Thu until 21
         usual = next((token for token in before if token.kind == "T"), None)
         if not usual or before[-1].kind != "D" or "C" in [token.kind for token in before[-2:]]:

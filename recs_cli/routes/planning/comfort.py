@@ -13,9 +13,10 @@ SAME_AGAIN_MIN = 6  # the strain of a second stop of a kind in a row; the third 
 IMBALANCE = 0.5  # the strain of each minute by which one day has more time to spare than another
 NEXT_DOOR_MIN = 8  # sights this close belong on one day
 COMING_BACK = 5  # the strain of each minute by which those of two days are closer than that
-SPREAD = 4  # the strain of each minute that the sights lie from the middle of their day, on average
-OUTING_MIN = 18  # further out it is one ride, which the travel counts already
+SPREAD = 6  # the strain of each minute that the sights lie from the middle of their day, on average
+OUTING_MIN = 20  # further out it is one ride, which the travel counts already
 SIDE_TRIP_MIN, DOUBLING_BACK = 6, 2  # a longer detour for one sight strains so much more a minute
+OWN_TRIP_MIN = 100  # a sight with so long a stay is worth a trip of its own, and never a repeat
 IDLE_DAY_MIN = 240  # the strain of a day without a sight
 # The search may pass through days that are too full, at this strain for each minute over.
 OVERTIME, MOST_OVER_MIN, EXTRA_SIGHT_MIN = 8, 40, 15
@@ -131,18 +132,22 @@ class Judge:
         travel, strain = self.travel, 0.0
         for before, stop, after in zip(stops, stops[1:], stops[2:], strict=False):
             detour = travel[before][stop] + travel[stop][after] - travel[before][after]
-            if detour > SIDE_TRIP_MIN:
+            if detour > SIDE_TRIP_MIN and self.stay[stop] < OWN_TRIP_MIN:
                 strain += DOUBLING_BACK * (detour - SIDE_TRIP_MIN)
         if len(self.days) > 1 and stops:
             middle = travel[stops[len(stops) // 2]]
-            strain += SPREAD * sum(min(middle[stop], OUTING_MIN) for stop in stops) / len(stops)
+            far = (
+                min(middle[stop], OUTING_MIN) for stop in stops if self.stay[stop] < OWN_TRIP_MIN
+            )
+            strain += SPREAD * sum(far) / len(stops)
         return strain
 
     def _varied(self, stops: list[int]) -> float:
         total = 0.0
         shares: dict[int, float] = {}
         for stop in sorted(stops, key=self.score.__getitem__, reverse=True):
-            share = shares.get(kind := self.kind[stop], 1)
+            kind = self.kind[stop] if self.stay[stop] < OWN_TRIP_MIN else -1
+            share = shares.get(kind, 1)
             total += share * self.score[stop]
             if kind >= 0:
                 shares[kind] = share * self.comfort.repeat
