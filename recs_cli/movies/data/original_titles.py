@@ -9,7 +9,7 @@ _BRACKETED = re.compile(r"\s\((?!a\.?k\.?a|\d{4}|v\))([^()]+)\)")
 _ENGLISH = re.compile(r"\b(the|of|and|with|from)\b|\w's\b")
 _WORD = re.compile(r"[^\W\d]+")
 _ROMAJI = re.compile(
-    r"(?:(?:[kgnhbpmr]y|ss?h|t?ch|t?ts|kk|ss|tt|pp|[kgszjtdnhfbpmrwy])?[aiueoâîûêôōū]|n)+"
+    r"(?:(?:[kgnhbpmr]y|ss?h|t?ch|t?ts|kk|ss|tt|pp|[kgszjtdnhfbpmrwy])?[aiueoâîûêôōū]|n)++"
 )
 _MOSTLY = 0.7  # of a Japanese title's letters are in words of Japanese syllables
 # Short words and spellings that are common in one language's titles and rare in the others'.

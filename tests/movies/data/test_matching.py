@@ -2,7 +2,7 @@ import pytest
 
 from recs_cli import movies
 from recs_cli.core.errors import UsageError
-from recs_cli.movies.data import lookup, series, title_index, titles
+from recs_cli.movies.data import lookup, original_titles, title_index, titles
 from recs_cli.movies.data.loading import load
 from recs_cli.movies.data.matching import TitleMatcher
 
@@ -166,4 +166,5 @@ def test_a_long_run_of_one_character_is_read_in_one_pass(start, run):
     assert titles.spoken(title).endswith("b")
     assert titles.keys(title)[0].endswith("b")
     assert not lookup._BARE_YEAR.fullmatch(title)
-    assert not series.is_translated(title)
+    assert not original_titles.origins(title)
+    assert original_titles.origins(f"a ({'na' * 100}x)") == ["foreign"]
