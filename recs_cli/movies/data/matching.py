@@ -194,8 +194,10 @@ class TitleMatcher:
             return bool(mostly or (whole_piece and (begins or telling > 1 or not pieces)))
         if whole_piece and not begins and telling > 1:
             return telling > 2 or self._well_known(film)
+        if whole_piece and self.typed:  # people leave a subtitle out: "lagaan"
+            return begins
         if whole_piece:  # were it a well-known sequel, the first film would be here too
-            return begins and self._well_known(film) and (self.typed or telling > 1)
+            return begins and self._well_known(film) and telling > 1
         rare = len(key) >= _RARE_WORD and len(self.keys.films(*self.keys.holding(words))) == 1
         enough = telling > 1 or (rare and not pieces and len(longer) <= 3)
         return self.typed and enough and (self._well_known(film) or telling > 2)

@@ -168,3 +168,11 @@ def test_a_long_run_of_one_character_is_read_in_one_pass(start, run):
     assert not lookup._BARE_YEAR.fullmatch(title)
     assert not original_titles.origins(title)
     assert original_titles.origins(f"a ({'na' * 100}x)") == ["foreign"]
+
+
+def test_a_little_known_film_is_found_without_its_subtitle(write, settings):
+    write(
+        "movies.csv", "movieId,title\n1,Lagaan: Once Upon a Time in India (2001)\n2,Heat (1995)\n"
+    )
+    data = load(settings.change({"data": str(write("ratings.csv", "user,item\na,1\na,2\n"))}))
+    assert lookup.film_by_title(data, "lagaan", notes := []) == 0 and notes
