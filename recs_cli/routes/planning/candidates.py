@@ -2,9 +2,12 @@
 
 import numpy as np
 
+from recs_cli.core.geo.geography import distance_km
 from recs_cli.core.maths.ranking import top_k
 from recs_cli.routes.planning.request import Request
 from recs_cli.routes.planning.travel import Router, positions
+
+SAME_BUILDING_KM = 0.04
 
 
 def shortlist(
@@ -23,7 +26,22 @@ def shortlist(
     allowed[chosen] = False
     # Equal scores are told apart by the time that they cost.
     appeal = np.where(allowed, request.appeal + 1e-6 * per_minute, -np.inf)
-    return sorted([*chosen.tolist(), *top_k(appeal, count // 2).tolist()])
+    return _one_a_building(request, [*chosen.tolist(), *top_k(appeal, count // 2).tolist()])
+
+
+def _one_a_building(request: Request, chosen: list[int]) -> list[int]:
+    """Without the lesser of two sights of the map that are one kind and under one roof.
+
+    A museum and the building that it is in are often mapped as two museums.
+    """
+    places = request.places
+    kept = list(request.must)
+    for place in sorted(chosen, key=lambda place: -request.appeal[place]):
+        km = distance_km(places.lat[place], places.lon[place], places.lat[kept], places.lon[kept])
+        twins = (km < SAME_BUILDING_KM) & (places.categories[kept] == places.categories[place])
+        if not (request.map and places.indoor[place] == 1 and twins.any()):
+            kept.append(place)
+    return sorted(kept[len(request.must) :])
 
 
 def _travel_minutes(request: Request, router: Router, allowed: np.ndarray) -> np.ndarray:
