@@ -197,4 +197,6 @@ def test_two_days_in_porto(real_data):
     assert {"Porto Cathedral", "Palácio da Bolsa"} <= {row["name"] for row in report.results}
     assert len({row["id"] for row in meals(report)} - {None}) == 2
     assert report.scores["distance_km"] < 12
+    one_building = {"Portuguese Photography Centre", "Cadeia e Tribunal da Relação"}
+    assert not one_building <= {row["name"] for row in report.results}
     assert max(len(marker.way.line) for marker in report.layers[0].markers[1:]) > 5
