@@ -129,7 +129,7 @@ def test_a_method_may_be_typed_in_any_case(run, line):
 
 def test_an_option_before_a_subcommand_is_never_dropped(run):
     assert len(run("movies --k 2 --json search star").rows) == 2
-    assert run("movies --title search --json").json["command"] == "movies"
+    assert "No film in sample is called 'search'" in run("movies --title search").err
     assert run("movies --all users search star").status == 2
 
 
