@@ -1,6 +1,7 @@
 """How the columns of a person's history, or of a list of films, are recognised."""
 
 import re
+from dataclasses import replace
 
 from recs_cli.core.text import fold
 from recs_cli.movies.readers.catalogue import TITLES, YEARS
@@ -143,4 +144,16 @@ SCHEMA = Schema(
         "rating": lambda cells: not values.most(_CERTIFICATE.fullmatch(fold(c)) for c in cells),
         "time": lambda cells: not values.most(map(CLOCK.fullmatch, cells)),
     },
+)
+# A list without a header: a title on each line, whatever commas and spaces it has.
+HEADERLESS = replace(
+    SCHEMA,
+    roles=dict.fromkeys(_ROLES, ()),
+    separator="\t",
+    positional=(
+        Clue("year", values=values.between(1880, 2100)),
+        Clue("time", values=values.are_dates),
+        Clue("title", values=values.are_words),
+        Clue("rating", values=_may_be_ratings),
+    ),
 )

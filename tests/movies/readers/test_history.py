@@ -280,3 +280,33 @@ def test_a_profile_in_another_case_is_the_same_person(real, write):
 def test_likes_as_ones_and_zeros(real, write, mark, rating):
     path = write("h.csv", f"Title,Liked\nHeat,1\nDune,{mark}\n")
     assert by_id(real, path) == {"8": 5, "4": rating}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Heat,1\nDune,5\n", {"8": 1, "4": 5}),
+        ("Heat;1995;1,5\nDune;1984;5\n", {"8": 1.5, "4": 5}),
+        ('"Matrix, The",2/10\nDune,10/10\n', {"5": 1, "4": 5}),
+        ("Heat\t2024-01-31\t1\nDune\t2024-02-01\t5\n", {"8": 1, "4": 5}),
+    ],
+)
+def test_ratings_without_a_header(real, write, text, expected):
+    assert by_id(real, write("mine.csv", text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "films"),
+    [
+        ("Heat\n", {"8"}),
+        ("Heat\nMatrix, The\nDas Boot\n", {"8", "5", "9"}),
+        ("Das Boot\r\n\r\nHeat (1995)\r\nDune (2021)\r\nRocky 2\r\n", {"8", "9"}),
+    ],
+)
+def test_a_title_on_each_line(real, write, text, films):
+    assert set(by_id(real, write("seen.txt", text))) == films
+
+
+def test_a_list_without_a_header_is_refused_if_a_column_is_left_over(real, write):
+    with pytest.raises(DataError, match="Add a header row"):
+        by_id(real, write("mine.csv", "Heat,8,1\nDune,6,5\n"))
