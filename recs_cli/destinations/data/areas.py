@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from recs_cli.core.geo.countries import CONTINENTS, PARTS_OF_COUNTRIES, countries, find_country
 from recs_cli.core.text import fold
 from recs_cli.destinations.data.catalogue import Catalogue
-from recs_cli.destinations.data.themes import synonym_of
+from recs_cli.destinations.data.themes import synonym_of, themes_of
 
 _FEWEST_MENTIONS, _MOST_SCANNED = 3, 100_000
+_SAME_RANGE_KM = 150
 _PARTS_OF_THE_WORLD = {
     "Scandinavia": "DK NO SE",
     "the Nordics": "DK FI FO IS NO SE",
@@ -91,11 +92,26 @@ def area_described(catalogue: Catalogue, typed: str) -> Area | None:
     name = re.sub(r"(?i)^the ", "", typed.strip()).title()
     if len(name) < 4 or len(catalogue) > _MOST_SCANNED:
         return None
-    proper, common = (re.compile(rf"\b{re.escape(form)}n?\b") for form in (name, name.lower()))
+    proper = re.compile(rf"\b{re.escape(name.removesuffix('s'))}(?:s|n|an)?\b")  # Andes, Andean
+    common = re.compile(rf"\b{re.escape(name.lower())}n?\b")
     places = np.array([bool(proper.search(text)) for text in catalogue.descriptions])
     if places.sum() < _FEWEST_MENTIONS or any(map(common.search, catalogue.descriptions)):
         return None
+    continents = catalogue.continent_at + 1  # 0 where unknown
+    main = places & (continents == np.bincount(continents[places]).argmax())
+    if main.sum() > places.sum() / 2:  # the Japanese Alps are not the Alps
+        places = main
+    for theme in themes_of(name):  # Zermatt's text need not say that it lies in the Alps
+        places = _with_neighbours(catalogue, places, catalogue.strengths(theme) > 0)
     return Area(name, places)
+
+
+def _with_neighbours(catalogue: Catalogue, places: NDArray, of_its_kind: NDArray) -> NDArray:
+    """These places, and those of a kind that lie near one of them."""
+    found, others = places.copy(), np.flatnonzero(of_its_kind)
+    for position in zip(catalogue.latitude[places], catalogue.longitude[places], strict=True):
+        found[others] |= catalogue.km_from(*position, others) <= _SAME_RANGE_KM
+    return found
 
 
 def _key(name: str) -> str:

@@ -14,6 +14,7 @@ from recs_cli.core.names import Names, ambiguous_name, loose_match_note
 from recs_cli.core.text import first_few, fold
 from recs_cli.destinations.data.areas import Area, area_described, area_named, country_named
 from recs_cli.destinations.data.catalogue import Catalogue
+from recs_cli.destinations.data.themes import themes_of
 from recs_cli.storage.gazetteer import Town, find_town, towns_named
 
 _MOST_FOR_AN_AREA = 8  # its best known places stand for it
@@ -75,7 +76,10 @@ def resolve(catalogue: Catalogue, typed: str) -> Named:
             return _best_known(catalogue, area)
     meant = found or _close_matches(catalogue, typed)
     sure = found or any(_is_short_for(catalogue, place, typed) for place in meant)
-    if not sure and not _known_towns(typed) and (area := area_described(catalogue, typed)):
+    may_be_region = not sure and (
+        themes_of(typed) or not _known_towns(typed)
+    )  # Andes is a town too
+    if may_be_region and (area := area_described(catalogue, typed)):
         return _best_known(catalogue, area)
     place = _the_one(catalogue, typed, meant)
     label = catalogue.label(place)

@@ -83,7 +83,8 @@ _BROADER_SHARE = 0.3
 # What has a season of its own, and the other words for it.
 _ACTIVITIES = {
     "skiing": "ski, snowboarding, snowboard, winter sport",
-    "aurora": "northern light, southern light, aurora borealis, polar light",
+    "aurora": "northern light, aurora borealis, polar light",
+    "southern lights": "aurora australis",
     "midnight sun": "",
     "diving": "dive, scuba, scuba diving, snorkelling, snorkeling",
     "surfing": "surf",
@@ -95,6 +96,20 @@ _ACTIVITIES = {
     "christmas markets": "xmas market",
     "beach": "",
     "trekking": "trek, hiking, hike",
+}
+# The months that an activity can have north and south of the equator, where a place names none.
+USUAL_SEASONS = {
+    "skiing": ("Dec-Mar", "Jun-Sep"),
+    "aurora": ("Sep-Mar", "Mar-Sep"),
+    "midnight sun": ("May-Jul", "Nov-Jan"),
+    "christmas markets": ("Nov-Dec", "Nov-Dec"),
+}
+# What descriptions mostly tell of in other words.
+_TOLD_AS = {
+    "street food": "stalls, hawkers, carts, night markets",
+    "street art": "murals, graffiti",
+    "theme park": "amusement parks, roller coasters",
+    "old town": "old city, old quarter",
 }
 _ACTIVITY_OF = {
     singular(spelling): activity
@@ -144,6 +159,13 @@ def activities_in(text: str, others: Iterable[str] = ()) -> list[str]:
     words, spellings = f" {singular(text)} ", {singular(name): name for name in others}
     named = (name for key, name in (spellings | _ACTIVITY_OF).items() if f" {key} " in words)
     return list(dict.fromkeys(named))
+
+
+def told_as(text: str) -> list[str]:
+    """The other words that descriptions use for the phrases of a text: "street art" is murals."""
+    words = f" {singular(text)} "
+    found = (others for phrase, others in _TOLD_AS.items() if f" {phrase} " in words)
+    return [other for others in found for other in others.split(", ")]
 
 
 def concepts_of(label: str) -> dict[str, float]:

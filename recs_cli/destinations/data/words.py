@@ -14,12 +14,13 @@ from recs_cli.storage.texts import Texts
 
 _SATURATION, _LENGTH_SHARE = 3.0, 0.75  # BM25's k1 and b
 # Words that a wish holds whatever it is for.
-_EMPTY_WORDS = """a about also am an and any are around as at be best by can city cities could
-destination destinations do enthusiast enthusiasts famous find for from get go going good great has
-have holiday holidays i in into is it its just known like likes looking lot lots love lover lovers m
-me more most much my near nearby nice of on or our place places plenty really renowned s see should
-some something somewhere spot spots t than that the their there these they this to too top travel
-trip us vacation very visit want we what where which who with world would you your"""
+_EMPTY_WORDS = """a about also am an and any are around as at be best break but by can city cities
+could destination destinations do enthusiast enthusiasts famous find for from get go going good
+great has have holiday holidays i in into is it its just known like likes looking lot lots love
+lover lovers m me more most much my near nearby nice of on or our place places plenty really
+renowned s see should some something somewhere spot spots t than that the their there these they
+this to too top travel trip us vacation very visit want we what where which who with world would you
+your"""
 _EMPTY = frozenset(_EMPTY_WORDS.split())
 
 

@@ -14,7 +14,7 @@ from recs_cli.core.text import fold
 from recs_cli.destinations.data.areas import areas_hinted
 from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.data.passages import passages, sentences
-from recs_cli.destinations.data.themes import activities_in, themes_named
+from recs_cli.destinations.data.themes import activities_in, themes_named, told_as
 from recs_cli.destinations.data.words import key_words
 from recs_cli.destinations.models.qualities import MUSTS, qualities_in, without_qualities
 from recs_cli.destinations.parsing.wishes import Wish
@@ -86,7 +86,8 @@ class WishModel:
     def _plain_evidence(self, text: str) -> NDArray:
         """All that needs no encoder."""
         weights = self.settings.wishes
-        words = standardised(self.words.fit(key_words(without_qualities(text, self.catalogue))))
+        sought = " ".join([without_qualities(text, self.catalogue), *told_as(text)])
+        words = standardised(self.words.fit(key_words(sought)))
         total: NDArray = weights.words * words / max(words.max() / _MOST_DEVIATIONS, 1)
         if named := self._categories(text):
             total += weights.categories * np.mean(named, axis=0) * np.sqrt(len(named))
@@ -104,8 +105,9 @@ class WishModel:
         catalogue, themes = self.catalogue, themes_named(text)
         activities = activities_in(text, catalogue.activities)
         strengths = [catalogue.strengths(theme) for theme in themes if theme != "city"]
-        if "city" in themes:  # which says what kind of place, not that a larger one is better
-            strengths.append((catalogue.strengths("city") > 0) / 2)
+        if "city" in themes and (city := catalogue.concepts.find("city")) >= 0:
+            # It says what kind of place, not that a larger one is better, so any grade will do.
+            strengths.append((catalogue.category_vectors.highest([city]) > 0) / 2)
         strengths += [catalogue.season(name) > 0 for name in activities if not themes_named(name)]
         return [strength for strength in strengths if strength.any()]
 

@@ -21,7 +21,8 @@ _PIECE = re.compile(
     rf"(?P<h>\b(?:may|can|might)(?= (?:be|get|have|vary|rain|not|see|bring|feel|snow)\b))"
     r"|(?P<f>\bto (?:visit|go|travel|see|come)\b)"
     rf"|(?P<m>{YEAR_ROUND.pattern}|{TERM.pattern})(?:\.(?= ?(?:{RANGE.pattern}|[\d,])))?"
-    rf"|(?P<range>{RANGE.pattern})|(?P<d>\d+(?:st|nd|rd|th|er)?\.?)|[^\W\d_]+|[^\s'’\"]|\n"
+    rf"|(?P<range>{RANGE.pattern})|(?P<d>\d+(?:st|nd|rd|th|er)?\.?)"
+    r"|\bmid?-|[^\W\d_]+|[^\s'’\"]|\n"
 )
 _MARKS = {",": ",", "/": ",", "&": "&", "+": "&", ":": ":", "=": ":"}
 _MARKS |= dict.fromkeys(";.|!\n", ";") | dict.fromkeys("([{", "(") | dict.fromkeys(")]}", ")")
@@ -130,7 +131,7 @@ def _kind(found: re.Match[str]) -> str:
         return named
     if found["range"]:
         return "~" if word in _OPEN_ENDS or word.startswith("jusqu") else "-"
-    if known := _MARKS.get(word) or WORD_KINDS.get(word):
+    if known := _MARKS.get(word) or WORD_KINDS.get(word.removesuffix("-")):
         return known
     return "t" if themes_of(word) or activities_in(word) else "?"
 

@@ -30,13 +30,14 @@ _ANY_TIME = re.compile(r"\W*(?:all|any|any[\s-]*time(?: of year)?|always)\W*")
 _EXCEPT = re.compile(r"\b(?:apart from|other than|with the exception of|except for)\b")
 _BETWEEN = re.compile(r"\b(?:between|zwischen|entre)\b([^,;]*?)\b(?:and|und|et|y)\b")
 _MAY_THE_VERB = re.compile(r"\bmay (?:be|get|have|vary|rain|close|not|see|bring|feel|snow)\b")
+_SIGNED = re.compile(r"(?:^|[,;])\s*[!-]\w")  # "-Jul" may be not July, until July or a bullet
 _CLAUSE = re.compile(r"(?:\([^()]*\)|(?!\bor\b|\band\b)[^,;/&|\n])+")
 
 
 @lru_cache(4096)  # a column is read to find its role, and then for each hemisphere
 def parse_months(text: str, southern: bool = False) -> int | None:
     """The months that a cell recommends, or None unless every word of it is understood."""
-    if len(text) > _LONGEST:
+    if len(text) > _LONGEST or _SIGNED.search(text):
         return None
     text = _BETWEEN.sub(r"\1 to ", re.sub(r"(?<=\d)\.0\b", "", text.casefold()))
     if _NUMBERS.fullmatch(text):
@@ -99,10 +100,7 @@ def _named(text: str, southern: bool) -> int:
     months, seasons = 0, []
     for clause in _CLAUSE.findall(re.sub(r"(?<=\d),\s*\d{4}\b", " ", text)):
         found = list(TERM.finditer(clause))
-        dashes = [
-            bool(RANGE.fullmatch(_FILLER.sub(" ", clause[a.end() : b.start()]).strip(" .\t\xa0")))
-            for a, b in pairwise(found)
-        ]
+        dashes = [_is_dash(clause[a.end() : b.start()]) for a, b in pairwise(found)]
         if any(term["month"] for term in found):
             # A season stays only as one end of a range: "March to early summer".
             seasons_are_labels = len(found) > 2 or not any(dashes)
@@ -112,6 +110,11 @@ def _named(text: str, southern: bool) -> int:
         elif found:
             seasons.append(_joined([_bounds(term, southern) for term in found], dashes))
     return months | _union(season for season in seasons if not season & months)
+
+
+def _is_dash(between: str) -> bool:
+    """Whether the text between two months makes a range. A single dot only shortens: "Oct.-Mar"."""
+    return bool(RANGE.fullmatch(re.sub(r"(?<!\.)\.(?!\.)", "", _FILLER.sub(" ", between)).strip()))
 
 
 def _bounds(term: re.Match[str], southern: bool) -> tuple[int, int]:

@@ -10,11 +10,13 @@ from recs_cli.core.text import singular
 from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.data.themes import (
     THEMES,
+    USUAL_SEASONS,
     activities_in,
     activity_named,
     own_labels,
     synonym_of,
     themes_of,
+    told_as,
 )
 from recs_cli.destinations.data.words import key_words
 from recs_cli.destinations.parsing.wishes import Wish, parse_wish
@@ -51,9 +53,13 @@ def read_category(catalogue: Catalogue, typed: str) -> Category:
 
 
 def activities_of(catalogue: Catalogue, text: str) -> list[str]:
-    """The activities that a text names and that have seasons in this catalogue."""
-    named = activities_in(text, catalogue.activities)
-    return [activity for activity in named if activity in catalogue.activities]
+    """The activities that a text names and that this catalogue's places have seasons for."""
+    return [
+        activity
+        for activity in activities_in(text, catalogue.activities)
+        if activity in catalogue.activities
+        or (activity in USUAL_SEASONS and own_labels(activity, catalogue.labels))
+    ]
 
 
 def text_fit(catalogue: Catalogue, category: Category) -> NDArray:
@@ -74,10 +80,8 @@ def _phrase(catalogue: Catalogue, phrase: str) -> Category:
     if whole := _known(catalogue, phrase):
         return whole
     if is_quick_to_index(catalogue) and (words := key_words(phrase)):
-        if len(words) == 2 and (pair := _with_phrase(catalogue, words)).sum() >= _SET_PHRASE:
-            return Category(
-                pair, words=words, notes=[f"Looked for '{phrase}' in the descriptions."]
-            )
+        if len(words) == 2 and (term := _term(catalogue, phrase)).passes.sum() >= _SET_PHRASE:
+            return term
         parts = [_known(catalogue, word) or _mentioned(catalogue, word) for word in words]
         if all(part.passes.any() for part in parts):
             sought = " and ".join(f"'{part.words[0]}'" for part in parts if not part.labels)
@@ -105,7 +109,10 @@ def _phrase(catalogue: Catalogue, phrase: str) -> Category:
 def _known(catalogue: Catalogue, phrase: str) -> Category | None:
     """A label, another word for a theme, or an activity that has seasons."""
     if own_labels(phrase, catalogue.labels):
-        return Category(catalogue.strengths(phrase) > 0, [phrase])
+        passes = catalogue.strengths(phrase) > 0
+        if (catalogue.listed.by_place.values == 1).all():  # else the table's grades decide
+            passes |= catalogue.season(activity_named(phrase)) > 0
+        return Category(passes, [phrase])
     if (themes := synonym_of(phrase)) and (passes := catalogue.strengths(phrase) > 0).any():
         note = f"Took '{phrase}' to mean the category {' or '.join(themes)}."
         return Category(passes, themes, [phrase], notes=[note])
@@ -118,6 +125,19 @@ def _known(catalogue: Catalogue, phrase: str) -> Category | None:
 
 def _mentioned(catalogue: Catalogue, word: str) -> Category:
     return Category(load_words(catalogue).mentions(word), words=[word])
+
+
+def _term(catalogue: Catalogue, phrase: str) -> Category:
+    """The places that hold a phrase of two words, or tell of it in other words."""
+    words, others = key_words(phrase), told_as(phrase)
+    passes = _with_phrase(catalogue, words)
+    # Stalls are street food only in a place that is known for food.
+    known = [found.passes for word in words if (found := _known(catalogue, word))]
+    for other in others:
+        passes |= np.all([load_words(catalogue).mentions(*other.split()), *known], axis=0)
+    also = f" (also as {', '.join(others)})" if others else ""
+    note = f"Looked for '{phrase}'{also} in the descriptions."
+    return Category(passes, words=key_words(" ".join([phrase, *others])), notes=[note])
 
 
 def _with_phrase(catalogue: Catalogue, words: list[str]) -> NDArray:

@@ -15,6 +15,7 @@ from recs_cli.core.names import Names
 from recs_cli.core.text import fold, singular
 from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.data.months import NAMES
+from recs_cli.destinations.data.themes import USUAL_SEASONS
 from recs_cli.destinations.data.visas import Visa, Visas
 from recs_cli.destinations.parsing.visas import parse_visa
 from recs_cli.destinations.settings import Filters
@@ -28,7 +29,7 @@ def filter_masks(
     """A mask for each filter but the categories. A place whose value is unknown does not pass."""
     found: FilterMasks = {}
     if filters.month:
-        if not activities:
+        if not (activities or catalogue.activities):
             require_column(catalogue, "--month", "months", "temperatures", "seasons")
         north, south = months_asked(filters.month)
         wanted = np.where(catalogue.southern, south, north)
@@ -66,14 +67,24 @@ def require_column(catalogue: Catalogue, option: str, *roles: str) -> None:
 
 
 def months_for(catalogue: Catalogue, activities: list[str]) -> NDArray:
-    """Each place's months for all these activities. Its best months stand in for those it lacks."""
+    """Each place's months for all these activities or, with none, its best months."""
     if not activities and not catalogue.months.any():
         every = [catalogue.months, *map(catalogue.season, catalogue.activities)]
         return np.asarray(np.bitwise_or.reduce(every))
-    seasons = [
-        np.where(months, months, catalogue.months) for months in map(catalogue.season, activities)
-    ]
+    seasons = [_season(catalogue, activity) for activity in activities]
     return np.asarray(np.bitwise_and.reduce(seasons)) if seasons else catalogue.months
+
+
+def _season(catalogue: Catalogue, activity: str) -> NDArray:
+    """A place's own season for an activity, else the usual one there, else its best months."""
+    otherwise = catalogue.months
+    if activity in USUAL_SEASONS:  # Vancouver is best in July, but not for skiing
+        north, south = (months_asked([months])[0] for months in USUAL_SEASONS[activity])
+        located = np.isfinite(catalogue.latitude) | (catalogue.country_at >= 0)
+        unsure = np.where(otherwise, otherwise, north | south) & (north | south)
+        otherwise = np.where(located, np.where(catalogue.southern, south, north), unsure)
+    own = catalogue.season(activity)
+    return np.where(own, own, otherwise)
 
 
 def months_asked(typed: list[str]) -> tuple[int, int]:

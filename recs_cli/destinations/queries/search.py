@@ -30,7 +30,8 @@ def search_places(
     visas = load_visas(catalogue, settings.passport, progress)
     if not fold(text):
         raise UsageError("Give a name, a country or a category to search for.")
-    found = _matches(catalogue, text)
+    matches = _matches(catalogue, text)
+    found = matches or name_index(catalogue).search(text)
     report = empty_report(catalogue, visas, settings, f"Places that match '{text}'")
     report.command += " search"
     report.query["text"] = text
@@ -45,6 +46,8 @@ def search_places(
     report.layers = [map_layer("Found", rows)]
     if not found:
         report.notes.append(f"Nothing matches '{text}'. Try fewer letters, or a country.")
+    elif not matches:
+        report.notes.append(f"Nothing matches '{text}'. These are the closest names.")
     elif len(found) > settings.k:
         report.notes.append(f"--k {len(found)} shows every match.")
     return report
@@ -54,6 +57,7 @@ def _matches(catalogue: Catalogue, text: str) -> list[int]:
     names, fame = name_index(catalogue), catalogue.fame
     found = sorted(exact_matches(catalogue, text), key=lambda place: -fame[place])
     partly = sorted(names.candidates(text), key=lambda place: -fame[place])
+    partly += _best_first(_with_words(catalogue, text), fame)
     if not themes_of(text) or len(text.split()) > 1:  # "volcano" asks for a kind of place first
         found += partly
     if area := area_named(catalogue, text):
@@ -64,7 +68,15 @@ def _matches(catalogue: Catalogue, text: str) -> list[int]:
             fits = [catalogue.strengths(label) for label in category.labels]
             fits += [text_fit(catalogue, category)] if category.words else []
             found += _best_first(category.passes, np.sum([fame * _FAME_SHARE, *fits], axis=0))
-    return list(dict.fromkeys(found + partly or names.search(text)))
+    return list(dict.fromkeys(found + partly))
+
+
+def _with_words(catalogue: Catalogue, text: str) -> NDArray:
+    """Marks the places with these words in a name: New York City for "York"."""
+    wanted, marked = f" {fold(text)} ", np.zeros(len(catalogue), bool)
+    holds = np.array([wanted in f" {spelling} " for spelling in catalogue.spellings], bool)
+    marked[catalogue.spelling_owners[holds]] = True
+    return marked
 
 
 def _best_first(marked: NDArray, scores: NDArray) -> list[int]:

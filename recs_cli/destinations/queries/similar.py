@@ -7,6 +7,7 @@ from recs_cli.core.progress import Progress
 from recs_cli.core.report import Column, Report, Row
 from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.data.lookup import Named, resolve
+from recs_cli.destinations.data.words import key_words
 from recs_cli.destinations.queries.advice import advisory_date, advisory_note
 from recs_cli.destinations.queries.finder import Finder, Taste
 from recs_cli.destinations.queries.reports import empty_report, list_report, ranked_rows
@@ -24,7 +25,9 @@ def similar_places(
     progress: Progress,
 ) -> Report:
     """Places like those named and that fit the wish or, with neither, the filters' categories."""
-    liked, unliked = _distinct(catalogue, names), _distinct(catalogue, unlike)
+    wish_likes, wish_unlikes, wish = _split_wish(catalogue, about)
+    liked = _distinct(catalogue, [*names, *wish_likes])
+    unliked = _distinct(catalogue, [*unlike, *wish_unlikes])
     for named in liked:
         if any(_same(catalogue, named, other) for other in unliked):
             raise UsageError(f"{named.label} is in both --name and --unlike. Drop one.")
@@ -33,13 +36,15 @@ def similar_places(
         [place for named in unliked for place in named.places],
         sizes=[len(named.places) for named in liked],
     )
-    finder = Finder(catalogue, settings, progress, about)
+    finder = Finder(catalogue, settings, progress, wish)
     for named in (*liked, *unliked):
         if named.area is not None:
             finder.eligible = finder.eligible & ~named.area
     scores = finder.scores(taste)
     report = list_report(finder, taste, scores, select(catalogue, settings, scores, settings.k))
     report.notes += [note for named in (*liked, *unliked) for note in named.notes]
+    report.notes += [f"Took 'like {name}' as --name." for name in wish_likes]
+    report.notes += [f"Took 'not like {name}' as --unlike." for name in wish_unlikes]
     liked_rows = [finder.row(place) for place in taste.liked]
     report.notes += [
         f"{row['name']} is under a travel advisory{advisory_date(catalogue)}: {row['advisory']}."
@@ -55,8 +60,19 @@ def similar_places(
     }
     if liked:
         report.layers.append(map_layer("Asked for", liked_rows))
-    report.title = _title(liked, unliked, f"'{about}'" if about else "", settings.filters.category)
+    report.title = _title(liked, unliked, f"'{wish}'" if wish else "", settings.filters.category)
     return report
+
+
+def _split_wish(catalogue: Catalogue, about: str | None) -> tuple[list[str], list[str], str | None]:
+    """The places that a wish is to be like and unlike, and whatever else it asks for."""
+    if about is None:
+        return [], [], None
+    # Imported here, since its patterns are slow to compile and most queries have no wish.
+    from recs_cli.destinations.queries.wishes import split_likeness
+
+    liked, unliked, rest = split_likeness(catalogue, about)
+    return liked, unliked, None if (liked or unliked) and not key_words(rest) else rest
 
 
 def _distinct(catalogue: Catalogue, names: Sequence[str]) -> list[Named]:

@@ -21,6 +21,8 @@ def bits(numbers):
         ("Apr, May, Jun", "Apr-Jun"),
         ("3, 4 10, 11", "Mar-Apr, Oct-Nov"),
         ("11-3", "Nov-Mar"),
+        ("Oct..Mar", "Oct-Mar"),
+        ("Late Sep – mid-Nov", "Sep-Nov"),
         ("6.0", "Jun"),
         ("Nov.-Feb.", "Nov-Feb"),
         ("October to March", "Oct-Mar"),
@@ -83,6 +85,7 @@ def test_what_names_no_month(text):
         "from May", "after March", "Nov-Feb monsoon Jun-Sep", "Jan-Mar except Feb, Oct-Dec",
         "Mar-Oct but July", "Nov-Feb ❌ Jun-Sep", "Jun-Aug (no skiing)", "closed all year",
         "avoid Jul, Aug is best", "Nov; summer monsoon (Jun-Sep)", "not too hot Nov-Feb",
+        "!Jul", "-Jul",
     ],
 )  # fmt: skip
 def test_what_is_unclear_is_unread(text):

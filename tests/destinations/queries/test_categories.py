@@ -96,3 +96,26 @@ def test_a_season_belongs_to_its_activity_in_a_users_table(table, text):
 
     assert (names("skiing", "jul"), names("skiing", "jan")) == (["B"], ["A"])
     assert names("hiking", "jul") == ["A"]
+
+
+def test_skiing_without_a_season_of_its_own_is_in_the_local_winter(table):
+    text = (
+        "name,country,type,best months\nA,Canada,skiing,Jun-Sep\nB,Chile,skiing,Dec-Feb\n"
+        'C,New Zealand,adventure,"Jan, Jul (skiing)"\n'
+    )
+    for month, expected in [("jan", {"A"}), ("jul", {"B", "C"})]:
+        settings = table(text, {"filters.category": "skiing", "filters.month": month})
+        assert {row["name"] for row in recommend(settings).results} == expected
+
+
+def test_southern_lights_are_in_the_south():
+    rows = listed("southern lights", "jun").results
+    assert rows
+    assert all(row["latitude"] < -40 for row in rows)
+
+
+def test_a_phrase_is_found_in_other_words_too():
+    report = listed("street food")
+    assert {"Bangkok", "George Town", "Marrakesh"} <= {row["name"] for row in report.results}
+    assert all("food" in row["categories"] for row in report.results)
+    assert "stalls" in " ".join(report.notes)

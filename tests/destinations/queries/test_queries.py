@@ -279,3 +279,14 @@ def test_a_shorter_list_for_a_mix_is_the_start_of_a_longer_one(diverse):
     )
     assert (one, three) == (ten[:1], ten[:3])
     assert one[0]["similarity"] == max(row["similarity"] for row in ten)
+
+
+@pytest.mark.parametrize(("region", "country"), [("Andes", "peru"), ("Himalayas", "nepal")])
+def test_a_mountain_range_works_as_a_name(region, country):
+    assert any(id_.endswith(country) for id_ in recommend(Settings.load(), [region]).query["like"])
+
+
+def test_search_finds_part_of_a_name_and_owns_up_to_a_guess():
+    found = [row["name"] for row in search(Settings.load(), "york").results]
+    assert found[:2] == ["York", "New York City"]
+    assert "closest names" in " ".join(search(Settings.load(), "Lisbxxn").notes)

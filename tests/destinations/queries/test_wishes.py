@@ -142,3 +142,32 @@ def test_columns_answer_what_texts_would_get_wrong():
         "Greece"
     }
     assert max(row["crowds"] for row in wish("Spanish city with tapas but no crowds").results) <= 3
+
+
+def test_a_wish_may_be_near_any_town():
+    assert max(row["distance_km"] for row in wish("city break near Leeds").results) < 300
+    assert wish("beach near Roman ruins").params["near"] is None
+
+
+def test_a_wish_may_name_places_to_be_like_and_unlike():
+    assert names(wish("somewhere like Kyoto")) == names(recommend(Settings.load(), ["Kyoto"]))
+    assert names(wish("beach, not like Ibiza")) == names(wish("beach", unlike=["Ibiza"]))
+    for text in [
+        "I like Italian food",
+        "I'd like Italy",
+        "I dislike Paris",
+        "avoid places like Goa",
+    ]:
+        assert wish(text).query["like"] == []
+
+
+def test_a_month_counts_in_a_table_with_only_the_seasons_of_activities(table):
+    settings = table("name,type\nA,skiing (Dec-Mar)\nB,skiing (Jun-Sep)\nC,beach (Nov-Feb)\n")
+    assert names(recommend(settings, about="skiing in August")) == ["B"]
+    assert set(names(recommend(settings, about="somewhere in January"))) == {"A", "C"}
+
+
+def test_the_alps_are_in_europe_and_hold_zermatt():
+    rows = wish("hiking in the Alps", k=20).results
+    assert {row["continent"] for row in rows} == {"Europe"}
+    assert "Zermatt" in {row["name"] for row in rows}
