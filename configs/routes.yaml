@@ -125,6 +125,8 @@ columns:                # role: header, where a header has none of the usual spe
   hours:
   opens:
   closes:
+  open_days:
+  closed_days:
   priority:             # how much you want to see a place
   rating:               # its stars
   reviews:              # and how many people gave them

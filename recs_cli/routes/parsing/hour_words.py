@@ -28,9 +28,9 @@ _WEEKDAYS = (
     "tu tue tues tuesday di dienstag mardi martes martedi",
     "w we wed weds wednesday mi mer mittwoch mercredi miercoles mercoledi",
     "th thu thur thurs thursday do donnerstag jeu jeudi jueves giovedi",
-    "f fr fri friday freitag ven vendredi viernes venerdi",
-    "sa sat saturday samstag sam samedi sabado sabato",
-    "su sun sunday so sonntag dim dimanche domingo domenica",
+    "f fr fri friday freitag ven vie vendredi viernes venerdi",
+    "sa sat saturday samstag sam sab samedi sabado sabato",
+    "su sun sunday so sonntag dim dom dimanche domingo domenica",
 )
 _WEEKDAY = {name: day for day, names in enumerate(_WEEKDAYS) for name in names.split()}
 _WEEKDAY |= {f"{name}s": day for name, day in _WEEKDAY.items() if len(name) > 4}
@@ -93,6 +93,7 @@ def tokens(text: str) -> list[Token]:
     plain = re.sub(r"[\u2010-\u2015\u2212]", "-", re.sub(r"[\u0300-\u036f]", "", plain))
     plain = re.sub(r"(12 ?)?\bnoon\b|midday", "12pm", re.sub(r"\s+", " ", plain.replace("\n", ";")))
     plain = re.sub(r"(12 ?)?midnight", "12am", plain)
+    plain = re.sub(rf"\bmar(?=\.?{_TO}{_DAY})", "tue", plain)  # mar-dom is no March
     found: list[Token] = []
     position = 0
     while position < len(plain):
@@ -108,6 +109,16 @@ def tokens(text: str) -> list[Token]:
         else:
             found.append(token)
     return found[:-1] if found and found[-1].kind in ",;" else found
+
+
+def named_days(text: str) -> frozenset[int] | None:
+    """The days of a text that names days of the week and nothing else, as positions in DAYS."""
+    try:
+        words = [word for word in tokens(text) if word.kind not in ",&;"]
+    except ValueError:
+        return None
+    only_days = words and all(word.kind == "D" for word in words)
+    return frozenset().union(*(word.days for word in words)) if only_days else None
 
 
 def _token(kind: str, word: str, before: list[Token]) -> Token:

@@ -1,15 +1,20 @@
-"""The opening hours of a table of places, from one column or from `opens` and `closes`."""
+"""The opening hours of a table of places, from whichever columns state them."""
 
 import re
 
 from recs_cli.core.text import first_few
+from recs_cli.routes.parsing.hour_words import DAYS, named_days
 from recs_cli.routes.parsing.opening_hours import is_unread
 from recs_cli.storage.tables.cells import MISSING
+from recs_cli.storage.tables.roles import header_words
 from recs_cli.storage.tables.table import Table
 
 LONGEST_HOURS = 600
 # A spreadsheet keeps a time as a fraction of a day, so 24:00 comes out as one whole day.
 _MIDNIGHT = re.compile(r"1(\.0)?|1 day,? 0?0:00(:00)?|1(899-12-31|900-01-01)([ T]00:00(:00)?)?")
+_NO_CLOSURE = re.compile(r"no|none|never|nil|false|(open )?(daily|every ?day|always)", re.I)
+_OF_HOURS = re.compile(r"\b(opening|open|hours|times)\b")
+_LEAST_DAY_COLUMNS = 5
 
 
 def opening_hours(table: Table) -> list[str]:
@@ -20,6 +25,8 @@ def opening_hours(table: Table) -> list[str]:
         text or (_span(first, last) if table.has("closes") else first)
         for text, first, last in zip(texts, opens, closes, strict=True)
     ]
+    hours = [text or week for text, week in zip(hours, _weeks(table), strict=True)]
+    hours = list(map(_on_days, hours, _cells(table, "open_days"), _cells(table, "closed_days")))
     unread = [
         f"'{text[:30]}' (line {line})"
         for text, line in zip(hours, table.lines, strict=True)
@@ -31,6 +38,39 @@ def opening_hours(table: Table) -> list[str]:
             f"always open: {first_few(unread, 3)}. Write them like 'Tu-Su 10:00-18:00'."
         )
     return hours
+
+
+def _weeks(table: Table) -> list[str]:
+    """Each row's hours, where the days have a column each. Beside hours, a blank day is shut."""
+    columns = {}
+    for column in table.others():
+        days = named_days(_OF_HOURS.sub("", header_words(table.header(column)[:60])))
+        if days and len(days) == 1:
+            columns[DAYS[min(days)]] = column
+    if len(columns) < _LEAST_DAY_COLUMNS:
+        return [""] * len(table)
+    table.roles |= columns
+    return [
+        "; ".join(f"{day} {cell}" for day, cell in zip(columns, row, strict=True) if cell)
+        for row in zip(*(_cells(table, day) for day in columns), strict=True)
+    ]
+
+
+def _on_days(hours: str, open_days: str, closed_days: str) -> str:
+    """The hours, less the days that the row's other cells rule out."""
+    rules = [hours]
+    if days := named_days(open_days):
+        shut = ",".join(DAYS[day] for day in range(7) if day not in days)
+        rules.append(f"{shut} off" if shut else "")
+    elif open_days:
+        rules = [f"{open_days} {hours}".strip()]
+    if _NO_CLOSURE.fullmatch(closed_days):
+        closed_days = ""
+    if days := named_days(closed_days):
+        rules.append(f"{','.join(DAYS[day] for day in sorted(days))} off")
+    elif closed_days:
+        rules.append(f"closed {closed_days}")
+    return "; ".join(filter(None, rules))
 
 
 def _cells(table: Table, role: str) -> list[str]:

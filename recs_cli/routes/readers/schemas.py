@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from recs_cli.core.geo.positions import parse_position
+from recs_cli.routes.parsing.hour_words import named_days
 from recs_cli.storage.tables import values
 from recs_cli.storage.tables.lists import LIST_ROLES
 from recs_cli.storage.tables.schema import Clue, Schema
@@ -87,6 +88,11 @@ def _are_amounts(cells: Cells) -> bool:
     return not cells or any(cell.lstrip("(")[:1] in "0123456789★☆⭐" for cell in cells)
 
 
+def _may_be_days(cells: Cells) -> bool:
+    """Whether they may be days of the week, and not counts of days, ticks or times."""
+    return not cells or any(named_days(part) for cell in cells for part in cell[:60].split(","))
+
+
 def _are_scores(cells: Cells) -> bool:
     return bool(cells) and all(0 <= values.number(cell) <= 100 for cell in cells)
 
@@ -128,6 +134,11 @@ PLACES = Schema(
         ),
         "opens": _spelled("opens open opens_at opening_time open_time opening"),
         "closes": _spelled("closes close closes_at closing_time close_time closing"),
+        "open_days": _spelled("open_days days_open opening_days open_on days öffnungstage"),
+        "closed_days": _spelled(
+            "closed_days closed_on days_closed closed_day closing_days closing_day weekly_off "
+            "day_off closures closed ruhetag"
+        ),
         "rank": _spelled("rank ranking"),
         "priority": _spelled(
             "priority prio importance must_see must must_do priorität priorité prioridad prioridade"
@@ -178,6 +189,8 @@ PLACES = Schema(
     ],
     checks={
         "category": lambda cells: not values.most(cell.lower() in _OSM_TYPES for cell in cells),
+        "open_days": _may_be_days,
+        "closed_days": _may_be_days,
         "rating": _are_amounts,
         "reviews": _are_amounts,
     },

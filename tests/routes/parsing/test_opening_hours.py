@@ -186,3 +186,8 @@ def test_real_values_are_read_and_none_opens_all_day_unless_it_says_so(real_data
     read = [text for text in values if not is_unread(text)]
     assert len(read) == 203
     assert {text for text in read if ALL_DAY in week(text)} == {"24/7"}
+
+
+@pytest.mark.parametrize("text", ["mar-dom 10:00-18:00", "Mar-Dim 10h-18h"])
+def test_mar_before_a_weekday_is_tuesday(text):
+    assert week(text) == [[], *[TEN_TO_SIX] * 6]
