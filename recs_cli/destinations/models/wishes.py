@@ -105,9 +105,8 @@ class WishModel:
         catalogue, themes = self.catalogue, themes_named(text)
         activities = activities_in(text, catalogue.activities)
         strengths = [catalogue.strengths(theme) for theme in themes if theme != "city"]
-        if "city" in themes and (city := catalogue.concepts.find("city")) >= 0:
-            # It says what kind of place, not that a larger one is better, so any grade will do.
-            strengths.append((catalogue.category_vectors.highest([city]) > 0) / 2)
+        if "city" in themes:
+            strengths.append(_urban(catalogue))
         strengths += [catalogue.season(name) > 0 for name in activities if not themes_named(name)]
         return [strength for strength in strengths if strength.any()]
 
@@ -163,6 +162,17 @@ class WishModel:
 
     def _encode(self, texts: list[str]) -> NDArray:
         return encode(texts, self.settings.text_model, self.progress)
+
+
+def _urban(catalogue: Catalogue) -> NDArray:
+    """Each place's strength as a "city", which says what kind of place and not how large.
+
+    So any grade will do, and old towns and ruins count in part: "walled city", "lost city".
+    """
+    if (city := catalogue.concepts.find("city")) < 0:
+        return np.zeros(len(catalogue))
+    is_city = catalogue.category_vectors.highest([city]) > 0
+    return np.where(is_city, 0.5, 0.25 * catalogue.strengths("historic"))
 
 
 def _best_passages(cosines: NDArray, counts: NDArray) -> NDArray:

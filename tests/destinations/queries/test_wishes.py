@@ -171,3 +171,8 @@ def test_the_alps_are_in_europe_and_hold_zermatt():
     rows = wish("hiking in the Alps", k=20).results
     assert {row["continent"] for row in rows} == {"Europe"}
     assert "Zermatt" in {row["name"] for row in rows}
+
+
+def test_a_lost_city_is_a_ruin_and_a_warm_city_no_atoll():
+    assert {"Tikal", "Palenque"} <= set(names(wish("ancient lost city in the jungle")))
+    assert "Maldives" not in names(wish("warm city in January"))
