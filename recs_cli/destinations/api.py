@@ -96,6 +96,9 @@ def locate(settings: Settings, name: str, progress: Progress = silent) -> Locati
         name: An id, a name, another name, or "name, country". No typo is forgiven.
         progress: Called as `progress(label, done, total)` during long work.
 
+    Returns:
+        Its name, country code, latitude and longitude.
+
     Raises:
         UsageError: No place has that name, or several have, or the place has no coordinates.
         DataError: The catalogue is missing or unreadable.
@@ -109,6 +112,9 @@ def list_places(settings: Settings, progress: Progress = silent) -> PlaceList:
     Args:
         settings: The catalogue.
         progress: Called as `progress(label, done, total)` during long work.
+
+    Returns:
+        The places, in the order of the catalogue.
 
     Raises:
         DataError: The catalogue is missing or unreadable.
