@@ -147,6 +147,10 @@ class TableWriter:
         for key, value in scores.items():
             number = type(value) is int or (isinstance(value, float) and math.isfinite(value))
             text = f"{round(value, 3):,}" if number else shown(value) or "no"
+            if number and key.endswith("_min"):
+                key, text = key.removesuffix("_min"), _duration(value)
+            elif number and key.endswith("_km"):
+                key, text = key.removesuffix("_km"), f"{value:,.1f} km"
             item = Text.assemble((f"{printable(key).replace('_', ' ')} ", "dim"), text)
             if line and line.cell_len + item.cell_len + 3 > self.width:
                 self.console.print(line)
@@ -160,6 +164,14 @@ class TableWriter:
         self.write("\n".join(line.rstrip(" ") for line in lines).encode(errors="replace"))
         self.buffer.seek(0)
         self.buffer.truncate()
+
+
+def _duration(minutes: float) -> str:
+    """`15 h 55 min`, `2 h` or `40 min`."""
+    hours, rest = divmod(round(minutes), 60)
+    if not hours:
+        return f"{rest} min"
+    return f"{hours} h {rest} min" if rest else f"{hours} h"
 
 
 def _header(column: Column) -> str:

@@ -46,6 +46,11 @@ def test_a_city_alone_gets_a_day(recs):
     assert 400 < recs("routes", "--city", "vienna", "--json").json["scores"]["total_min"] <= 480
 
 
+def test_the_table_tells_totals_in_hours_and_minutes(recs):
+    minutes = round(recs(*PLAN, "--json").json["scores"]["total_min"])
+    assert f"total {minutes // 60} h {minutes % 60} min" in recs(*PLAN).out
+
+
 def test_the_table_of_hidden_places_shows_precision(recs):
     assert "precision" in recs("routes", "evaluate", "--task", "places", "--method", "popular").out
 
