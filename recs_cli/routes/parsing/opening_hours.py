@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from opening_hours import validate
 
+from recs_cli.routes.clock import DAY_MINUTES, HALF_DAY, TIME_PATTERN, parse_time
 from recs_cli.routes.parsing.hour_words import LAST_ENTRY
 from recs_cli.routes.parsing.prose_hours import prose_rules
 
@@ -39,6 +40,13 @@ class Rule(NamedTuple):
 class Hours(NamedTuple):
     rules: tuple[Rule, ...]
     doubtful: bool = False  # a comment or a last entry qualifies the rules
+    last_entries: tuple[int, ...] = ()  # minutes after midnight
+
+    def last_entry(self, opens: float, closes: float) -> float:
+        """When the doors shut in this stretch of opening."""
+        # A bare `5` is also tried as 17:00. Stretches run on into the next day.
+        times = (time + later for time in self.last_entries for later in (0, HALF_DAY, DAY_MINUTES))
+        return max((time for time in times if opens < time < closes), default=closes)
 
     @property
     def seasonal(self) -> bool:
@@ -72,8 +80,11 @@ def is_unread(text: str) -> bool:
 
 def _prose(text: str) -> Hours | None:
     try:
-        plain, remarks = LAST_ENTRY.subn("", text)
-        return _whole([Rule(*rule) for rule in prose_rules(plain)], doubtful=remarks > 0)
+        remarks = (re.search(TIME_PATTERN, found[0], re.I) for found in LAST_ENTRY.finditer(text))
+        entries = tuple(parse_time(time[0]) for time in remarks if time)
+        rules = [Rule(*rule) for rule in prose_rules(LAST_ENTRY.sub("", text))]
+        hours = _whole(rules, doubtful=bool(entries))
+        return hours and hours._replace(last_entries=entries)
     except ValueError:
         return None
 

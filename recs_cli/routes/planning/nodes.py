@@ -1,5 +1,6 @@
 """The nodes of a plan's problem: the days' ends, the places in their hours, and the meals."""
 
+from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -71,7 +72,9 @@ class Nodes:
         text = str(self.places.hours[place])
         text = text if read_hours(text) else kinds.assumed_hours(self.places, place)
         stay, begins = self.stay[place], self.begins[day]
-        windows = self.request.calendar.windows(text, day)
+        windows: Sequence[Window] = self.request.calendar.windows(text, day)
+        if hours := read_hours(text):
+            windows = [(a, min(b, hours.last_entry(a, b) + stay)) for a, b in windows]
         return [(a, b) for a, b in windows if max(a, begins) + stay <= b]
 
     def visits(self, place: int) -> list[Node]:

@@ -200,3 +200,13 @@ def test_two_days_in_porto(real_data):
     one_building = {"Portuguese Photography Centre", "Cadeia e Tribunal da Relação"}
     assert not one_building <= {row["name"] for row in report.results}
     assert max(len(marker.way.line) for marker in report.layers[0].markers[1:]) > 5
+
+
+@pytest.mark.parametrize(
+    "entry", ["(last entry 16:00)", "; last admission at 4pm", "(last entry 4)"]
+)
+def test_no_stay_begins_after_the_last_entry(town, entry):
+    pois = street(f"Hall,Museum,30,10am-6pm {entry}", "Gate,Landmark,20")
+    for start, expected in (("15:55", ["Hall", "Gate"]), ("16:05", ["Gate"])):
+        settings = town({"plan.start_time": start, "plan.hours": 2}, pois=pois)
+        assert [row["name"] for row in routes.recommend(settings).results] == expected
