@@ -62,11 +62,9 @@ class Router:
 
     @property
     def note(self) -> str:
-        """Tells the traveller how the legs were worked out."""
+        """Tells the traveller how legs are worked out without streets."""
         allowance = f"their times allow {self.travel.detour - 1:.0%} more for streets"
-        if not self._paths:
-            return f"Legs are estimated from straight lines; {allowance}."
-        return "Legs on foot or by bicycle follow the streets. Any others are estimates."
+        return f"Legs are estimated from straight lines; {allowance}."
 
     def legs(self, origins: np.ndarray, targets: np.ndarray) -> Legs:
         """The legs from each origin to each target. Both are rows of (lat, lon)."""

@@ -41,7 +41,8 @@ def fill_itinerary(report: Report, guide: Guide, wishes: Wishes, request: Reques
     report.layers = [*route_layers(request, routes, tables), backdrop_layer(request, routes[0])]
     report.time_zone = request.calendar.time_zone
     report.title = _title(guide, request, rows)
-    report.notes.append(planner.router.note)
+    if not request.map:  # with one, the table marks each estimate
+        report.notes.append(planner.router.note)
     report.columns = _columns(rows, len(routes), settings.plan.days, bool(request.map))
     if len(routes) > 1:
         totals = [{"route": n, **_totals(route, request)} for n, route in enumerate(routes, 1)]
