@@ -25,7 +25,7 @@ from recs_cli.routes.readers.osm.scan import scan
 from recs_cli.routes.readers.osm.sights import find_sights
 
 # What the fit is pulled towards, in the order of WEIGHTS.
-RULE_OF_THUMB = np.array([1.0, 0.8, 1.2, 1.5, 0.6, 0.1, 0.5])
+RULE_OF_THUMB = np.array([1.0, 0.8, 1.2, 0.6, 0.1, 0.5])
 REGULARISATION = 30
 
 City = tuple[np.ndarray, np.ndarray]  # sights x terms, and marks for those in the guide

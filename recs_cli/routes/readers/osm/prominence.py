@@ -3,6 +3,7 @@
 benchmarks/routes_sights.py fits the weights, and measures them with each city held out.
 """
 
+import re
 from math import log1p
 
 import numpy as np
@@ -10,14 +11,16 @@ import numpy as np
 from recs_cli.routes.readers.osm.tags import Tags
 
 WEIGHTS = {
-    "article": 1.28,
-    "languages": 0.88,
-    "attraction": 0.87,
-    "museum": 1.86,
-    "hours": 0.67,
-    "size": 0.21,
-    "heritage": 0.5,
+    "article": 1.24,
+    "languages": 0.85,
+    "attraction": 1.11,
+    "hours": 0.93,
+    "size": 0.17,
+    "heritage": 0.39,
 }
+# Guides list nearly every museum, however small, so a term of their own would put them all first.
+ATTRACTIONS = ("attraction", "museum", "zoo", "aquarium", "theme_park")
+LARGEST_SQUARE_METRES = 50_000  # a visit takes in no more
 EVEN_ODDS_RANK = 10  # cities differ in how fully they are mapped, so chances go by this sight's
 
 
@@ -28,21 +31,27 @@ def languages(tags: Tags) -> int:
 
 def terms(tags: Tags, square_metres: float) -> list[float]:
     """The model's inputs for one sight, in the order of WEIGHTS."""
+    height = re.match(r"\d{1,3}", tags.get("height", ""))
+    size = max(square_metres, int(height[0]) ** 2 if height else 0)  # a tower covers little ground
     values = {
         "article": "wikipedia" in tags or "wikidata" in tags,
         "languages": log1p(languages(tags)),
-        "attraction": tags.get("tourism") == "attraction",
-        "museum": tags.get("tourism") in ("museum", "zoo", "aquarium", "theme_park"),
+        "attraction": tags.get("tourism") in ATTRACTIONS,
         "hours": "opening_hours" in tags,
-        "size": log1p(square_metres / 100),
+        "size": log1p(min(size, LARGEST_SQUARE_METRES) / 100),
         "heritage": tags.get("heritage", "no") != "no",
     }
     return [float(values[name]) for name in WEIGHTS]
 
 
+def logits(rows: list[list[float]]) -> np.ndarray:
+    """The weighted sum of each row of `terms`."""
+    return np.asarray(np.reshape(rows, (-1, len(WEIGHTS))) @ np.array(list(WEIGHTS.values())))
+
+
 def prominence(rows: list[list[float]]) -> np.ndarray:
     """From 0 to 1 for each row of `terms`: the root of its chance, which falls off too steeply."""
-    logit = np.reshape(rows, (-1, len(WEIGHTS))) @ np.array(list(WEIGHTS.values()))
+    logit = logits(rows)
     logit -= np.sort(logit)[-EVEN_ODDS_RANK:].min(initial=np.inf)
     return np.asarray(np.sqrt(1 / (1 + np.exp(-logit))))
 

@@ -1,5 +1,6 @@
 """From an extract's objects to its sights, each listed once, and its places to eat."""
 
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -9,11 +10,12 @@ from recs_cli.core.geo.polygons import within_rings
 from recs_cli.core.text import fold, natural_key
 from recs_cli.routes.data.places import NAME_SEPARATOR, Places
 from recs_cli.routes.data.streets import flat_km
-from recs_cli.routes.readers.osm.prominence import merits, prominence, terms
+from recs_cli.routes.readers.osm.prominence import logits, merits, prominence, terms
 from recs_cli.routes.readers.osm.scan import Feature, Scan, is_ring
 from recs_cli.routes.readers.osm.tags import (
     EATERIES,
     LODGINGS,
+    SETTLEMENTS,
     Kind,
     Tags,
     is_notable,
@@ -24,6 +26,7 @@ from recs_cli.routes.readers.osm.tags import (
 
 SAME_SIGHT_KM = 0.25  # between the outlines of two objects of one name
 LARGE_SQUARE_METRES = 10_000  # the middle of such an area is no place to arrive
+DISTRICT_SQUARE_METRES = 250_000  # a larger landmark is a part of town, and no one stop
 LONGEST_TEXT = 255  # OpenStreetMap's own limit
 
 
@@ -66,7 +69,9 @@ def find_sights(found: Scan) -> list[Sight]:
             continue
         largest = max(group, key=lambda feature: _square_metres(feature.lines))
         ids = [feature.id for feature in group]
-        sights.append(Sight(ids, tags, kind, largest.lines, _square_metres(largest.lines)))
+        sight = Sight(ids, tags, kind, largest.lines, _square_metres(largest.lines))
+        if not _is_district(sight):
+            sights.append(sight)
     return sorted(_without_doubles(sights), key=lambda sight: natural_key(sight.ids[0]))
 
 
@@ -159,20 +164,47 @@ def _same_sights(features: list[Feature]) -> list[list[Feature]]:
     return groups
 
 
+def _is_district(sight: Sight) -> bool:
+    """Whether it is a whole town or quarter, whose own sights are the stops."""
+    place = sight.tags.get("place")
+    lived_in = place in SETTLEMENTS and place != "island"
+    large = sight.square_metres > DISTRICT_SQUARE_METRES
+    return sight.kind.category == "Landmark" and (lived_in or large)
+
+
 def _without_doubles(sights: list[Sight]) -> list[Sight]:
-    """Of a building and a sight inside it, keep one if only that one has a Wikidata item."""
-    nodes = [sight for sight in sights if len(sight.lines[0]) == 1 and not sight.kind.minor]
-    points = np.reshape([sight.lines[0] for sight in nodes], (-1, 2))
-    dropped = set()
-    for building in (each for each in sights if "building" in each.tags and each.square_metres):
-        outline = np.concatenate(building.lines)
-        near = np.flatnonzero(((points > outline.min(0)) & (points < outline.max(0))).all(axis=1))
-        for node in near[within_rings(building.lines, points[near])].tolist():
-            lesser, known = sorted((building, nodes[node]), key=lambda s: "wikidata" in s.tags)
-            if "wikidata" in known.tags and "wikidata" not in lesser.tags:
+    """Where a building or castle and a sight within its walls are one visit, keep the better."""
+    middles = np.reshape([centre(sight.lines) for sight in sights], (-1, 2))
+    dropped: set[str] = set()
+    for site in sights:
+        walled = "building" in site.tags or site.kind.category in ("Castle", "Palace")
+        if not (walled and site.square_metres):
+            continue
+        walls = max(filter(is_ring, site.lines), key=lambda ring: _square_metres([ring]))
+        near = np.flatnonzero(((middles > walls.min(0)) & (middles < walls.max(0))).all(axis=1))
+        parts = [sights[at] for at in near[within_rings([walls], middles[near])].tolist()]
+        for part in sorted(parts, key=_standing):  # the least first, while the site still stands
+            gone = dropped & {site.ids[0], part.ids[0]}
+            if not gone and part.square_metres < site.square_metres and _one_visit(site, part):
+                lesser, kept = sorted((site, part), key=_standing)
                 dropped.add(lesser.ids[0])
-                known.tags.setdefault("loc_name", names_of(lesser.tags)[0])  # still findable
+                kept.ids.extend(lesser.ids)
+                names = filter(None, [kept.tags.get("loc_name"), *names_of(lesser.tags)])
+                kept.tags["loc_name"] = NAME_SEPARATOR.join(names)  # so that they are still found
     return [sight for sight in sights if sight.ids[0] not in dropped]
+
+
+def _one_visit(site: Sight, part: Sight) -> bool:
+    """Whether only one of them is known in itself, or they share their kind or their name."""
+    if ("wikidata" in site.tags) != ("wikidata" in part.tags):
+        return "wikidata" in site.tags or not part.kind.minor  # a statue does not stand for a hall
+    names = ([fold(name) for name in names_of(each.tags)] for each in (site, part))
+    named_after = any(whole in own for whole, own in product(*names))
+    return named_after or ("building" in site.tags and site.kind == part.kind)
+
+
+def _standing(sight: Sight) -> tuple[bool, float]:
+    return "wikidata" in sight.tags, float(logits([terms(sight.tags, sight.square_metres)])[0])
 
 
 def _adjoin(one: Feature, other: Feature) -> bool:

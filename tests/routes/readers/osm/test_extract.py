@@ -102,3 +102,29 @@ def test_a_building_gives_way_to_the_known_sight_inside_it(blank):
     sights = town.read().sights
     assert sights.names.tolist() == ["Exchange", "Treasury", "Palace"]
     assert sights.other_names[0] == "Traders' Hall"
+
+
+def test_a_palace_its_courtyard_and_its_museum_are_one_visit(blank):
+    town = blank()
+    town.square(0, 0, 0.2, historic="palace", name="Residenz", wikidata="Q1")
+    town.square(0.05, 0.05, 0.02, tourism="attraction", name="Fountain Court")
+    town.node(0.1, 0.1, tourism="museum", name="Residenzmuseum", wikidata="Q2")
+    town.node(0.15, 0.1, amenity="theatre", name="Court Theatre", wikidata="Q3")
+    sights = town.read().sights
+    assert sights.names.tolist() == ["Residenzmuseum", "Court Theatre"]
+    assert sights.other_names[0] == "Residenz;Fountain Court"
+
+
+def test_a_whole_town_is_no_stop(blank):
+    town = blank()
+    town.square(0, 0, 0.9, historic="heritage", name="Old City", wikidata="Q1")
+    town.square(2, 0, 0.2, place="suburb", tourism="attraction", name="Walled Town")
+    town.square(4, 0, 0.9, leisure="park", name="Great Park")
+    assert town.read().sights.names.tolist() == ["Great Park"]
+
+
+def test_a_famous_tower_comes_before_a_small_museum(blank):
+    town = blank()
+    town.square(0, 0, 0.03, tourism="museum", name="Local Museum", wikidata="Q1")
+    town.square(1, 0, 0.007, tourism="attraction", name="Tower", wikidata="Q2", height="75 m")
+    assert town.read().sights.prominence.argmax() == 1
