@@ -112,6 +112,16 @@ def test_a_large_album_is_sampled_across_its_days_whatever_is_cached(shoot, read
     assert recommend(album, **small).results == sampled.results
 
 
+@pytest.mark.parametrize("day", [1, 3, 9])
+def test_one_more_photo_leaves_nearly_all_of_a_sample_cached(shoot, reads, day):
+    for earlier in (2, 4, 6):
+        album = shoot(REEF, 40, day=earlier)
+    small = {"sampling.first": 30, "sampling.most": 30}
+    recommend(album, **small)
+    recommend(shoot(DUNES, 1, day=day), **small)
+    assert len(reads) <= 32
+
+
 def test_the_position_of_a_photo_outside_the_sample_still_counts(shoot, reads):
     album, small = shoot(REEF, 30), {"sampling.first": 5, "sampling.most": 5}
     first = recommend(album, **small).results[0]

@@ -1,6 +1,9 @@
 """Growing samples of a large album, each spread over all its days."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from hashlib import sha256
+from pathlib import PurePath
 
 from recs_cli.core.text import counted
 from recs_cli.images.data.folders import PhotoFile
@@ -13,22 +16,40 @@ def samples(
 ) -> Iterator[list[PhotoFile]]:
     """Samples that double in size, each holding the one before, in the order of `photos`.
 
-    They are evenly spaced in the order of time, so each day has its share. Photos without a date
-    stay in the order of their folders and names.
+    Each day has its share of every sample. Photos without a date are spread over their folders.
     """
     if sampling.all_photos or len(photos) <= 2 * sampling.first:
         yield photos
         return
-    by_time = sorted(range(len(photos)), key=lambda at: moments[photos[at]].taken)
-    # Any start of the golden ratio's multiples is evenly spread, and in step with no pattern.
-    turns = sorted(range(len(photos)), key=lambda turn: (turn + 1) * 0.6180339887498949 % 1)
-    order = [at for _, at in sorted(zip(turns, by_time, strict=True))]
+    order = _drawing_order(photos, moments)
     size, most = sampling.first, min(sampling.most, len(photos))
     while True:
         yield [photos[at] for at in sorted(order[: min(size, most)])]
         if size >= most:
             return
         size *= 2
+
+
+def _drawing_order(photos: list[PhotoFile], moments: Mapping[PhotoFile, Record]) -> list[int]:
+    """The photos' positions, shuffled so that any start of the list has its share of each day.
+
+    The lots come from names, so an album that grows keeps nearly all of its cached sample.
+    """
+    paths = [PurePath(photo.path) for photo in photos]
+    days = defaultdict(list)
+    for at in sorted(range(len(photos)), key=lambda at: _lot(paths[at].name)):
+        days[moments[photos[at]].taken[:10] or paths[at].parent.name].append(at)
+    turns = {
+        at: (rank + _lot(day)) / len(taken)
+        for day, taken in days.items()
+        for rank, at in enumerate(taken)
+    }
+    return sorted(turns, key=turns.__getitem__)
+
+
+def _lot(name: str) -> float:
+    """A number from 0 to 1 that looks random, and is always the same for this name."""
+    return int.from_bytes(sha256(name.encode(errors="replace")).digest()[:4]) / 2**32
 
 
 def sampling_note(
