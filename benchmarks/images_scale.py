@@ -3,6 +3,7 @@
     python benchmarks/images_scale.py [--photos 5000] [--features siglip] [--all-photos]
 
 The photos are 800 by 600 pixels. Features other than siglip use the sample's gallery.
+With siglip the sample is held at its largest, so the time is that of a list that never settles.
 """
 
 import argparse
@@ -12,6 +13,8 @@ from tempfile import TemporaryDirectory
 from images_data import SAMPLE, cpu_seconds, write_album
 from timing import RECS, process, show
 
+from recs_cli.images import Settings
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
@@ -20,7 +23,10 @@ def main() -> None:
     parser.add_argument("--all-photos", action="store_true")
     arguments = parser.parse_args()
     options = ["--features", arguments.features, "--json"]
-    options += [] if arguments.features == "siglip" else ["--gallery", SAMPLE / "gallery"]
+    if arguments.features == "siglip":
+        options += ["--set", f"sampling.first={Settings.load().sampling.most}"]
+    else:
+        options += ["--gallery", SAMPLE / "gallery"]
     options += ["--all-photos"] if arguments.all_photos else []
     rows = []
     with TemporaryDirectory() as scratch:
