@@ -92,7 +92,6 @@ sampling:
 looks:
   tolerance: 0.02   # a photo's vote for a place falls to 37% this far behind its best place
   theme_bonus: 0.02 # for a place whose main categories hold the photo's style and theme
-  other_name_discount: 0.01  # when it is one of the place's other names that the photo is like
   country_penalty: 0.005  # times the square of the places that a country has on the list already
 
 # When a photo without a position was plainly taken in the place that it is most like.
@@ -100,6 +99,7 @@ been:
   similarity: 0.085 # the least cosine between them; 1 recognises no place
   lead: 0.01        # the least lead over the second place
   crowd_lead: 0.04  # and over the tenth
+  scenery_lead: 0.025  # and over a general phrase such as "a glacier", unless the photo is historic
   evidence: 0.035   # what the leads of a place's photos must add up to
   share: 0.2        # and their least share of the photos that are most like that place
 

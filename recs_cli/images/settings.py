@@ -105,7 +105,6 @@ class Sampling(Block, frozen=True):
 class Looks(Block, frozen=True):
     tolerance: Annotated[float, Meta(ge=0.002, le=1)]
     theme_bonus: NonNegative
-    other_name_discount: NonNegative
     country_penalty: NonNegative
 
 
@@ -113,6 +112,7 @@ class Been(Block, frozen=True):
     similarity: Share
     lead: Share
     crowd_lead: Share
+    scenery_lead: Share
     evidence: NonNegative
     share: Share
 

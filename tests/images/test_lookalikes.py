@@ -91,6 +91,13 @@ def test_filters_hold_and_a_shorter_list_starts_a_longer_one(shoot):
     assert recommend(album, **{"places.max_budget": 0}).results == []
 
 
+def test_a_row_claims_no_likeness_where_the_filters_leave_none(shoot):
+    album = shoot(REEF, 4)
+    assert recommend(album).results[0]["why"] == "looks like your diving photos"
+    inland = recommend(album, **{"places.country": "Austria"}).results[-1]
+    assert inland["why"] == "the closest left to your diving photos, but not much like them"
+
+
 def test_a_similar_travellers_style_gets_a_place(shoot):
     shoot(REEF, 2, "peers/bo")
     peers = shoot(SKI, 8, "peers/bo").parent

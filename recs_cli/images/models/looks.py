@@ -27,12 +27,20 @@ class PlaceLooks:
     views: NDArray  # views x features, at unit length, place by place
     starts: NDArray  # where each place's views start
 
-    def score(self, photos: NDArray, discount: float = 0) -> NDArray:
-        """Photos x places: the cosine to each place's nearest view, less for its other names."""
-        discounts = np.full(len(self.views), discount, np.float32)
-        discounts[self.starts] = 0
-        cosines = (block @ self.views.T - discounts for block in blocks(photos))
+    def score(self, photos: NDArray) -> NDArray:
+        """Photos x places: the cosine to each place's nearest view."""
+        cosines = (block @ self.views.T for block in blocks(photos))
         return np.concatenate([np.maximum.reduceat(c, self.starts, axis=1) for c in cosines])
+
+    def likeness(self, photos: NDArray) -> NDArray:
+        """As `score`, but other names count only for the place that a photo is most like.
+
+        To the network, a name that it doesn't know means just the country: "Sweimeh, Jordan" would
+        put the Dead Sea next to Petra.
+        """
+        nearest = self.score(photos)
+        first = nearest == nearest.max(axis=1, keepdims=True)
+        return np.where(first, nearest, photos @ self.views[self.starts].T)
 
 
 def place_texts(places: PlaceList) -> list[list[str]]:
@@ -66,7 +74,9 @@ def offering(places: PlaceList, themes: Sequence[str]) -> NDArray:
     return np.array([rows[theme] for theme in themes], np.float32)
 
 
-def taken_in(cosines: NDArray, known: NDArray, generic: NDArray, been: Been) -> NDArray:
+def taken_in(
+    cosines: NDArray, known: NDArray, generic: NDArray, monuments: NDArray, been: Been
+) -> NDArray:
     """For each photo the place that it was plainly taken in, or -1.
 
     Args:
@@ -75,13 +85,16 @@ def taken_in(cosines: NDArray, known: NDArray, generic: NDArray, been: Been) -> 
             table is not taken for every beach.
         generic: Each photo's cosine to the nearest phrase of a style. A place must beat it: most
             glaciers are more like "a glacier" than like any one of them.
+        monuments: Whether each photo shows one. Coasts, peaks and streets have many lookalikes, so
+            for those a place must beat the phrase by a margin.
         been: The thresholds.
     """
     place, best = cosines.argmax(axis=1), cosines.max(axis=1)
     rivals = -np.partition(-known, [0, 1, _CROWD - 1], axis=1)
     lead = best - rivals[:, 1]  # the first rival may be the place itself
+    margin = np.where(monuments, 0, been.scenery_lead)
     plain = (
-        (best >= np.maximum(generic, been.similarity))
+        (best >= np.maximum(generic + margin, been.similarity))
         & (best >= rivals[:, 0] - been.lead)
         & (lead >= been.lead)
         & (best - rivals[:, _CROWD - 1] >= been.crowd_lead)

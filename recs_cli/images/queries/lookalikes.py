@@ -17,6 +17,7 @@ from recs_cli.images.queries.photo_report import NAMED_PHOTOS, PhotoReport
 from recs_cli.images.queries.places import take_places, visited_positions
 from recs_cli.images.settings import Settings
 
+_LEAST_LIKENESS = 0.02  # the cosine under which a row claims no likeness
 _BEEN_COLUMNS = [Column("name"), Column("country"), Column("count", "photos")]
 
 
@@ -59,10 +60,11 @@ def add_lookalikes(
     for rank, row in enumerate(rows):
         seat, place = seats[rank], chosen[rank]
         support = election.weights(chosen[:rank]) * votes[seat][:, place]
-        order = np.argsort(-support, kind="stable")[:NAMED_PHOTOS]
-        behind = voters[seat][order[support[order] >= support.max() / 3]]
-        row["similarity"] = round(float(model.score(photos[behind])[:, place].mean()), 4)
-        _explain(report, album, row, styles[seat], behind)
+        backers = voters[seat][support >= support.max() / 2]
+        cosines = model.likeness(photos[backers])[:, place]
+        closest = np.argsort(-cosines, kind="stable")[:NAMED_PHOTOS]
+        row["similarity"] = round(float(cosines[closest].mean()), 4)
+        _explain(report, album, row, styles[seat], backers[closest])
     report.query["categories"] = interests
     mean = round(float(np.mean([row["similarity"] for row in rows])), 4) if rows else None
     report.scores["mean_similarity"] = mean
@@ -88,7 +90,7 @@ def _likeness(
 ) -> NDArray:
     """Photos of one style x places. A look alone would send a statue's admirer to a beach."""
     styled, choice = album.styled, album.settings.looks
-    cosines = model.score(styled.features.vectors[rows], choice.other_name_discount)
+    cosines = model.likeness(styled.features.vectors[rows])
     style = looks.offering(places, [styled.names[styled.styles[rows[0]]]])
     theme = looks.offering(places, [styled.themes[row] for row in rows])
     return np.asarray(cosines + choice.theme_bonus * (style + theme) / 2)
@@ -113,7 +115,9 @@ def _recognised(
     photos = styled.features.vectors[rows]
     phrases = text_vectors([each.text for each in built_in_phrases()], album.settings, progress)
     generic = (photos @ phrases.T).max(axis=1)
-    places = looks.taken_in(model.score(photos), known.score(photos), generic, album.settings.been)
+    monuments = styled.styles[rows] == styled.names.index("historic")
+    cosines, rivals = model.score(photos), known.score(photos)
+    places = looks.taken_in(cosines, rivals, generic, monuments, album.settings.been)
     been: dict[int, list[int]] = {}
     for row, place in zip(rows, places.tolist(), strict=True):
         if place >= 0:
@@ -146,6 +150,9 @@ def _explain(report: PhotoReport, album: Album, row: Row, style: str, behind: ND
     if behind[0] < len(album.rows):
         report.behind[row["id"]] = [styled.features.photos[at] for at in behind]
         row["photos"] = album.names_of(report.behind[row["id"]])
-        row["why"] = f"looks like your {theme} photos"
+        if row["similarity"] >= _LEAST_LIKENESS:
+            row["why"] = f"looks like your {theme} photos"
+        else:
+            row["why"] = f"the closest left to your {theme} photos, but not much like them"
     else:
         row["photos"], row["why"] = "", f"for {theme}, which similar travellers like"

@@ -68,13 +68,27 @@ def test_a_place_is_as_like_a_photo_as_its_nearest_view():
 )
 def test_a_place_is_recognised_only_when_it_stands_out(best, second, generic, photos, expected):
     cosines = np.array([[best, second] + [0.03] * 10] * photos)
-    found = looks.taken_in(cosines, cosines, np.full(photos, generic), SETTINGS.been)
+    monuments = np.ones(photos, bool)
+    found = looks.taken_in(cosines, cosines, np.full(photos, generic), monuments, SETTINGS.been)
     assert found.tolist() == [expected] * photos
+
+
+def test_scenery_must_beat_the_general_phrase_by_more_than_a_monument():
+    cosines = np.eye(12)[:3] * 0.09 + 0.03
+    generic, monuments = np.array([0.11, 0.11, 0.08]), np.array([True, False, False])
+    found = looks.taken_in(cosines, cosines, generic, monuments, SETTINGS.been)
+    assert found.tolist() == [0, -1, 2]
+
+
+def test_another_name_draws_votes_only_to_the_place_that_a_photo_is_most_like():
+    model = looks.PlaceLooks(views=np.eye(5), starts=np.array([0, 2, 4]))
+    photo = np.array([[0.02, 0.12, 0.03, 0.10, 0.07]])
+    assert model.likeness(photo).tolist() == [[0.12, 0.03, 0.07]]
 
 
 def test_the_only_beach_of_a_short_table_is_not_every_beach():
     own, known = np.array([[0.1, 0]] * 5), np.full((5, 12), 0.095)
-    assert set(looks.taken_in(own, known, np.zeros(5), SETTINGS.been)) == {-1}
+    assert set(looks.taken_in(own, known, np.zeros(5), np.ones(5, bool), SETTINGS.been)) == {-1}
 
 
 @pytest.mark.parametrize("count", [1, 40, 700])
