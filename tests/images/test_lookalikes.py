@@ -83,6 +83,12 @@ def test_classify_gives_the_style_and_the_finer_theme(shoot):
     assert found == [("beach", "diving"), ("nature", "desert"), ("other", "other")]
 
 
+def test_a_users_theme_wins_over_a_built_in_one_of_the_same_meaning(shoot):
+    shoot(REEF, 1)
+    rows = images.classify(images.Settings.load({"phrases.reefs": REEF}), [shoot(SKI, 1)]).results
+    assert sorted(row["theme"] for row in rows) == ["reefs", "skiing"]
+
+
 def test_filters_hold_and_a_shorter_list_starts_a_longer_one(shoot):
     album, europe = shoot(SKI, 4), {"places.continent": "Europe"}
     short, long = (recommend(album, k=k, **europe).results for k in (2, 6))

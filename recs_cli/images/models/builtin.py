@@ -14,6 +14,7 @@ STYLES = (
     *("city", "historic", "art", "entertainment", "food"),
 )
 _SHARPNESS = 50  # from cosines to logits; soft enough for several phrases of a style to add up
+_HEAD_START = 0.012  # of a user's phrase, which would lose to a broader built-in one like it
 _REACH = 3  # how fast a labelled photo's correction fades with squared distance
 
 
@@ -58,6 +59,7 @@ def fit(training: Training) -> BuiltInModel:
 def themes(prompts: Prompts, vectors: NDArray, styles: NDArray, names: list[str]) -> list[str]:
     """Each photo's theme: that of the likeliest phrase of its style, if the style has any."""
     cosines = np.where(styles[:, None] == prompts.labels, vectors @ prompts.vectors.T, -np.inf)
+    cosines[:, len(prompts.themes) - prompts.own :] += _HEAD_START
     return [
         prompts.themes[phrase] if prompts.labels[phrase] == style else names[style]
         for style, phrase in zip(styles.tolist(), cosines.argmax(axis=1).tolist(), strict=True)

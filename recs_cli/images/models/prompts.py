@@ -53,4 +53,4 @@ def load_prompts(settings: Settings, progress: Progress) -> Prompts:
         nearest = np.where(labels > 0, vectors[: len(built_in)] @ vector, -np.inf).argmax()
         own_labels.append(STYLES.index(style) if style else labels[nearest])
     themes = [phrase.theme for phrase in built_in] + list(own)
-    return Prompts(vectors, np.array([*labels, *own_labels]), themes)
+    return Prompts(vectors, np.array([*labels, *own_labels]), themes, len(own))

@@ -24,6 +24,7 @@ class Prompts:
     vectors: NDArray  # phrases x features
     labels: NDArray  # each phrase's style, as a position in the list of styles
     themes: list[str]  # each phrase's theme
+    own: int = 0  # how many phrases at the end are the user's
 
 
 @dataclass(frozen=True)
