@@ -16,12 +16,12 @@ from recs_cli.movies.data.histories import Event
 from recs_cli.movies.data.matching import TitleMatcher
 from recs_cli.movies.readers import history_cells
 from recs_cli.movies.readers.film_rows import Named, find, named_films
-from recs_cli.movies.readers.history_columns import HEADERLESS, NOT_SEEN, SCHEMA
+from recs_cli.movies.readers.headerless import read_headerless
+from recs_cli.movies.readers.history_columns import NOT_SEEN, SCHEMA
 from recs_cli.movies.settings import Settings
 from recs_cli.storage.sources import Source, files_in
-from recs_cli.storage.tables import values
 from recs_cli.storage.tables.reader import NoRows, Table, read_table
-from recs_cli.storage.tables.roles import header_key, header_words
+from recs_cli.storage.tables.roles import header_words
 
 LEAST_MINUTES = 20  # of a film, over all its sittings, to count as watched
 
@@ -171,30 +171,17 @@ def _table(source: Source, settings: Settings) -> Table:
 
 
 def _single_table(source: Source, settings: Settings) -> Table:
-    """A table with a header or, failing that, a list that begins at once with a film."""
+    """A table with a header, or a list that begins at once with a film."""
+    listed = read_headerless(source, settings)
+    # Cut at its spaces, a first line such as `Scary Movie` would pass for a header.
+    if listed and len(listed.headers) == 1 and not re.search("[,;|]", listed.text(0)[0]):
+        return listed
     try:
         return _table(source, settings)
     except DataError:
-        table = read_table(source, HEADERLESS, settings)
-        lines = table.text(0)
-        for mark in ";,":
-            # Titles have commas too, but seldom a number after them.
-            if values.most(re.search(rf"{mark} ?[\d★⭐]", line) for line in lines[1:] or lines):
-                table = read_table(source, replace(HEADERLESS, separator=mark), settings)
-                break
-        if not table.has("title") or table.others() or _has_header(table):
+        if not listed:
             raise
-    if len(table.roles) > 1:
-        roles = ", ".join(sorted(table.roles, key=table.roles.__getitem__))
-        table.notes.append(f"{table.name} has no header. Its columns were read as {roles}.")
-    return table
-
-
-def _has_header(table: Table) -> bool:
-    """Whether the first row holds a usual header of some column."""
-    first = (word for column in table.roles.values() for word in table.text(column)[:1])
-    cells = {header_key(cell) for text in first for cell in re.split("[,;]", text)}
-    return any(header_key(usual) in cells for each in SCHEMA.roles.values() for usual in each)
+        return listed
 
 
 def _of_one_profile(tables: dict[str, Table], wanted: str | None, name: str) -> dict[str, Table]:

@@ -1,7 +1,6 @@
 """How the columns of a person's history, or of a list of films, are recognised."""
 
 import re
-from dataclasses import replace
 
 from recs_cli.core.text import fold
 from recs_cli.movies.readers.catalogue import TITLES, YEARS
@@ -64,7 +63,7 @@ def _are_opinions(cells: Cells) -> bool:
     return values.most(fold(cell) in VERDICTS or cell[0] in "👍👎" for cell in cells)
 
 
-def _may_be_ratings(cells: Cells) -> bool:
+def may_be_ratings(cells: Cells) -> bool:
     """Numbers, stars, marks such as `85%` and `B+`, or words such as `loved it`."""
     marks = values.most(re.match(r"\d|[A-F][+-]?$", cell) for cell in cells)
     marks = marks and not values.are_dates(cells)
@@ -130,8 +129,8 @@ SCHEMA = Schema(
         Clue(
             "profile", r"^(who|(watched|rated|seen) by|profil\w*|perfil|(viewer|account)( name)?)$"
         ),
-        Clue("rating", rf"^(?!.*\b({_OF_OTHERS})\b).*\b({_RATING})s?\d*\b", _may_be_ratings),
-        Clue("rating", YES_OR_NO, _may_be_ratings),
+        Clue("rating", rf"^(?!.*\b({_OF_OTHERS})\b).*\b({_RATING})s?\d*\b", may_be_ratings),
+        Clue("rating", YES_OR_NO, may_be_ratings),
         Clue("rating", rf"^(?!.*\b({_OF_OTHERS}|{_NO_OPINION})s?\b)\w", _are_out_of_ten),
         Clue(
             "time", rf"{_NOT_WHEN_SEEN}.*(watch|seen|view|rated)", values.are_times, leftmost=True
@@ -144,16 +143,4 @@ SCHEMA = Schema(
         "rating": lambda cells: not values.most(_CERTIFICATE.fullmatch(fold(c)) for c in cells),
         "time": lambda cells: not values.most(map(CLOCK.fullmatch, cells)),
     },
-)
-# A list without a header: a title on each line, whatever commas and spaces it has.
-HEADERLESS = replace(
-    SCHEMA,
-    roles=dict.fromkeys(_ROLES, ()),
-    separator="\t",
-    positional=(
-        Clue("year", values=values.between(1880, 2100)),
-        Clue("time", values=values.are_dates),
-        Clue("title", values=values.are_words),
-        Clue("rating", values=_may_be_ratings),
-    ),
 )

@@ -1,5 +1,7 @@
+import os
 import zipfile
 from math import nan
+from pathlib import Path
 
 import pytest
 
@@ -286,6 +288,7 @@ def test_likes_as_ones_and_zeros(real, write, mark, rating):
     ("text", "expected"),
     [
         ("Heat,1\nDune,5\n", {"8": 1, "4": 5}),
+        ("Heat,hated\nDune,loved\n", {"8": 0.5, "4": 5}),
         ("Heat;1995;1,5\nDune;1984;5\n", {"8": 1.5, "4": 5}),
         ('"Matrix, The",2/10\nDune,10/10\n', {"5": 1, "4": 5}),
         ("Heat\t2024-01-31\t1\nDune\t2024-02-01\t5\n", {"8": 1, "4": 5}),
@@ -299,6 +302,8 @@ def test_ratings_without_a_header(real, write, text, expected):
     ("text", "films"),
     [
         ("Heat\n", {"8"}),
+        ("Scary Movie\nHeat\nDune\n", {"8", "4"}),
+        ("300\nHeat\n2012\nDune\n", {"8", "4"}),
         ("Heat\nMatrix, The\nDas Boot\n", {"8", "5", "9"}),
         ("Das Boot\r\n\r\nHeat (1995)\r\nDune (2021)\r\nRocky 2\r\n", {"8", "9"}),
     ],
@@ -310,3 +315,17 @@ def test_a_title_on_each_line(real, write, text, films):
 def test_a_list_without_a_header_is_refused_if_a_column_is_left_over(real, write):
     with pytest.raises(DataError, match="Add a header row"):
         by_id(real, write("mine.csv", "Heat,8,1\nDune,6,5\n"))
+
+
+def test_an_unusual_header_below_a_title_is_no_list_of_titles(real, write):
+    text = "My list\nFilms seen;Score out of ten\nHeat;1\nDune;9\n"
+    assert by_id(real, write("mine.csv", text)) == {"8": 0.5, "4": 4.5}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs /dev/fd")
+def test_a_history_from_a_pipe(real):
+    out, into = os.pipe()
+    with os.fdopen(into, "w") as pipe:
+        pipe.write("Title,Rating\nHeat,4\n")
+    with os.fdopen(out):
+        assert by_id(real, Path(f"/dev/fd/{out}")) == {"8": 4}
