@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from timing import RECS, best, process, show
+from timing import RECS, call_seconds, process, show
 
 from recs_cli.movies import Settings
 from recs_cli.movies.data.loading import load
@@ -81,7 +81,9 @@ def rules(data: str, _cache: str) -> list[dict]:
 
     def timed(name: str, length: int) -> dict:
         counts = []
-        seconds = best(lambda: counts.append(len(miners[name](length))), 3 if name == "recs" else 1)
+        seconds = call_seconds(
+            lambda: counts.append(len(miners[name](length))), 3 if name == "recs" else 1
+        )
         return {"length": length, "": name, "rules": counts[0], "seconds": seconds}
 
     runs = [[timed(name, length) for name in miners] for length in (3, 4)]

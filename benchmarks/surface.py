@@ -17,7 +17,7 @@ import destinations_speed
 import images_data
 import movies_data
 import routes_data
-from timing import RECS, best, process, show
+from timing import RECS, call_seconds, process, show
 
 from recs_cli import destinations, images, movies, routes
 from recs_cli.core.report import Report
@@ -101,7 +101,7 @@ def measure(system: str, command: Command, inputs: list[dict]) -> dict:
             repeats = 3 if row[f"{size}: first"] < 3 else 1
             row[f"{size}: again"] = process(line, repeats).seconds
             settings = SYSTEMS[system][0].load(overrides | files)
-            row[f"{size}: Python"] = best(lambda s=settings: call(s).collect(), repeats)
+            row[f"{size}: Python"] = call_seconds(lambda s=settings: call(s).collect(), repeats)
     return row
 
 

@@ -1,4 +1,8 @@
-"""Timing and reporting for the benchmark scripts."""
+"""Timing and reporting for the benchmark scripts.
+
+Rivals get the same number of runs, in turns, so that a busy spell slows all of them. A figure is
+the median of its runs.
+"""
 
 import os
 import subprocess
@@ -18,7 +22,8 @@ _LAUNCHER = """
 import os, sys, time
 began = time.perf_counter()
 _, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
-print("", time.perf_counter() - began, usage.ru_maxrss, file=sys.stderr)
+print("", time.perf_counter() - began, usage.ru_maxrss,
+      usage.ru_utime + usage.ru_stime, usage.ru_minflt, file=sys.stderr)
 sys.exit(status != 0)
 """
 
@@ -27,11 +32,45 @@ class Timing(NamedTuple):
     seconds: float
     megabytes: float  # peak resident memory
     stdout: str
+    cpu_seconds: float
+    page_faults: int
 
 
 def process(command: Sequence[Any], repeats: int = 1, **environment: str) -> Timing:
-    """The fastest of some runs of a whole process. Keywords are environment variables."""
-    return min(_once([str(word) for word in command], environment) for _ in range(repeats))
+    """The median of some runs of a whole process. Keywords are environment variables."""
+    return _median([_once(list(map(str, command)), environment) for _ in range(repeats)])
+
+
+def first_run(command: Sequence[Any]) -> Timing:
+    """One run of `recs` with an empty cache."""
+    with tempfile.TemporaryDirectory() as cache:
+        return process(command, RECS_CACHE_DIR=cache)
+
+
+def in_turns(rivals: Mapping[str, Callable[[], Timing]], rounds: int) -> dict[str, Timing]:
+    """Each rival's median run, of `rounds` in which every one of them runs once."""
+    runs = [{name: run() for name, run in rivals.items()} for _ in range(rounds)]
+    return {name: _median([each[name] for each in runs]) for name in rivals}
+
+
+def ratios(timings: Mapping[str, Timing]) -> list[dict[str, Any]]:
+    """Rows for `show`, with each time as a multiple of the first."""
+    ours = next(iter(timings.values())).seconds
+    return [
+        {
+            "": name,
+            "seconds": run.seconds,
+            "ratio": run.seconds / ours,
+            "CPU seconds": run.cpu_seconds,
+            "MB": round(run.megabytes),
+            "page faults": run.page_faults,
+        }
+        for name, run in timings.items()
+    ]
+
+
+def _median(runs: list[Timing]) -> Timing:
+    return sorted(runs)[len(runs) // 2]
 
 
 def _once(command: list[str], environment: dict[str, str]) -> Timing:
@@ -42,20 +81,20 @@ def _once(command: list[str], environment: dict[str, str]) -> Timing:
         )
         if done.returncode:
             raise SystemExit(f"{' '.join(command)} failed:\n{done.stderr.decode()}")
-        seconds, peak = map(float, done.stderr.split()[-2:])
+        seconds, peak, cpu, faults = map(float, done.stderr.split()[-4:])
         out.seek(0)
         unit = 1 if sys.platform == "darwin" else 1024
-        return Timing(seconds, peak * unit / 2**20, out.read().decode())
+        return Timing(seconds, peak * unit / 2**20, out.read().decode(), cpu, int(faults))
 
 
-def best(function: Callable[[], Any], repeats: int = 3) -> float:
-    """The seconds that the fastest of some calls takes."""
+def call_seconds(function: Callable[[], Any], repeats: int = 3) -> float:
+    """The seconds that the median of some calls takes."""
     times = []
     for _ in range(repeats):
         began = time.perf_counter()
         function()
         times.append(time.perf_counter() - began)
-    return min(times)
+    return sorted(times)[len(times) // 2]
 
 
 def show(title: str, rows: Sequence[Mapping[str, Any]]) -> None:
