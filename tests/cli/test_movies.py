@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from recs_cli.cli import movies as cli
+from recs_cli.cli import movies_flags as cli
 from recs_cli.movies.models.methods import METHODS, PREDICTORS
 
 
