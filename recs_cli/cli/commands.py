@@ -2,12 +2,14 @@
 
 import inspect
 import sys
-from collections import Counter
+from collections import Counter, UserDict
 from collections.abc import Callable, Sequence
+from copy import copy
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup
+from typer.models import CommandInfo
 
 from recs_cli.cli.flags import COMMON, MAP, TILES, Flag
 from recs_cli.core.errors import UsageError
@@ -63,6 +65,32 @@ def group(name: str, about: str = "", examples: Sequence[str] = ()) -> typer.Typ
         no_args_is_help=bool(about),
         context_settings={"help_option_names": ["--help", "-h"]},
     )
+
+
+def built(app: typer.Typer) -> TyperGroup:
+    """The group that runs `app`. Each subcommand is built only once it is looked up."""
+    commands = _Subcommands(app)
+    root = commands.group_of([])
+    root.commands = commands
+    return root
+
+
+class _Subcommands(UserDict[str, Any]):
+    def __init__(self, app: typer.Typer) -> None:
+        super().__init__({each.name: each for each in app.registered_commands if each.name})
+        self.app = app
+
+    def __getitem__(self, name: str) -> Any:
+        if isinstance(self.data[name], CommandInfo):
+            self.data[name] = self.group_of([self.data[name]], own=False).commands[name]
+        return self.data[name]
+
+    def group_of(self, commands: list[CommandInfo], own: bool = True) -> TyperGroup:
+        """A group with only these subcommands, and with or without the group's `own` query."""
+        part = copy(self.app)
+        part.registered_commands = commands
+        part.registered_callback = part.registered_callback if own else None
+        return typer.main.get_group(part)
 
 
 def query(app: typer.Typer, *flags: Flag, examples: Sequence[str]) -> Callable[[Function], None]:

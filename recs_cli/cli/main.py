@@ -11,7 +11,7 @@ import typer
 from typer.core import TyperGroup
 
 from recs_cli import __version__
-from recs_cli.cli.commands import epilog
+from recs_cli.cli.commands import built, epilog
 from recs_cli.core.errors import RecsError, unknown_choice
 
 GROUPS = ("movies", "routes", "destinations", "images", "data", "config")
@@ -26,7 +26,7 @@ class _LazyGroup(TyperGroup):
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name in GROUPS:
-            return typer.main.get_group(import_module(f"recs_cli.cli.{cmd_name}").app)
+            return built(import_module(f"recs_cli.cli.{cmd_name}").app)
         if ctx.resilient_parsing:
             return None
         raise unknown_choice("command", cmd_name, GROUPS)
@@ -107,7 +107,7 @@ def main() -> None:
         if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, _exit_cleanly)
     # Imports make many objects and no garbage: looking for it would slow every start.
-    gc.set_threshold(200_000, 20, 20)
+    gc.set_threshold(500_000, 20, 20)
     # Idle BLAS threads spin by default, and take a core from our own threads.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     # Threads that read or score ahead need the GIL between any two array calls.

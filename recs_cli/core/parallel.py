@@ -3,7 +3,6 @@
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -55,6 +54,8 @@ def run_jobs(
 
 @contextmanager
 def _threads(workers: int) -> _Pool:
+    from concurrent.futures import ThreadPoolExecutor
+
     pool = ThreadPoolExecutor(workers)
     try:
         yield pool.submit, workers
@@ -64,6 +65,8 @@ def _threads(workers: int) -> _Pool:
 
 @contextmanager
 def _processes(workers: int) -> _Pool:
+    from concurrent.futures import BrokenExecutor
+
     # Unlike the standard library's pool, loky's works from a notebook or an unguarded script.
     from joblib.externals.loky import ProcessPoolExecutor
 

@@ -7,7 +7,6 @@ of the whole process, so they hold only while a caller waits for a result, and n
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ContextDecorator, ExitStack, closing, contextmanager
 from threading import Lock
 from typing import Any
@@ -84,6 +83,8 @@ def in_threads(
 
 def one_ahead(items: Iterator[Result]) -> Iterator[Result]:
     """The same items, each made in a thread while the one before it is in use."""
+    from concurrent.futures import ThreadPoolExecutor
+
     with ThreadPoolExecutor(1) as pool:
         coming = pool.submit(next, items, _END)
         while (item := coming.result()) is not _END:

@@ -72,9 +72,15 @@ def digest(key: Any) -> str:
 @cache
 def code_stamp(system: str) -> str:
     """Changes whenever the code that a system's entries depend on does."""
-    folders = [PACKAGE / name for name in (system, "core", "storage", "networks")]
-    files = sorted(file for folder in folders for file in folder.rglob("*.py"))
-    return digest([(status.st_size, status.st_mtime_ns) for status in map(Path.stat, files)])
+    # Every query pays for this, and `Path.rglob` takes several times as long.
+    files = sorted(
+        f"{folder}/{name}"
+        for top in (system, "core", "storage", "networks")
+        for folder, _, names in os.walk(PACKAGE / top)
+        for name in names
+        if name.endswith(".py")
+    )
+    return digest([(status.st_size, status.st_mtime_ns) for status in map(os.stat, files)])
 
 
 def _scalar(value: Any) -> Any:

@@ -8,8 +8,7 @@ from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.data.histories import Histories
 from recs_cli.movies.models.parts.interest import Interest
 from recs_cli.movies.models.person_model import Because, PersonModel
-from recs_cli.movies.queries.reasons import popularity
-from recs_cli.movies.queries.rows import SpokenTitles
+from recs_cli.movies.queries.rows import SpokenTitles, popularity
 
 # Kinds of reason that follow those of `Because`, for what the person made of the film named.
 _WATCHED, _LIKED, _DISLIKED, _ITSELF = range(Because.RATED, Because.RATED + 4)

@@ -4,14 +4,9 @@ from recs_cli.core.text import counted
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.models.methods import Reason
 from recs_cli.movies.queries.links import Links
-from recs_cli.movies.queries.rows import SpokenTitles
+from recs_cli.movies.queries.rows import SpokenTitles, popularity
 
 _FEW_FANS = 10  # below this, a percentage would claim too much
-
-
-def popularity(data: Dataset, film: int) -> str:
-    """The reason for a film that is listed only because many like it."""
-    return f"popular: {counted(int(data.likes[film]), 'person likes', 'people like')} it"
 
 
 class FilmReasons:

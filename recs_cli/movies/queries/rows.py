@@ -46,6 +46,11 @@ class SpokenTitles(dict[int, str]):
         return name
 
 
+def popularity(data: Dataset, film: int) -> str:
+    """The reason for a film that is listed only because many like it."""
+    return f"popular: {counted(int(data.likes[film]), 'person likes', 'people like')} it"
+
+
 def query_field(ids: Sequence[str]) -> Callable[[list[int]], list[Lookup]]:
     """Makes the `query` field of a batch's rows, from the position of the id that each answers."""
     fields = cache(lambda position: {"query": ids[position]})

@@ -1,5 +1,7 @@
 """What the mix is fitted on: held-out likes, and every term's value for them and their rivals."""
 
+from __future__ import annotations  # or `np.random` would be imported by every query
+
 import numpy as np
 
 from recs_cli.core.evaluation.splits import places_in_group
