@@ -5,14 +5,17 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from msgspec import (
+    Struct,  # defined many times sooner than a dataclass, and every run pays for that
+)
+
 Row = dict[str, Any]
 Box = tuple[float, float, float, float]  # south, west, north, east
 # The shapes that reach into a box, in drawing order: a kind, and parts as arrays of (lat, lon).
 Basemap = Callable[[Box], Iterable[tuple[str, Sequence[Any]]]]
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(Struct, frozen=True):
     """How a field of the rows appears in a table. JSON and CSV always hold every field."""
 
     key: str
@@ -22,8 +25,7 @@ class Column:
     width: int = 0  # room to keep for it when rows are shown as they arrive
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(Struct, frozen=True):
     """A small table beside the results, such as a profile. In JSON it is `details.<key>`."""
 
     key: str
@@ -33,8 +35,7 @@ class Section:
     shown: bool = True  # false for a long one, which only JSON has
 
 
-@dataclass(frozen=True)
-class Way:
+class Way(Struct, frozen=True):
     """How one gets to a marker from the one before it."""
 
     line: Sequence[tuple[float, float]]  # (lat, lon)
@@ -43,8 +44,7 @@ class Way:
     estimated: bool = False  # the line is straight, and no street
 
 
-@dataclass(frozen=True)
-class Marker:
+class Marker(Struct, frozen=True):
     lat: float
     lon: float
     name: str
@@ -61,8 +61,7 @@ class Marker:
         return ": ".join(filter(None, [self.when, self.text.replace("\n", " · ")]))
 
 
-@dataclass(frozen=True)
-class Layer:
+class Layer(Struct, frozen=True):
     """Markers of one colour. With `joined`, a line runs through them in order."""
 
     name: str
@@ -72,8 +71,7 @@ class Layer:
     hidden: bool = False  # off until the reader ticks it
 
 
-@dataclass(frozen=True)
-class Confusion:
+class Confusion(Struct, frozen=True):
     """Counts of true classes (rows) against predicted ones (columns)."""
 
     title: str

@@ -113,6 +113,8 @@ def _column(values: list[Any], spell: Callable[[Any], str]) -> Iterable[str]:
 
 
 def _field(value: Any) -> str:
+    if type(value) is int:
+        return str(value)
     if isinstance(value, str):
         text = f"'{value}" if _FORMULA.match(value) else value
         if not text.isprintable():
