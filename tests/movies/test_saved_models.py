@@ -12,7 +12,10 @@ from recs_cli import movies
 from recs_cli.core.errors import DataError, UsageError
 from recs_cli.core.paths import bundled
 from recs_cli.movies.data import model_file
+from recs_cli.movies.data.loading import load_or_open
+from recs_cli.movies.data.pair_counts import Counts
 from recs_cli.movies.models.blend import fitting
+from recs_cli.movies.queries import fit
 from recs_cli.storage.cache import digest
 from recs_cli.storage.saved import Format
 
@@ -173,3 +176,22 @@ def test_what_people_buy_again_is_recommended_again_if_asked(settings, write):
     assert "7" not in ids(movies.recommend(orders, user=7))
     first = movies.recommend(orders.change({"include_seen": True}), user=7).results[0]
     assert (first["id"], first["why"]) == ("7", "you have had it before")
+
+
+def test_packed_counts_come_back_whole_and_equal_rows_are_kept_once():
+    rng = np.random.default_rng(0)
+    rows = rng.integers(1, 200_000, (300, 300)) * (rng.random((300, 300)) < 0.3)
+    rows[5], rows[7] = 0, rows[8]
+    counts = Counts.of(rows.astype(np.float32))
+    assert np.array_equal([counts.row(film) for film in range(300)], rows)
+    assert counts.spans[7].tolist() == counts.spans[8].tolist()
+
+
+def test_large_data_keeps_each_films_strongest_pairs(settings, sample, tmp_path, monkeypatch):
+    monkeypatch.setattr(fit, "_ALWAYS_WHOLE", 0)
+    monkeypatch.setattr(fit, "_MOST_PAIRS", 20 * sample.film_count)
+    assert "too many pairs" in str(movies.fit(settings, tmp_path / "m", histories=False).notes)
+    data = load_or_open(settings.change({"model": str(tmp_path / "m")}))[0]
+    whole = [sample.shared_raters(0, other) for other in range(sample.film_count)]
+    kept = data.pair_counts.raters.row(0)
+    assert sorted(kept[kept > 0]) == sorted(whole)[-20:]

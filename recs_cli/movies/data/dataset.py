@@ -15,7 +15,7 @@ from recs_cli.movies.data.catalogue import Catalogue
 from recs_cli.movies.data.content import Content
 from recs_cli.movies.data.events import Events
 from recs_cli.movies.data.histories import Histories
-from recs_cli.movies.data.pair_counts import PairCounts, count_at
+from recs_cli.movies.data.pair_counts import PairCounts
 from recs_cli.movies.data.scale import Moments, RatingScale
 from recs_cli.storage.cache import cached_record, digest
 from recs_cli.storage.packing import Record, unpack
@@ -170,13 +170,13 @@ class Dataset:
     def shared_fans(self, film: int, other: int) -> int:
         """How many people like both films."""
         if self.pair_counts:
-            return count_at(self.pair_counts.fans, film, other)
+            return int(self.pair_counts.fans.row(film)[other])
         return (self._fans(film) & self._fans(other)).bit_count()
 
     def shared_raters(self, film: int, other: int) -> int:
         """How many people rated both films."""
         if self.pair_counts:
-            return count_at(self.pair_counts.raters, film, other)
+            return int(self.pair_counts.raters.row(film)[other])
         first, second = (self.by_film.row(each)[0] for each in (film, other))
         return len(np.intersect1d(first, second, assume_unique=True))
 

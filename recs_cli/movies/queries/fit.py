@@ -1,6 +1,6 @@
 """`fit`: saves a model, or the films' vectors, and shows the mix that `blend` found."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,7 @@ from recs_cli.movies.data import lookup
 from recs_cli.movies.data.cuts import has_clock
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.data.model_file import FORMAT, save_model, without_histories
-from recs_cli.movies.data.pair_counts import PairCounts
+from recs_cli.movies.data.pair_counts import Counts, PairCounts
 from recs_cli.movies.data.scale import RatingScale
 from recs_cli.movies.models.methods import FOR_FILMS, FOR_PEOPLE, METHODS, baseline_for, method_for
 from recs_cli.movies.models.paper import association
@@ -28,7 +28,13 @@ from recs_cli.movies.settings import Settings
 from recs_cli.storage.atomic import saving
 from recs_cli.storage.packing import Record
 
-_MOST_PAIRS = 30_000_000  # of each kind, in a model without histories
+# A model without histories keeps all pairs of so many films, and beyond that so many of each kind.
+_ALWAYS_WHOLE = 11_000
+_MOST_PAIRS = 30_000_000
+_SOME_PAIRS = (
+    "There are too many pairs of films to keep, so each film has those that share most people "
+    "with it. Lists for a film may differ a little from the data's."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,32 +99,29 @@ def _save(
         METHODS[name].fit(noting, settings)
     if not histories:
         likes = data.by_user.where(data.by_user.values >= data.liked_from)
-        pairs = (_shared(rows, settings, notes) for rows in (likes, data.by_user))
+        pairs = (Counts.of(_shared(rows, settings, notes)) for rows in (likes, data.by_user))
         data = without_histories(data, PairCounts(*pairs))
     return save_model(path, data, settings, noting.records, methods)
 
 
-def _shared(marks: SparseRows, settings: Settings, notes: list[str]) -> SparseRows:
-    """For each two films, the number of users who have both. Large data keeps the highest."""
+def _shared(marks: SparseRows, settings: Settings, notes: list[str]) -> Iterator[np.ndarray]:
+    """For each film, the users that it shares with each other. Large data keeps the highest."""
     by_user, count = marks.with_values(np.ones(len(marks.values))), marks.width
     products = Cooccurrence(by_user, by_user.transposed(), RatingScale(0, 1), 0, None)
-    columns, values, room, cut = [], [], _MOST_PAIRS, 0
     rows = products.rows(np.arange(count), partial(in_threads, settings=settings))
+    if count <= _ALWAYS_WHOLE:
+        yield from rows
+        return
+    room = _MOST_PAIRS
     for film, row in enumerate(rows):
-        others, most = np.flatnonzero(row), max(room // (count - film), _MOST_PAIRS // count)
-        if count * count > 4 * _MOST_PAIRS and len(others) > most:
-            others, cut = np.sort(top_k(row, most)), cut + 1
-        room -= len(others)
-        columns.append(others.astype(np.min_scalar_type(count)))
-        values.append(row[others].astype(np.min_scalar_type(len(marks))))
-    note = (
-        "There are too many pairs of films to keep, so each film has those that share most people "
-        "with it. Lists for a film may differ a little from the data's."
-    )
-    if cut and note not in notes:
-        notes.append(note)
-    starts = np.cumsum([0, *map(len, columns)])
-    return SparseRows(starts, np.concatenate(columns), np.concatenate(values), count)
+        most = room // (count - film)
+        if np.count_nonzero(row) > most:
+            strongest = top_k(row, most)
+            row = np.bincount(strongest, row[strongest], count)
+            if _SOME_PAIRS not in notes:
+                notes.append(_SOME_PAIRS)
+        room -= int(np.count_nonzero(row))
+        yield row
 
 
 def _write_vectors(data: Dataset, settings: Settings, path: Path) -> None:

@@ -29,7 +29,7 @@ class SharedFans:
     def rows(self, films: np.ndarray, mapper: Mapper = map) -> Iterator[np.ndarray]:
         """The counts for each of `films`, in turn."""
         if self.counted:
-            yield from (self.counted.fans.take(film).dense()[0] for film in films[:, None])
+            yield from (self.counted.fans.row(film).astype(np.float32) for film in films)
             return
         work = [int(self.by_user.lengths[self._fans(film)].sum()) for film in films[:100]]
         if len(films) > 100 or (len(films) > 1 and sum(work) > 10 * len(self.by_user.columns)):
