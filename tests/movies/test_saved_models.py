@@ -195,3 +195,9 @@ def test_large_data_keeps_each_films_strongest_pairs(settings, sample, tmp_path,
     whole = [sample.shared_raters(0, other) for other in range(sample.film_count)]
     kept = data.pair_counts.raters.row(0)
     assert sorted(kept[kept > 0]) == sorted(whole)[-20:]
+
+
+def test_an_allow_list_in_another_format_is_named_for_what_it_is(settings, write):
+    asked = settings.change({"filters.only": str(write("list.json", '["Fargo", "Heat"]'))})
+    with pytest.raises(DataError, match="is JSON"):
+        movies.recommend(asked, user=7)

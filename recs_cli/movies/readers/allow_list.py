@@ -15,6 +15,7 @@ from recs_cli.movies.readers.film_rows import ROLES, Named, find, named_films
 from recs_cli.movies.readers.history_columns import IMDB_ID, SCHEMA
 from recs_cli.movies.settings import Settings
 from recs_cli.storage.sources import reading
+from recs_cli.storage.tables.formats import refuse_other_formats
 from recs_cli.storage.tables.reader import read_table
 
 _SCHEMA = replace(
@@ -90,6 +91,7 @@ def _plain_lines(path: Path) -> list[_Line]:
         content = file.read(_LARGEST_LIST + 1)
     if len(content) > _LARGEST_LIST:
         raise DataError(f"{path.name} is over 100 MB, the limit for a list of films.")
+    refuse_other_formats(content, path.name)
     text = content.decode(guess_encoding(content), "replace")
     lines = (line.strip().strip('"') for line in text.splitlines())
     return [_line(line) for line in lines if line]
