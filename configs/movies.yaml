@@ -83,7 +83,7 @@ blend:
   user_discount: 0.5      # as for fans
   validation:             # how the mix is tested: future, time, leave-one-out or random; when empty,
                           # as the evaluation's test is, or else future if there are times
-  validation_users: 5000  # the mix is fitted on at most this many
+  validation_users: 2500  # the mix is fitted on at most this many
 
 trending:
   half_life:              # days in which a like loses half its weight; when empty, it is fitted

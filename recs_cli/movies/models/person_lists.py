@@ -14,7 +14,7 @@ from recs_cli.movies.models.linear import Linear, Weights
 from recs_cli.movies.models.methods import METHODS, method_for
 from recs_cli.movies.models.paper import matching
 from recs_cli.movies.models.parts.interest import Interest
-from recs_cli.movies.models.person_model import PersonModel
+from recs_cli.movies.models.person_model import PersonModel, Ranking
 from recs_cli.movies.settings import Settings
 
 # Turns one person's scores, with -inf for what may not be listed, into those to rank by.
@@ -52,15 +52,17 @@ def top_lists(
 
     `barred` films are on no list. Each of `unwanted` has a row of films for each person.
     """
-    scores = model.score(people)
+    keys, to_scores = Ranking(model.score(people)) if steer else model.ranking(people)
     if barred is not None:
-        scores[:, barred] = -np.inf
+        keys[:, barred] = -np.inf
     for rows in unwanted:
-        scores[rows.entry_rows(), rows.columns] = -np.inf
+        keys[rows.entry_rows(), rows.columns] = -np.inf
     if steer:
-        scores = np.array(list(map(steer, scores)))
-    lists = top_k_rows(scores, k)
-    return lists, np.take_along_axis(scores, lists, axis=1)
+        keys = np.array(list(map(steer, keys)))
+    lists = top_k_rows(keys, k)
+    best, listed = np.take_along_axis(keys, lists, axis=1), lists >= 0
+    best[listed] = to_scores(best[listed])
+    return lists, best
 
 
 def used_up(data: Dataset, settings: Settings, people: Histories) -> SparseRows:

@@ -1,7 +1,7 @@
 """What every model for people does: score each film for a history, and say why."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import pairwise
@@ -46,6 +46,13 @@ class Reasons(NamedTuple):
         return cls(np.where(adds, Because.RATED, otherwise), entries)
 
 
+class Ranking(NamedTuple):
+    """People by films, in numbers that sort as the scores do, and how to turn them into scores."""
+
+    keys: np.ndarray
+    to_scores: Callable[[np.ndarray], np.ndarray] = np.asarray
+
+
 @dataclass(frozen=True, eq=False)
 class PersonModel(ABC):
     """A model whose queries are histories. They need not be those that it was fitted to."""
@@ -60,6 +67,10 @@ class PersonModel(ABC):
     @abstractmethod
     def reasons(self, people: Histories, lists: np.ndarray) -> Reasons:
         """Why each film is on its person's list."""
+
+    def ranking(self, people: Histories) -> Ranking:
+        """All that a list needs. A model may have something cheaper to sort by than its scores."""
+        return Ranking(self.score(people))
 
     def for_visitor(self, _person: Histories) -> "PersonModel":
         """The model for someone who asks what fits their taste, not what the data's users do."""

@@ -12,8 +12,9 @@ from recs_cli.movies.data.loading import load
 from recs_cli.movies.models import als
 from recs_cli.movies.models.blend import fitting, mix
 from recs_cli.movies.models.blend.links import Links
+from recs_cli.movies.models.blend.scorers import PERSONAL
 from recs_cli.movies.models.parts.interest import recency
-from recs_cli.movies.models.person_lists import personal_model
+from recs_cli.movies.models.person_lists import personal_model, top_lists
 from recs_cli.movies.models.person_model import Because
 
 DAY = 86_400
@@ -215,3 +216,15 @@ def test_als_solves_its_least_squares(sample, settings):
     users = solved(films, trust, targets)
     np.testing.assert_allclose(model.score(sample.histories), users @ films.T, atol=1e-3)
     np.testing.assert_allclose(solved(users, trust.T, targets.T), films, atol=0.02)
+
+
+def test_lists_are_those_of_the_scores_when_no_trait_is_personal(prior):
+    common = ~np.isin(prior.traits.names, PERSONAL)
+    model = replace(prior, trait_weights=prior.trait_weights * common)
+    hater = person((10, 0.5), (11, 0.5), (40, 5))
+    assert (model._evidence(hater) + model.popular + model.trending).min() < 0
+    lists, found = top_lists(model, hater, 64, barred=np.array([3]))
+    assert lists[0, -1] == -1
+    expected = np.delete(model.score(hater)[0], 3)
+    np.testing.assert_allclose(found[0, :-1], -np.sort(-expected), atol=1e-4)
+    np.testing.assert_allclose(found[0, :-1], model.score(hater)[0, lists[0, :-1]], atol=1e-4)

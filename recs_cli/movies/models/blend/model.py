@@ -9,10 +9,11 @@ from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.movies.data.histories import Histories
 from recs_cli.movies.models.blend.links import Links, views
 from recs_cli.movies.models.blend.mix import squashed
+from recs_cli.movies.models.blend.scorers import PERSONAL
 from recs_cli.movies.models.blend.traits import Traits
 from recs_cli.movies.models.linear import Weights
 from recs_cli.movies.models.parts.interest import Interest
-from recs_cli.movies.models.person_model import Because, PersonModel, Reasons
+from recs_cli.movies.models.person_model import Because, PersonModel, Ranking, Reasons
 
 _CELLS_IN_CACHE = 1 << 15
 _LEADING = 10  # of a visitor's films, this many are given
@@ -35,14 +36,9 @@ class Blend(PersonModel):
     weights: dict[str, float]  # as they were fitted, by the name of the term; only to be shown
 
     def score(self, people: Histories) -> np.ndarray:
-        evidence = self._evidence(people)
-        leanings, crowd = self._leanings(people), self.popular + self.trending
-        # Columns that are the same for everyone are added up once, and those with no weight never.
-        shared = (leanings == leanings[:1]).all(axis=0)
-        standing = self.traits.films[:, shared] @ leanings[0, shared]
-        own = None if shared.all() else leanings[:, ~shared] @ self.traits.films[:, ~shared].T
-        step = max(_CELLS_IN_CACHE // self.film_count, 1)
-        for rows in (slice(start, start + step) for start in range(0, len(people), step)):
+        evidence, (standing, own) = self._evidence(people), self._trait_sums(people)
+        crowd = self.popular + self.trending
+        for rows in _few_at_a_time(evidence):
             part = evidence[rows]
             part += crowd
             np.multiply(squashed(part), np.float32(self.sharpness), out=part)
@@ -50,6 +46,23 @@ class Blend(PersonModel):
             if own is not None:
                 part += own[rows]
         return evidence
+
+    def ranking(self, people: Histories) -> Ranking:
+        """Where no trait is personal, exp(score / sharpness), which takes no logarithm."""
+        if self.trait_weights[np.isin(self.traits.names, PERSONAL)].any():
+            return super().ranking(people)
+        evidence, standing = self._evidence(people), self.traits.films @ self.trait_weights
+        factors = np.exp(standing / np.float32(self.sharpness))
+        crowd = self.popular + self.trending
+        for rows in _few_at_a_time(evidence):
+            part = evidence[rows]
+            part += crowd
+            # exp(squashed(x)) is 1 + x, or for a negative x, 1 / (1 - x).
+            divisor = 1 - np.minimum(part, np.zeros_like(factors))
+            part += divisor
+            part /= divisor
+            part *= factors
+        return Ranking(evidence, lambda keys: np.float32(self.sharpness) * np.log(keys))
 
     def reasons(self, people: Histories, lists: np.ndarray) -> Reasons:
         """The history, the crowd or the genres: whichever the score would miss most."""
@@ -84,6 +97,13 @@ class Blend(PersonModel):
             trait_weights=self.trait_weights * lasting,
         )
 
+    def _trait_sums(self, people: Histories) -> tuple[np.ndarray, np.ndarray | None]:
+        """Each film's traits that count the same for all these people, and each one's others."""
+        leanings, films = self._leanings(people), self.traits.films
+        shared = (leanings == leanings[:1]).all(axis=0)
+        own = None if shared.all() else leanings[:, ~shared] @ films[:, ~shared].T
+        return films[:, shared] @ leanings[0, shared], own
+
     def _evidence(self, people: Histories) -> np.ndarray:
         evidence = None
         # The low-rank links come first, since their product makes the array that the rest add to.
@@ -102,3 +122,9 @@ class Blend(PersonModel):
     def _leanings(self, people: Histories) -> np.ndarray:
         interest = self.interest.weights(people.ratings.values)
         return self.traits.of(people, interest) * self.trait_weights
+
+
+def _few_at_a_time(matrix: np.ndarray) -> Iterator[slice]:
+    """Rows that fit the processor's cache together."""
+    step = max(_CELLS_IN_CACHE // matrix.shape[1], 1)
+    return (slice(start, start + step) for start in range(0, len(matrix), step))

@@ -94,10 +94,9 @@ def _candidates(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The options, as cells of people by films, and how many films each stands for."""
     count, width = len(ratings), ratings.width
-    parts = (each * (1 / (each.max(axis=-1, keepdims=True).clip(0) + 1e-12)) for each in rough)
     total = np.zeros((count, width), np.float32)
-    for part in parts:
-        total += part
+    for term in rough:
+        total += term * (1 / (term.max(axis=-1, keepdims=True).clip(0) + 1e-12))
     seen, offsets = _cells(ratings), np.arange(count)[:, None] * width
     total.reshape(-1)[seen] = -np.inf
     likeliest = top_k_rows(total, _LIKELY)
