@@ -65,7 +65,8 @@ def map_page(report: Report, tiles: str = "", tiles_credit: str = "") -> str:
 
 def _attributes(number: int, layer: Layer) -> str:
     colour = COLOURS[number % len(COLOURS)]
-    return f'data-layer="{number}" style="--colour:{colour}" class="{"off" * layer.hidden}"'
+    state = "off" if layer.hidden else ""
+    return f'data-layer="{number}" style="--colour:{colour}" class="{state}"'
 
 
 def _place(frame: Frame, marker: Marker) -> str:

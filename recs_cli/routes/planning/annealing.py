@@ -2,6 +2,7 @@
 
 import math
 import random
+from bisect import bisect
 from itertools import accumulate, pairwise
 
 from recs_cli.routes.planning.comfort import Comfort, Judge, Judged
@@ -28,6 +29,7 @@ class _Annealer:
         self.problem, self.judge = problem, Judge(problem, comfort)
         self.random = random.Random(seed)
         self.place = problem.place.tolist()
+        self.twins = [set((problem.place == each).nonzero()[0].tolist()) for each in self.place]
         self.kept = (problem.required | problem.meal).tolist()
         self.meals = [[node for node in tour if comfort.anywhere[node]] for tour in tours]
         self.first = [[node for node in tour[1:-1] if not comfort.anywhere[node]] for tour in tours]
@@ -44,14 +46,15 @@ class _Annealer:
             return None
         best = current
         best_worth = worth = judge.worth(current, judge.overlap(current))
-        kinds = [self.bring_in] * 3 + [self.reorder] * 2 + [self.trade] * 3 * (len(current) > 1)
+        kinds = [self.bring_in] * 3 + [self.reorder] * 2
+        if len(current) > 1:
+            kinds += [self.trade] * 3
         for move in range(moves):
-            trial = self.changed(current, kinds[int(chance() * len(kinds))](current))
-            if not trial:
+            if not (change := kinds[int(chance() * len(kinds))](current)):
                 continue
             heat = HOT * (COLD / HOT) ** (move / moves) / len(current)
             least = worth * (1 + heat * math.log(1 - chance()))
-            if judge.worth(trial, 0) < least:  # spares most moves the costly overlap
+            if not (trial := self.changed(current, change, least)):
                 continue
             if (trial_worth := judge.worth(trial, judge.overlap(trial))) >= least:
                 current, worth = trial, trial_worth
@@ -74,39 +77,48 @@ class _Annealer:
             days.append(judged)
         return days
 
-    def changed(self, days: list[Judged], change: Change) -> list[Judged] | None:
-        """The days after a change. None if it is no change, or breaks a limit."""
-        days = list(days)
+    def changed(self, days: list[Judged], change: Change, least: float) -> list[Judged] | None:
+        """The days after a change. None if it breaks a limit, or is surely worth under `least`."""
+        judge, days = self.judge, list(days)
         for day, stops in change.items():
-            if not (judged := self.judge.day(day, stops, self.meals[day])):
+            if not (rough := judge.at_best(day, stops, self.meals[day])):
                 return None
-            days[day] = judged
-        return days if change else None
+            days[day] = rough
+        if judge.worth(days, 0) < least:  # spares most moves the timetable and the overlap
+            return None
+        for day in change:
+            if not (timed := judge.timed(day, days[day], self.meals[day])):
+                return None
+            days[day] = timed
+        return days
 
     def bring_in(self, days: list[Judged]) -> Change:
         """A new sight, in place of up to two others."""
         if not self.sights:
             return {}
-        (new,) = self.random.choices(self.sights, cum_weights=self.odds)
-        if any(self.place[node] == self.place[new] for day in days for node in day.stops):
+        new = self.sights[bisect(self.odds, self.random.random() * self.odds[-1])]
+        if any(not self.twins[new].isdisjoint(day.stops) for day in days):
             return {}
         # Of two days the nearer, and of two stops the lesser: fewer moves are wasted so.
         travel, score = self.judge.travel[new], self.judge.score
-        day = min(
-            (self.pick(len(days)) for _ in range(2)),
-            key=lambda day: min(map(travel.__getitem__, days[day].stops), default=0),
-        )
+        day, other = self.pick(len(days)), self.pick(len(days))
+        if other != day:
+            day = min(
+                (day, other),
+                key=lambda day: min(map(travel.__getitem__, days[day].stops), default=0),
+            )
         stops = list(days[day].stops)
         for _ in range((0, 1, 1, 1 if self.same_count else 2)[self.pick(4)]):
             if optional := [node for node in stops if not self.kept[node]]:
-                stops.remove(min(self.random.choices(optional, k=2), key=score.__getitem__))
+                two = optional[self.pick(len(optional))], optional[self.pick(len(optional))]
+                stops.remove(min(two, key=score.__getitem__))
         return {day: self.with_stops(day, stops, [new])}
 
     def reorder(self, days: list[Judged]) -> Change:
         """Reverse a stretch of a day, or rotate it, as by moving its first stop to its end."""
         day = self.pick(len(days))
         stops = days[day].stops
-        first, last = sorted(self.pick(len(stops) + 1) for _ in range(2))
+        first, last = sorted((self.pick(len(stops) + 1), self.pick(len(stops) + 1)))
         if len(part := stops[first:last]) < 2:
             return {}
         cut = (1, -1, self.pick(len(part)), 0, 0)[self.pick(5)]
@@ -116,7 +128,8 @@ class _Annealer:
 
     def trade(self, days: list[Judged]) -> Change:
         """Two days swap stretches of up to four stops. One of the stretches may be empty."""
-        one, other = self.random.sample(range(len(days)), 2)
+        one = self.pick(len(days))
+        other = (one + 1 + self.pick(len(days) - 1)) % len(days)
         rests, parts = [], []
         for day, least in ((one, 1), (other, 0)):
             stops = days[day].stops

@@ -11,7 +11,7 @@ from recs_cli.routes.planning.orienteering import SLACK, Problem
 NEVER_MIN = 1e4  # the travel time between two stops that may not follow each other
 SAME_AGAIN_MIN = 6  # the strain of a second stop of a kind in a row; the third costs four times it
 IMBALANCE = 0.5  # the strain of each minute by which one day has more time to spare than another
-NEXT_DOOR_MIN = 8  # sights this close belong on one day
+NEXT_DOOR_MIN = 4  # sights this close belong on one day
 COMING_BACK = 5  # the strain of each minute by which those of two days are closer than that
 SPREAD = 6  # the strain of each minute that the sights lie from the middle of their day, on average
 OUTING_MIN = 20  # further out it is one ride, which the travel counts already
@@ -52,6 +52,11 @@ class Judge:
         self.days, self.comfort = problem.days, comfort
         self.travel, self.stay = problem.travel.tolist(), problem.stay.tolist()
         self.score, self.kind = problem.score.tolist(), comfort.kind.tolist()
+        small = problem.stay < OWN_TRIP_MIN
+        self.outlying = (np.minimum(problem.travel, OUTING_MIN) * small).tolist()
+        self.repeated = np.where(
+            small, comfort.kind, -1
+        ).tolist()  # the kind, where one tires of it
         self.is_meal = problem.meal.tolist()
         self.opens = problem.opens.tolist()
         self.last_begin = (problem.closes - problem.stay + SLACK).tolist()
@@ -62,14 +67,33 @@ class Judge:
 
         A meal is taken as soon as it is time or, if that fails, as late as it may be.
         """
-        stays = sum(map(self.stay.__getitem__, stops + meals))
-        if stays > self.days[day].deadline - self.days[day].begins + MOST_OVER_MIN:
-            return None
-        soon = self._timed(day, stops, meals, soon=True)
-        return soon or (self._timed(day, stops, meals, soon=False) if meals else None)
+        rough = self.at_best(day, stops, meals)
+        return rough and self.timed(day, rough, meals)
 
-    def _timed(self, day: int, stops: list[int], meals: list[int], soon: bool) -> Judged | None:
-        travel, stay, kind = self.travel, self.stay, self.kind
+    def timed(self, day: int, rough: Judged, meals: list[int]) -> Judged | None:
+        """`day`, for one that `at_best` has judged."""
+        soon = self._timed(day, rough, meals, soon=True)
+        return soon or (self._timed(day, rough, meals, soon=False) if meals else None)
+
+    def at_best(self, day: int, stops: list[int], meals: list[int]) -> Judged | None:
+        """The day if nothing had to be waited for: never worse than `day`, and quicker to judge."""
+        travel, stay = self.travel, self.stay
+        here, end, begins, deadline, _ = self.days[day]
+        spare, legs = deadline - begins - stay[here], 0.0
+        for there in [*stops, end]:
+            spare -= stay[there]
+            legs += travel[here][there]
+            here = there
+        for meal in meals:
+            spare -= stay[meal]
+        over = legs - spare - SLACK if legs > spare + SLACK else 0.0
+        if over > MOST_OVER_MIN:
+            return None
+        strain = legs + OVERTIME * over + self._sprawl(stops) + IDLE_DAY_MIN * (not stops)
+        return Judged(stops, [], self._varied(stops), strain, spare, over)
+
+    def _timed(self, day: int, rough: Judged, meals: list[int], soon: bool) -> Judged | None:
+        travel, stay, kind, stops = self.travel, self.stay, self.kind, rough.stops
         opens, last_begin = self.opens[day], self.last_begin[day]
         here, end, begins, deadline, most = self.days[day]
         nodes, clock, meals = [here], begins + stay[here], meals[::-1]
@@ -92,7 +116,7 @@ class Judge:
                 return None
             run = run + 1 if kind[here] == kind[there] >= 0 else 0
             # A day that has to wait for its first place sets out later, which is half as bad.
-            strain += leg + (begin - clock - leg) / (2 if clock == begins else 1)
+            strain += (begin - clock - leg) / (2 if clock == begins else 1)
             strain += SAME_AGAIN_MIN * run * run
             here, clock = there, begin + stay[there]
             nodes.append(there)
@@ -103,19 +127,14 @@ class Judge:
             )
         if meals or over > MOST_OVER_MIN:
             return None
-        strain += OVERTIME * over
-        strain += self._sprawl(stops)
-        spare = deadline - begins - sum(map(stay.__getitem__, nodes))
-        return Judged(
-            stops, nodes, self._varied(stops), strain + IDLE_DAY_MIN * (not stops), spare, over
-        )
+        strain += rough.strain + OVERTIME * (over - rough.over)
+        return Judged(stops, nodes, rough.score, strain, rough.spare, over)
 
     def worth(self, days: Sequence[Judged], overlap: float) -> float:
         """The days' scores, less what strain and unevenness take from them."""
-        spare = [day.spare for day in days]
-        strain = sum(day.strain for day in days) + IMBALANCE * (max(spare) - min(spare)) + overlap
-        share = self.comfort.travel_cost * strain / self.minutes
-        return sum(day.score for day in days) / (1 + share)
+        _, _, scores, strains, spare, _ = zip(*days, strict=True)
+        strain = sum(strains) + IMBALANCE * (max(spare) - min(spare)) + overlap
+        return float(sum(scores) / (1 + self.comfort.travel_cost * strain / self.minutes))
 
     def overlap(self, days: Sequence[Judged]) -> float:
         """The strain of coming back to where an earlier day has been."""
@@ -135,20 +154,17 @@ class Judge:
             if detour > SIDE_TRIP_MIN and self.stay[stop] < OWN_TRIP_MIN:
                 strain += DOUBLING_BACK * (detour - SIDE_TRIP_MIN)
         if len(self.days) > 1 and stops:
-            middle = travel[stops[len(stops) // 2]]
-            far = (
-                min(middle[stop], OUTING_MIN) for stop in stops if self.stay[stop] < OWN_TRIP_MIN
-            )
-            strain += SPREAD * sum(far) / len(stops)
+            middle = self.outlying[stops[len(stops) // 2]]
+            strain += SPREAD * sum(map(middle.__getitem__, stops)) / len(stops)
         return strain
 
     def _varied(self, stops: list[int]) -> float:
         total = 0.0
         shares: dict[int, float] = {}
         for stop in sorted(stops, key=self.score.__getitem__, reverse=True):
-            kind = self.kind[stop] if self.stay[stop] < OWN_TRIP_MIN else -1
-            share = shares.get(kind, 1)
-            total += share * self.score[stop]
-            if kind >= 0:
-                shares[kind] = share * self.comfort.repeat
+            if (kind := self.repeated[stop]) < 0:
+                total += self.score[stop]
+            else:
+                share = shares[kind] = shares[kind] * self.comfort.repeat if kind in shares else 1
+                total += share * self.score[stop]
         return total

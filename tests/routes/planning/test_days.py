@@ -7,6 +7,7 @@ from recs_cli import routes
 from recs_cli.core.errors import UsageError
 from recs_cli.routes import Settings
 from recs_cli.routes.parsing.bookings import split_booking
+from recs_cli.routes.planning.comfort import Judge
 
 
 def vienna(overrides=None, **asked):
@@ -210,3 +211,16 @@ def test_no_stay_begins_after_the_last_entry(town, entry):
     for start, expected in (("15:55", ["Hall", "Gate"]), ("16:05", ["Gate"])):
         settings = town({"plan.start_time": start, "plan.hours": 2}, pois=pois)
         assert [row["name"] for row in routes.recommend(settings).results] == expected
+
+
+def test_the_quick_judgement_of_a_day_is_never_too_low(monkeypatch):
+    timed, compared = Judge.timed, []
+
+    def checked(judge, day, rough, meals):
+        if exact := timed(judge, day, rough, meals):
+            compared.append(judge.worth([exact], 0) <= judge.worth([rough], 0) + 1e-9)
+        return exact
+
+    monkeypatch.setattr(Judge, "timed", checked)
+    vienna({"plan.days": 2, "plan.rounds": 61})
+    assert compared and all(compared)
