@@ -76,6 +76,14 @@ class City:
     notes: Sequence[str] = ()  # what reading its files dropped or assumed
     map: CityMap | None = None  # from OpenStreetMap
 
+    @classmethod
+    def unvisited(cls, name: str, key: str, places: Places) -> "City":
+        """A city that has only places."""
+        visits = Visits(*np.zeros((len(Visits._fields), 0), np.int32))
+        return cls(
+            name, key, places, visits, Texts.of([]), np.zeros((0, 0), np.int32), Texts.of([])
+        )
+
     @property
     def size(self) -> int:
         return len(self.places.ids)

@@ -16,6 +16,8 @@ def load_city(files: CityFiles, settings: Settings, progress: Progress = silent)
     key = files.key(settings)
 
     def read(city_map: CityMap | None) -> City:
+        if city_map and not files.files and len(city_map.sights.ids):
+            return City.unvisited(files.name, key, city_map.sights)
         from recs_cli.routes.readers.city import read_city  # imports pyarrow
 
         return read_city(files, settings, progress, city_map)[0]
