@@ -27,6 +27,7 @@ from recs_cli.routes.readers.osm.tags import (
 SAME_SIGHT_KM = 0.25  # between the outlines of two objects of one name
 LARGE_SQUARE_METRES = 10_000  # the middle of such an area is no place to arrive
 DISTRICT_SQUARE_METRES = 250_000  # a larger landmark is a part of town, and no one stop
+REGION_SQUARE_METRES = 25_000_000  # nor is anything larger, such as a national park
 LONGEST_TEXT = 255  # OpenStreetMap's own limit
 
 
@@ -165,11 +166,12 @@ def _same_sights(features: list[Feature]) -> list[list[Feature]]:
 
 
 def _is_district(sight: Sight) -> bool:
-    """Whether it is a whole town or quarter, whose own sights are the stops."""
+    """Whether it is a whole region, town or quarter, whose own sights are the stops."""
     place = sight.tags.get("place")
     lived_in = place in SETTLEMENTS and place != "island"
-    large = sight.square_metres > DISTRICT_SQUARE_METRES
-    return sight.kind.category == "Landmark" and (lived_in or large)
+    if sight.kind.category != "Landmark":
+        return sight.square_metres > REGION_SQUARE_METRES
+    return lived_in or sight.square_metres > DISTRICT_SQUARE_METRES
 
 
 def _without_doubles(sights: list[Sight]) -> list[Sight]:

@@ -121,7 +121,10 @@ def is_shut(tags: Tags) -> bool:
 
 def names_of(tags: Tags) -> list[str]:
     """Its names: the English one if there is one, then the local one, then the rest."""
-    names = (tags.get(key, "").strip() for key in ("name:en", *NAME_KEYS))
+    keys = ["name:en", *NAME_KEYS]
+    if "wikipedia" in tags:  # its article is in the local language, as in `de:Frauenkirche`
+        keys.append(f"name:{tags['wikipedia'].partition(':')[0]}")
+    names = (tags.get(key, "").strip() for key in keys)
     return list(dict.fromkeys(filter(None, names)))
 
 

@@ -119,6 +119,7 @@ def test_a_whole_town_is_no_stop(blank):
     town = blank()
     town.square(0, 0, 0.9, historic="heritage", name="Old City", wikidata="Q1")
     town.square(2, 0, 0.2, place="suburb", tourism="attraction", name="Walled Town")
+    town.square(6, 0, 9, leisure="nature_reserve", name="Wide Range", wikidata="Q2")
     town.square(4, 0, 0.9, leisure="park", name="Great Park")
     assert town.read().sights.names.tolist() == ["Great Park"]
 
@@ -128,3 +129,9 @@ def test_a_famous_tower_comes_before_a_small_museum(blank):
     town.square(0, 0, 0.03, tourism="museum", name="Local Museum", wikidata="Q1")
     town.square(1, 0, 0.007, tourism="attraction", name="Tower", wikidata="Q2", height="75 m")
     assert town.read().sights.prominence.argmax() == 1
+
+
+def test_a_sight_is_found_by_its_name_in_its_article_s_language(blank):
+    town = blank()
+    town.node(0, 0, tourism="attraction", name="Dom", name__de="Frauenkirche", wikipedia="de:Dom")
+    assert town.read().sights.other_names.tolist() == ["Frauenkirche"]
