@@ -29,7 +29,7 @@ class Weights(NamedTuple):
 
     dense: Dense | None = None
     low_rank: LowRank | None = None  # covers all films
-    links: SparseRows | None = None  # films by films, for single pairs
+    links: SparseRows | None = None  # films by films, for single pairs; rows are in film order
 
     def times(self, history: SparseRows, onto: np.ndarray | None = None) -> np.ndarray:
         """Each person's weighted sum of their films' rows, added `onto` scores if there are any."""
@@ -44,7 +44,7 @@ class Weights(NamedTuple):
             exact = _product(history.select_columns(dense.head), dense.values)
             # Row by row, NumPy adds into scattered columns several times faster.
             for row, extra in zip(scores, exact, strict=True):
-                row[dense.head] += extra
+                np.add.at(row, dense.head, extra)
         if links is not None:
             if len(history) > _WORTH_SCIPY:
                 found = SparseRows.from_scipy(links.sparse()[history.columns])
@@ -74,7 +74,7 @@ class Weights(NamedTuple):
             weights += exact * ((rows < size) & (columns < size))
         if links is not None:
             counting = np.flatnonzero(history.values)
-            weights[counting] += _cells(links, sources[counting], lists, owners[counting])
+            weights[counting] += _cells(links, sources[counting], lists[owners[counting]])
         weights *= history.values[:, None]
         return weights
 
@@ -124,22 +124,18 @@ def _offsets(history: SparseRows) -> np.ndarray:
     return history.per_entry(np.arange(len(history)) * history.width)
 
 
-def _cells(
-    links: SparseRows, sources: np.ndarray, lists: np.ndarray, owners: np.ndarray
-) -> np.ndarray:
-    """The link from each source film to each film of its owner's list."""
-    if len(lists) > _WORTH_SCIPY and len(sources):
-        targets = lists[owners]
-        found = links.sparse()[np.repeat(sources, lists.shape[1]), targets.ravel()]
-        return found.reshape(targets.shape)
-    links, cells = links.take(sources), np.zeros((len(sources), lists.shape[1]), np.float32)
-    # The spare last column takes the lists' padding.
-    place = np.full((len(lists), links.width + 1), -1, np.int32)
-    np.put_along_axis(place, lists, np.arange(lists.shape[1]), axis=1)
-    found = place[links.per_entry(owners), links.columns]
-    listed = found >= 0
-    cells[links.entry_rows()[listed], found[listed]] = links.values[listed]
-    return cells
+def _cells(links: SparseRows, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """The link from each source film to each of its row of targets, by a binary search for all."""
+    if not len(links.columns):
+        return np.zeros(targets.shape, np.float32)
+    starts, stops = (links.starts[each, None].astype(np.int32) for each in (sources, sources + 1))
+    places, targets = np.repeat(starts, targets.shape[1], axis=1), targets.astype(np.int32)
+    for bit in reversed(range(int((stops - starts).max(initial=0)).bit_length())):
+        further = places + (1 << bit)
+        fits = (further < stops) & (links.columns.take(further, mode="clip") <= targets)
+        places += fits * np.int32(1 << bit)
+    found = (places < stops) & (links.columns.take(places, mode="clip") == targets)
+    return links.values.take(places, mode="clip") * found
 
 
 def tie_break(data: Dataset) -> np.ndarray:

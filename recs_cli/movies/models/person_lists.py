@@ -86,5 +86,7 @@ def _neighbours(data: Dataset, settings: Settings, name: str, films: np.ndarray)
             weights[found.film] = by_place + k * matching.among(found.lists, found.matched)[0]
         else:
             weights[found.film] = found.scores[listed]
+    by_film = columns.argsort(axis=1)
+    columns, weights = (np.take_along_axis(each, by_film, axis=1) for each in (columns, weights))
     links = SparseRows(np.arange(count + 1) * k, columns.ravel(), weights.ravel(), count)
     return links.where((links.columns >= 0) & (links.values > 0))
