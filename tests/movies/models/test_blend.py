@@ -6,13 +6,15 @@ import numpy as np
 import pytest
 
 from recs_cli import movies
+from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.movies.data import cuts
 from recs_cli.movies.data.histories import Event, Histories
 from recs_cli.movies.data.loading import load
 from recs_cli.movies.models import als
-from recs_cli.movies.models.blend import fitting, mix
+from recs_cli.movies.models.blend import fitting, mix, scorers
 from recs_cli.movies.models.blend.links import Links
-from recs_cli.movies.models.blend.scorers import PERSONAL
+from recs_cli.movies.models.blend.scorers import PASSING, PERSONAL
+from recs_cli.movies.models.linear import Weights
 from recs_cli.movies.models.parts.interest import recency
 from recs_cli.movies.models.person_lists import personal_model, top_lists
 from recs_cli.movies.models.person_model import Because
@@ -228,3 +230,42 @@ def test_lists_are_those_of_the_scores_when_no_trait_is_personal(prior):
     expected = np.delete(model.score(hater)[0], 3)
     np.testing.assert_allclose(found[0, :-1], -np.sort(-expected), atol=1e-4)
     np.testing.assert_allclose(found[0, :-1], model.score(hater)[0, lists[0, :-1]], atol=1e-4)
+
+
+def test_a_film_that_owes_most_to_its_rise_is_said_to_be_trending(prior):
+    rising = np.isin(prior.traits.names, PASSING) * np.float32(100)
+    model = replace(prior, trending=0 * prior.trending, trait_weights=rising)
+    kinds = model.reasons(person((10, 5)), np.array([[NEW_HIT, OLD_HIT]])).kinds[0]
+    assert (kinds == Because.TRENDING).tolist() == [True, False]
+
+
+@pytest.mark.parametrize("films", [20, 2000])
+def test_near_adds_to_the_films_rated_around_ones_own(world, monkeypatch, films):
+    """`near` is folded into `ease`, and is dense for some films and sparse for the rest."""
+    gains = []
+    for near in (0, 5):
+        terms = {**scorers.EVIDENCE, "near of all": (near, 0)}
+        monkeypatch.setattr(fitting, "EVIDENCE", terms)
+        monkeypatch.setattr(fitting, "fit_weights", lambda _, weights, *__: weights)
+        model = fitting.fit(replace(load(world), key=None), world.change({"blend.films": films}))
+        gains.append(model.score(person((10, 5)))[0, [9, 11]])
+    assert (gains[1] > gains[0]).all()
+
+
+def test_again_leads_to_ones_own_films(world, monkeypatch):
+    monkeypatch.setattr(fitting, "fit_weights", lambda _, weights, *__: weights)
+    model = fitting.fit(replace(load(world), key=None), world.change({"include_seen": True}))
+    never = replace(model, links=model.links._replace(again=None))
+    gain = (model.score(person((10, 5))) - never.score(person((10, 5))))[0]
+    assert gain[10] > 0 == np.abs(np.delete(gain, 10)).max()
+
+
+def test_single_links_are_found_as_in_a_dense_matrix():
+    rng = np.random.default_rng(0)
+    dense = (rng.random((40, 40)) * (rng.random((40, 40)) < rng.random((40, 1)) ** 3)).astype("f")
+    dense[-1] = 0
+    links = SparseRows.of(*np.nonzero(dense), dense[dense != 0], dense.shape)
+    history = SparseRows(np.arange(41), np.arange(40), np.ones(40, np.float32), 40)
+    lists = rng.permuted(np.tile(np.arange(40), (40, 1)), axis=1)
+    found = Weights(links=links).shares(history, lists)
+    assert np.array_equal(found, np.take_along_axis(dense, lists, axis=1))

@@ -9,7 +9,7 @@ from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.movies.data.histories import Histories
 from recs_cli.movies.models.blend.links import Links, views
 from recs_cli.movies.models.blend.mix import squashed
-from recs_cli.movies.models.blend.scorers import PERSONAL
+from recs_cli.movies.models.blend.scorers import PASSING, PERSONAL
 from recs_cli.movies.models.blend.traits import Traits
 from recs_cli.movies.models.linear import Weights
 from recs_cli.movies.models.parts.interest import Interest
@@ -71,14 +71,23 @@ class Blend(PersonModel):
         kinds, entries = Reasons.by_largest(ratings, shares, Because.POPULAR)
         own, rated = np.zeros(lists.shape, np.float32), ratings.lengths > 0
         own[rated] = np.add.reduceat(shares, ratings.starts[:-1][rated])
-        parts = np.stack([popular, trending, own * (kinds == Because.RATED)])
-        kinds = np.array([Because.POPULAR, Because.TRENDING, Because.RATED])[parts.argmax(axis=0)]
-        total = own + popular + trending
-        fall = self.sharpness * (squashed(total) - squashed(total - parts.max(axis=0)))
-        span = self.traits.columns("genres")
-        leanings, genres = self._leanings(people)[:, span], self.traits.films[:, span][lists]
-        kinds[np.einsum("pg,pkg->pk", leanings, genres) > fall] = Because.GENRES
-        return Reasons(kinds, entries)
+        total, leanings = own + popular + trending, self._leanings(people)
+
+        def from_evidence(part: np.ndarray) -> np.ndarray:
+            return self.sharpness * (squashed(total) - squashed(total - part))
+
+        def from_traits(*names: str) -> np.ndarray:
+            chosen = np.isin(self.traits.names, names)
+            films = self.traits.films[lists[..., None], np.flatnonzero(chosen)]
+            return np.einsum("pc,pkc->pk", leanings[:, chosen], films)
+
+        missed = {
+            Because.POPULAR: from_evidence(popular),
+            Because.TRENDING: from_evidence(trending) + from_traits(*PASSING),
+            Because.RATED: from_evidence(own * (kinds == Because.RATED)),
+            Because.GENRES: from_traits("genres"),
+        }
+        return Reasons(np.array(list(missed))[np.argmax(list(missed.values()), axis=0)], entries)
 
     def for_visitor(self, person: Histories) -> "Blend":
         """Leaves out what is merely new, and raises faint evidence above the crowd's."""
@@ -90,7 +99,7 @@ class Blend(PersonModel):
         own = np.sort(evidence)[-_LEADING:][0]
         wanted = _LEAD * (self.popular + self.trending).max()
         raised = float(np.clip(wanted / own, 1, _MOST_RAISED)) if own > 0 else 1
-        lasting = [not name.startswith(("rising", "new")) for name in self.traits.names]
+        lasting = [name not in PASSING for name in self.traits.names]
         return replace(
             self,
             view_weights=self.view_weights * raised,

@@ -43,7 +43,8 @@ TRAITS = {
     "new": (0.1, 0.0),
     "period": (0.0, 0.0),
 }
-PERSONAL = ("opinions", "genres", "disliked genres", "era", "period")
+PERSONAL = ("opinions", "genres", "disliked genres", "era", "period")  # differ between people
+PASSING = ("rising now", "rising lately", "rising slowly", "new")  # part of a trend
 
 
 class Scorers(NamedTuple):
