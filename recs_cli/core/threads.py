@@ -8,6 +8,7 @@ of the whole process, so they hold only while a caller waits for a result, and n
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ContextDecorator, ExitStack, closing, contextmanager
+from functools import lru_cache
 from threading import Lock
 from typing import Any
 
@@ -41,9 +42,15 @@ class ProcessSetting(ContextDecorator):
 
 
 def _limit_blas() -> Any:
-    from threadpoolctl import threadpool_limits
+    return _thread_pools(len(sys.modules)).limit(limits=1, user_api="blas")
 
-    return threadpool_limits(1, "blas")
+
+@lru_cache(1)
+def _thread_pools(_module_count: int) -> Any:
+    """Finding them takes milliseconds, so it is done again only after an import."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 @contextmanager
