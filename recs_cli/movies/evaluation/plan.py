@@ -68,6 +68,8 @@ def plan(settings: Settings, progress: Progress = silent) -> Plan[Settings]:
     notes = list(data.notes)
     if any(settings.value("filters").values()):
         notes.append("An evaluation ranks all films, so `filters` were not used.")
+    if data.scale.amounts and settings.liked_from is None and folds.kind != "files":
+        notes.append("In each fold, the least amount that is a like comes from the training part.")
     if len(parts) < folds.count:
         notes.append(f"Scored on {len(parts)} of {folds.count} folds (evaluate.max_ratings).")
     ranking, simplest = task != "ratings", MAIN[task][-1]

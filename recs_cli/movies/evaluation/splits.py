@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
 
@@ -15,6 +15,7 @@ from recs_cli.core.progress import Progress, silent
 from recs_cli.core.text import counted
 from recs_cli.movies.data import cuts, loading
 from recs_cli.movies.data.dataset import Dataset
+from recs_cli.movies.data.scale import usual_scale
 from recs_cli.movies.readers import discovery
 from recs_cli.movies.settings import Settings
 from recs_cli.storage.cache import digest
@@ -69,6 +70,7 @@ class Folds:
     seed: int
     again: bool  # whether seen films may be recommended
     key: str  # the same only for the same folds of the same ratings
+    liked_from: float | None  # as the settings give it
     moments: Sequence[int] = ()  # where each fold of a future split begins
     _made: dict[tuple[int, bool], Split] = field(default_factory=dict, repr=False)
 
@@ -90,20 +92,30 @@ class Folds:
                 data = data.only_events(trained)
                 tested = cuts.held_out(data, self.cut, self.seed)
                 trained = ~tested
-            self._made[fold, validation] = Split.of(data, trained, tested, self.again)
+            split = Split.of(data, trained, tested, self.again)
+            self._made[fold, validation] = replace(split, train=self._rescaled(split.train))
         return self._made[fold, validation]
+
+    def _rescaled(self, train: Dataset) -> Dataset:
+        """Amounts get their scale from their percentiles, which the test part must not move."""
+        if not train.scale.amounts:
+            return train
+        scale, usual_like = usual_scale(train.by_user.values, amounts=True)
+        liked_from = usual_like if self.liked_from is None else self.liked_from
+        return replace(train, scale=scale, liked_from=liked_from)
 
 
 def make_folds(settings: Settings, progress: Progress = silent) -> Folds:
     """Load the data, and cut it as `settings.evaluate` says."""
     options, seed, again = settings.evaluate, settings.seed, settings.include_seen
+    liked_from = settings.liked_from
     if options.train or options.test:
         if options.split or options.cut:
             option = "--split" if options.split else "--cut"
             raise UsageError(f"--train and --test are a split already. Leave out {option}.")
         data, tested = loading.load_pair(settings, progress)
-        name = digest([data.key, data.liked_from, seed, again])
-        return Folds(data, "files", _cut_of(data, tested), tested, 1, seed, again, name)
+        name = digest([data.key, liked_from, seed, again])
+        return Folds(data, "files", _cut_of(data, tested), tested, 1, seed, again, name, liked_from)
 
     data = loading.load(settings, progress)
     tests = discovery.official_tests(locate(settings.data, settings.system).path)
@@ -130,8 +142,8 @@ def make_folds(settings: Settings, progress: Progress = silent) -> Folds:
     numbers = data.fitted_array("folds", key, build)
     count = {"official": len(tests), "kfold": folds, "future": len(moments)}.get(kind, 1)
     cut: cuts.Cut = "random" if kind in ("official", "kfold") else kind  # type: ignore[assignment]
-    name = digest([data.key, data.liked_from, key, again])
-    return Folds(data, kind, cut, numbers, count, seed, again, name, moments)
+    name = digest([data.key, liked_from, key, again])
+    return Folds(data, kind, cut, numbers, count, seed, again, name, liked_from, moments)
 
 
 def spoken_moment(moment: int) -> str:

@@ -107,3 +107,12 @@ def test_novelty_and_diversity_equal_their_definitions(sample):
     assert measures.diversity(sample, lists) == pytest.approx(1 - np.mean(means), abs=1e-5)
     shares = sample.counts[lists[lists >= 0]] / len(sample.by_user)
     assert measures.novelty(sample, lists) == pytest.approx(-np.log2(shares).mean())
+
+
+@pytest.mark.parametrize(("liked_from", "expected"), [(None, 10), (50, 50)])
+def test_later_amounts_do_not_set_the_scale_of_training(settings, write, liked_from, expected):
+    rows = [f"{n % 7},{n},{100 if n < 20 else 9000},{1_400_000_000 + n * 999}" for n in range(50)]
+    path = write("views.csv", "\n".join(["user,item,watch_seconds,timestamp", *rows]))
+    asked = {"data": str(path), "evaluate.cut": ["0.4"], "liked_from": liked_from}
+    train = make_folds(settings.change(asked)).split(1).train
+    assert (train.scale.top, train.liked_from) == (100, expected)
