@@ -105,7 +105,7 @@ def _spelled_lookup(fields: Callable[[int], Row]) -> Callable[[int], str]:
 
 def _column(values: list[Any], spell: Callable[[Any], str]) -> Iterable[str]:
     kinds = set(map(type, values))
-    if kinds == {int}:
+    if kinds == {int} or (kinds == {float} and math.isfinite(sum(values))):
         return map(str, values)
     if kinds == {str} and _PLAIN_TEXTS.fullmatch("\0".join(values)):
         return values

@@ -87,6 +87,6 @@ def _neighbours(data: Dataset, settings: Settings, name: str, films: np.ndarray)
         else:
             weights[found.film] = found.scores[listed]
     by_film = columns.argsort(axis=1)
-    columns, weights = (np.take_along_axis(each, by_film, axis=1) for each in (columns, weights))
-    links = SparseRows(np.arange(count + 1) * k, columns.ravel(), weights.ravel(), count)
+    others, values = (np.take_along_axis(each, by_film, 1).ravel() for each in (columns, weights))
+    links = SparseRows(np.arange(count + 1) * k, others, values, count)
     return links.where((links.columns >= 0) & (links.values > 0))

@@ -15,7 +15,7 @@ from recs_cli.movies.models.linear import Weights
 from recs_cli.movies.models.parts.interest import Interest
 from recs_cli.movies.models.person_model import Because, PersonModel, Ranking, Reasons
 
-_CELLS_IN_CACHE = 1 << 15
+_CELLS_IN_CACHE = 1 << 16
 _LEADING = 10  # of a visitor's films, this many are given
 _LEAD = 1.5  # times the evidence of the crowd's favourite,
 _MOST_RAISED = 100  # unless that takes more than this factor
@@ -53,12 +53,13 @@ class Blend(PersonModel):
             return super().ranking(people)
         evidence, standing = self._evidence(people), self.traits.films @ self.trait_weights
         factors = np.exp(standing / np.float32(self.sharpness))
-        crowd = self.popular + self.trending
+        crowd, zeros = self.popular + self.trending, np.zeros_like(factors)
         for rows in _few_at_a_time(evidence):
             part = evidence[rows]
             part += crowd
             # exp(squashed(x)) is 1 + x, or for a negative x, 1 / (1 - x).
-            divisor = 1 - np.minimum(part, np.zeros_like(factors))
+            divisor = np.minimum(part, zeros)
+            np.subtract(1, divisor, out=divisor)
             part += divisor
             part /= divisor
             part *= factors
