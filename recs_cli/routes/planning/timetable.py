@@ -37,8 +37,14 @@ class Timetable:
         inner = ["visit" if node.meal is None else "meal" for node in tour[1:-1]]
         kinds = ["start", *inner, "end"]
         calls = [_Call(kind, node) for kind, node in zip(kinds, tour, strict=True) if node.point]
-        for call in [call for call in calls if call.node.needs_table][::-1]:
-            calls = self._with_table(day, calls, calls.index(call))
+        meals = [at for at, call in enumerate(calls) if call.node.needs_table]
+        for at in meals:  # until it has a table, a meal is where the day has got to
+            if beside := (calls[:at][::-1] + calls[at + 1 :])[:1]:
+                here = beside[0].node.point
+                moved = calls[at].node._replace(point=here and here._replace(place=None))
+                calls[at] = calls[at]._replace(node=moved)
+        for at in reversed(meals):
+            calls = self._with_table(day, calls, at)
         return self._timed(day, calls)
 
     def _with_table(self, day: int, calls: list[_Call], at: int) -> list[_Call]:

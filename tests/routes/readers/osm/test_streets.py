@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 from scipy.sparse.csgraph import floyd_warshall
 
+from recs_cli import routes
 from recs_cli.core.geo.geography import distance_km
 from recs_cli.routes import Settings
+from recs_cli.routes.clock import clock
 from recs_cli.routes.data.files import Extract
 from recs_cli.routes.data.loading import load_map
 from recs_cli.routes.data.places import Point
@@ -90,3 +92,17 @@ def test_a_plan_walks_the_streets_and_names_what_it_cannot_reach(recs, recs_proc
     repeated = recs_process(*query, PYTHONPROFILEIMPORTTIME="1")
     assert repeated.json["results"] == found["results"]
     assert "scipy" not in repeated.err and "osmium" not in repeated.err
+
+
+def test_lunch_and_dinner_both_get_a_table_on_a_day_with_no_time_to_lose(blank):
+    town = blank()
+    town.way(*((0, east / 2) for east in range(13)), highway="residential")
+    for number in range(7):  # each is open only just long enough, so that the order is fixed
+        opens = 9 * 60 + 83 * number + 70 * (number > 2)
+        hours = f"{clock(opens)}-{clock(opens + 80)}"
+        name, east = f"Museum {number}", number * 0.3
+        town.node(0.01, east, tourism="museum", name=name, opening_hours=hours)
+        town.node(-0.01, east, amenity="restaurant", name=f"Table {number}")
+    settings = Settings.load({"plan.hours": 13, "plan.rounds": 60}, osm=town.write())
+    meals = [row["name"] for row in routes.recommend(settings).results if row["kind"] == "meal"]
+    assert len(meals) == 2 and all(name.startswith("Table") for name in meals)
