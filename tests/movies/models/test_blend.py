@@ -269,3 +269,10 @@ def test_single_links_are_found_as_in_a_dense_matrix():
     lists = rng.permuted(np.tile(np.arange(40), (40, 1)), axis=1)
     found = Weights(links=links).shares(history, lists)
     assert np.array_equal(found, np.take_along_axis(dense, lists, axis=1))
+
+
+def test_only_the_number_of_ratings_may_count_against_a_film():
+    terms = scorers.EVIDENCE | scorers.TRAITS | {"sharpness": scorers.SHARPNESS}
+    assert [name for name, (usual, least) in terms.items() if not usual >= least >= 0] == [
+        "ratings"
+    ]
