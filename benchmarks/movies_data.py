@@ -2,8 +2,9 @@
 
 Activity and popularity are heavy-tailed as in MovieLens. Every user mixes a few tastes, every film
 serves one or two, and a user rates taste by taste, so there is structure for a model to find.
+With --shuffled there are no tastes, popularity has a longer tail, and the rows come in any order.
 
-    python benchmarks/movies_data.py FOLDER --size 10m
+    python benchmarks/movies_data.py FOLDER --size 10m [--shuffled]
 """
 
 import argparse
@@ -84,10 +85,39 @@ def generate(folder: Path, size: str, seed: int = 0) -> Path:
     return folder
 
 
+def generate_shuffled(folder: Path, size: str, seed: int = 0) -> Path:
+    """As `generate`, but every user draws films in proportion to (rank + 150) ** -1.5."""
+    if (folder / "movies.csv").exists():
+        return folder
+    folder.mkdir(parents=True, exist_ok=True)
+    total, users, films = SIZES[size]
+    rng = np.random.default_rng(seed)
+    activity = rng.lognormal(0, 1.1, users)
+    popularity = rng.permutation((np.arange(films) + 150.0) ** -1.5)
+    draws = total * 3 // 2  # some repeat
+    owner = np.repeat(np.arange(users), rng.multinomial(draws, activity / activity.sum()))
+    pairs = np.sort(owner * films + rng.choice(films, draws, p=popularity / popularity.sum()))
+    pairs = rng.permutation(pairs[np.diff(pairs, prepend=-1) > 0])[:total]
+    table = {
+        "userId": pairs // films + 1,
+        "movieId": pairs % films + 1,
+        "rating": rng.integers(1, 11, len(pairs)) / 2,
+        "timestamp": rng.integers(900_000_000, 1_500_000_000, len(pairs)),
+    }
+    pyarrow.csv.write_csv(
+        pa.table(table), folder / "ratings.csv", pyarrow.csv.WriteOptions(quoting_header="none")
+    )
+    lines = [f"{film},Simulated Film {film} (2000),Genre" for film in range(1, films + 1)]
+    (folder / "movies.csv").write_text("\n".join(["movieId,title,genres", *lines, ""]))
+    return folder
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--size", choices=SIZES, default="1m")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--shuffled", action="store_true")
     arguments = parser.parse_args()
-    generate(arguments.folder, arguments.size, arguments.seed)
+    write = generate_shuffled if arguments.shuffled else generate
+    write(arguments.folder, arguments.size, arguments.seed)

@@ -14,7 +14,7 @@ def matrix(ratings: str):
     import pandas as pd
     from scipy.sparse import csr_matrix
 
-    table = pd.read_csv(ratings, usecols=[0, 1, 2])
+    table = pd.read_csv(ratings, usecols=["userId", "movieId", "rating"], engine="pyarrow")
     (rows, users), (columns, films) = (pd.factorize(table.iloc[:, i]) for i in (0, 1))
     return csr_matrix((table.iloc[:, 2].to_numpy(np.float32), (rows, columns))), users, films
 
@@ -25,16 +25,21 @@ def write(output: str, queries, ids, scores) -> None:
     pd.DataFrame({"query": queries, "id": ids, "score": scores}).to_csv(output, index=False)
 
 
-def implicit_query(folder: str) -> None:
-    """Fifteen films like film 50 of MovieLens 100K."""
+def implicit_query(folder: str, saved: str = "") -> None:
+    """Fifteen films like film 50 of MovieLens 100K. The model is kept in `saved`, if given."""
     import numpy as np
     from implicit.nearest_neighbours import CosineRecommender
     from scipy.sparse import csr_matrix
 
-    users, films, ratings, _ = np.loadtxt(Path(folder, "u.data"), np.int32).T
+    if Path(saved).is_file():
+        model = CosineRecommender.load(saved)
+    else:
+        users, films, ratings, _ = np.loadtxt(Path(folder, "u.data"), np.int32).T
+        model = CosineRecommender(K=16)
+        model.fit(csr_matrix((ratings.astype(float), (users, films))), show_progress=False)
+        if saved:
+            model.save(saved)
     lines = Path(folder, "u.item").read_text("latin-1").splitlines()
-    model = CosineRecommender(K=16)
-    model.fit(csr_matrix((ratings.astype(float), (users, films))), show_progress=False)
     similar = model.similar_items(50, N=16)[0][1:]
     print(json.dumps([lines[film - 1].split("|")[1] for film in similar]))
 

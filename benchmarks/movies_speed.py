@@ -1,6 +1,6 @@
-"""Speed on MovieLens 100K: a repeated query, and mining rules.
+"""Speed on MovieLens 100K: a query, first and repeated, and mining rules.
 
-    python benchmarks/movies_speed.py query|rules [--data ml-100k]
+    python benchmarks/movies_speed.py query|rules [--data ml-100k] [--rounds N]
 
 Peers: implicit, mlxtend.
 """
@@ -8,10 +8,11 @@ Peers: implicit, mlxtend.
 import argparse
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-from timing import RECS, call_seconds, process, show
+from timing import RECS, Timing, call_seconds, first_run, in_turns, process, ratios, show
 
 from recs_cli.movies import Settings
 from recs_cli.movies.data.loading import load
@@ -23,34 +24,30 @@ PEERS = Path(__file__).with_name("movies_peers.py")
 SUPPORT, CONFIDENCE = 50, 0.6
 
 
-def query(data: str, cache: str) -> list[dict]:
-    """Whole processes. The best of several runs, so ours finds its cache filled."""
-    folder, asked = (
-        locate(data, "movies").path,
-        [RECS, "movies", "--data", data, "--id", 50, "--k", 15],
-    )
-    first = process([*asked, "--json"], RECS_CACHE_DIR=cache).seconds
-    ours = {
-        "recs --json": process([*asked, "--json"], 7, RECS_CACHE_DIR=cache).seconds,
-        "recs, table": process(asked, 7, RECS_CACHE_DIR=cache).seconds,
-        "recs --json, first run": first,
+def query(data: str, rounds: int = 11) -> None:
+    """Whole processes: from nothing, and then from our cache and from the peer's saved model."""
+    folder = locate(data, "movies").path
+    asked = [RECS, "movies", "--data", data, "--id", 50, "--k", 15]
+    implicit = [sys.executable, PEERS, "implicit_query", folder]
+    first = {
+        "recs --json": partial(first_run, [*asked, "--json"]),
+        "implicit": partial(process, implicit),
+        "pandas, scikit-learn and efficient-apriori": partial(
+            process, [sys.executable, PEERS, "paper_query", folder]
+        ),
     }
-    peers = {
-        job: process([sys.executable, PEERS, job, folder], 3).seconds
-        for job in ("implicit_query", "paper_query")
-    }
-    rows = [
-        {
-            "": name,
-            "seconds": own,
-            **{f"{job} / this": theirs / own for job, theirs in peers.items()},
+    show(f"First query, {data}", ratios(in_turns(first, rounds)))
+    with tempfile.TemporaryDirectory() as kept:
+        repeated = {
+            "recs --json": partial(process, [*asked, "--json"], RECS_CACHE_DIR=kept),
+            "recs, table": partial(process, asked, RECS_CACHE_DIR=kept),
+            "implicit, saved model": partial(process, [*implicit, Path(kept, "model.npz")]),
         }
-        for name, own in ours.items()
-    ]
-    return rows + [{"": job, "seconds": seconds} for job, seconds in peers.items()]
+        in_turns(repeated, 1)
+        show(f"Repeated query, {data}", ratios(in_turns(repeated, rounds)))
 
 
-def rules(data: str, _cache: str) -> list[dict]:
+def rules(data: str, rounds: int = 3) -> None:
     """Mining alone: each starts from the likes in its own form, and ends with all the rules."""
     import pandas as pd
     from efficient_apriori import apriori
@@ -79,19 +76,19 @@ def rules(data: str, _cache: str) -> list[dict]:
         "mlxtend": mlxtend,
     }
 
-    def timed(name: str, length: int) -> dict:
+    def timed(name: str, length: int) -> Timing:
         counts = []
-        seconds = call_seconds(
-            lambda: counts.append(len(miners[name](length))), 3 if name == "recs" else 1
-        )
-        return {"length": length, "": name, "rules": counts[0], "seconds": seconds}
+        seconds = call_seconds(lambda: counts.append(len(miners[name](length))), 1)
+        return Timing(seconds, 0, str(counts[0]), 0, 0)
 
-    runs = [[timed(name, length) for name in miners] for length in (3, 4)]
-    return [
-        row | {"times recs' time": row["seconds"] / run[0]["seconds"]}
-        for run in runs
-        for row in run
-    ]
+    for length in (3, 4):
+        runs = in_turns({name: partial(timed, name, length) for name in miners}, rounds)
+        own = runs["recs"].seconds
+        rows = [
+            {"": name, "rules": run.stdout, "seconds": run.seconds, "ratio": run.seconds / own}
+            for name, run in runs.items()
+        ]
+        show(f"Rules up to length {length}, {data}", rows)
 
 
 if __name__ == "__main__":
@@ -99,6 +96,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("job", choices=jobs)
     parser.add_argument("--data", default="ml-100k", help="ml-100k, or a folder with a copy of it")
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        show(f"{arguments.job}, {arguments.data}", jobs[arguments.job](arguments.data, scratch))
+    parser.add_argument("--rounds", type=int, default=argparse.SUPPRESS, help="runs of each rival")
+    arguments = vars(parser.parse_args())
+    jobs[arguments.pop("job")](**arguments)
