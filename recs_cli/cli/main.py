@@ -1,9 +1,11 @@
 """The `recs` command: finds the group that was asked for, and turns errors into exit statuses."""
 
+import atexit
 import gc
 import os
 import signal
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -112,10 +114,12 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     # Threads that read or score ahead need the GIL between any two array calls.
     sys.setswitchinterval(0.0002)
+    # Registered first, so run last: freeing every module at exit would add a twentieth to a query.
+    statuses: list[int] = []
+    atexit.register(lambda: statuses and os._exit(statuses[0]))
     status = execute()
-    gc.freeze()
-    try:
-        sys.stdout.flush()
-    except OSError:  # already reported, or a closed pipe: keep Python from trying again at exit
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        with suppress(OSError):  # already reported, or a closed pipe
+            stream.flush()
+    statuses.append(status)
     sys.exit(status)

@@ -5,17 +5,16 @@ import sys
 import unicodedata
 import warnings
 from collections.abc import Mapping
-from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import msgspec
-import yaml
 from msgspec import Meta, inspect
 
-from recs_cli.core.errors import DataError, UsageError, unknown_choice
-from recs_cli.core.paths import bundled, user_folder
-from recs_cli.core.text import guess_encoding
+from recs_cli.core.defaults import defaults
+from recs_cli.core.errors import UsageError, unknown_choice
+from recs_cli.core.paths import user_folder
 from recs_cli.core.upgrade import ConfigWarning, refuse_retired, upgraded
 
 Count = Annotated[int, Meta(ge=0, le=10**15)]
@@ -24,7 +23,6 @@ Positive = Annotated[float, Meta(gt=0)]
 NonNegative = Annotated[float, Meta(ge=0)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 
-_LARGEST_FILE = 1 << 20
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _ANY_CASE = ("method", "evaluate.methods")
 _NOTHING = ("", "~", "null")
@@ -81,12 +79,13 @@ class Settings(Block, frozen=True):
             UsageError: A key is unknown or a value is bad.
             DataError: A config file can't be read.
         """
-        shape = inspect.type_info(cls)
-        defaults = yaml.load(bundled("configs", f"{cls.system}.yaml").read_bytes(), _TextLoader)
-        tree = _merged(shape, {}, defaults, "")
+        shape = _shape(cls)
+        tree = _merged(shape, {}, defaults(cls.system), "")
         for path in cls.files(config):
+            from recs_cli.core.yaml_text import read_config
+
             try:
-                content, notes = upgraded(_read(path), cls.system)
+                content, notes = upgraded(read_config(path), cls.system)
                 tree = _merged(shape, tree, content, "")
             except UsageError as error:
                 raise UsageError(f"{path}: {error}") from None
@@ -130,7 +129,7 @@ class Settings(Block, frozen=True):
 
     @classmethod
     def _built(cls, tree: dict[str, Any], overrides: Mapping[str, Any]) -> Self:
-        shape = inspect.type_info(cls)
+        shape = _shape(cls)
         for key, value in overrides.items():
             refuse_retired(key, cls.system)
             for part in reversed(key.split(".")):
@@ -151,39 +150,9 @@ def assignment(text: str, option: str) -> tuple[str, str]:
     return key.strip(), value.strip() or value  # a lone tab or space is a value: a separator
 
 
-class _TextLoader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
-    """Leaves scalars as text, so that a parameter's type decides what `NO`, `007` or `1e-3` is."""
-
-    yaml_implicit_resolvers: ClassVar[dict[str, Any]] = {}
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
-        # YAML would keep the last of two blocks with one name, and drop the first in silence.
-        keys = [str(key.value) for key, _ in node.value]
-        if len(set(keys)) < len(keys):
-            raise UsageError(f"'{max(keys, key=keys.count)}' is set twice. Keep one.")
-        return super().construct_mapping(node, deep)
-
-
-def _read(path: Path) -> Any:
-    try:
-        with path.open("rb") as file:
-            data = file.read(_LARGEST_FILE + 1)
-    except OSError as error:
-        raise DataError(f"Cannot read the config file {path}: {error.strerror}.") from None
-    if len(data) > _LARGEST_FILE:
-        raise DataError(f"{path} is over 1 MB, the limit for a config file.")
-    try:
-        text = data.decode(guess_encoding(data))
-        with suppress(msgspec.DecodeError):  # saved `params`: YAML 1.1 can't read all of JSON
-            return msgspec.json.decode(text)
-        return yaml.load(text.replace("\xa0", " "), _TextLoader) or {}
-    except (yaml.YAMLError, UnicodeError) as error:
-        mark = getattr(error, "problem_mark", None)
-        place = f", line {mark.line + 1}, column {mark.column + 1}" if mark else ""
-        raise DataError(
-            f"{path}{place} is not valid YAML: {getattr(error, 'problem', None) or error}. "
-            "Write 'key: value' lines, indented with spaces, not tabs."
-        ) from None
+@cache
+def _shape(kind: type) -> inspect.Type:
+    return inspect.type_info(kind)
 
 
 def _merged(shape: inspect.Type, old: Any, new: Any, key: str) -> Any:
@@ -218,9 +187,13 @@ def _merged(shape: inspect.Type, old: Any, new: Any, key: str) -> Any:
 
 def _inline(text: str, key: str) -> Any:
     """A `[list]` or `{mapping}` typed on the command line."""
+    if not text.startswith(("[", "{")):
+        return text
+    from recs_cli.core.yaml_text import YAMLError, parse
+
     try:
-        return yaml.load(text, _TextLoader) if text.startswith(("[", "{")) else text
-    except yaml.YAMLError:
+        return parse(text)
+    except YAMLError:
         raise UsageError(f"Bad value for {key}: '{text}' is not a valid YAML list.") from None
 
 

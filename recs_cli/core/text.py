@@ -30,15 +30,12 @@ TOTALS = re.compile(
 )
 # A plural's stem, and what the singular adds to it. The first that fits decides.
 _PLURALS = [
-    (re.compile(pattern), ending)
-    for pattern, ending in (
-        ("(series|species|christmas|news)", ""),
-        ("(movie|cookie|brasserie|patisserie|prairie|zombie|selfie|foodie|hippie)s", ""),
-        ("(dj|tv|ski|safari|taxi|deli|niche|avalanche)s", ""),
-        (r"(\w\w+)ies", "y"),
-        (r"(\w*(?:ch|sh|ss|x)|bus|campus|circus|volcano|casino|hero|grotto|fresco|mango)es", ""),
-        (r"(\w\w+[^siu])s", ""),
-    )
+    ("(series|species|christmas|news)", ""),
+    ("(movie|cookie|brasserie|patisserie|prairie|zombie|selfie|foodie|hippie)s", ""),
+    ("(dj|tv|ski|safari|taxi|deli|niche|avalanche)s", ""),
+    (r"(\w\w+)ies", "y"),
+    (r"(\w*(?:ch|sh|ss|x)|bus|campus|circus|volcano|casino|hero|grotto|fresco|mango)es", ""),
+    (r"(\w\w+[^siu])s", ""),
 ]
 _COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -66,7 +63,7 @@ def singular(text: str) -> str:
 
 def _singular_word(word: str) -> str:
     for plural, ending in _PLURALS:
-        if found := plural.fullmatch(word):
+        if found := re.fullmatch(plural, word):
             return found[1] + ending
     return word
 

@@ -55,7 +55,11 @@ class TableWriter:
         self.write, self.width = write, width or _UNLIMITED
         self.buffer = io.StringIO()
         self.console = Console(
-            file=self.buffer, width=self.width, force_terminal=terminal, highlight=False
+            file=self.buffer,
+            width=self.width,
+            force_terminal=terminal,
+            highlight=False,
+            emoji=False,
         )
 
     def report(self, report: Report) -> None:

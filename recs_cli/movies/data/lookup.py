@@ -1,15 +1,18 @@
 """From what a person types to a film or a user."""
 
 import re
+from typing import TYPE_CHECKING
 
 from recs_cli.core.errors import UsageError
 from recs_cli.core.names import ambiguous_name, loose_match_note
 from recs_cli.core.text import first_few
 from recs_cli.movies.data import titles
 from recs_cli.movies.data.dataset import Dataset
-from recs_cli.movies.data.matching import Match, TitleMatcher
 from recs_cli.movies.data.title_index import names, title_index
 from recs_cli.storage.texts import Texts
+
+if TYPE_CHECKING:
+    from recs_cli.movies.data.matching import Match
 
 REAL_DATA = "The sample has only a few hundred films: add --data ml-latest-small or ml-32m."
 _BARE_YEAR = re.compile(r"(.*[^\s,]),?\s++(1[89]\d\d|2[01]\d\d)")
@@ -81,7 +84,9 @@ def search(data: Dataset, typed: str) -> list[int]:
     return list(dict.fromkeys([*match.films, *match.rivals, *others]))
 
 
-def _match(data: Dataset, typed: str) -> Match:
+def _match(data: Dataset, typed: str) -> "Match":
+    from recs_cli.movies.data.matching import TitleMatcher
+
     matcher, (name, year) = TitleMatcher(data, typed=True), titles.split_year(typed)
     match = matcher.match(name, year)
     # "Blade Runner 2049" is a title; "Dune 2021" is a title and a year.

@@ -6,17 +6,17 @@ All that differs between two methods is written here, so no other code tests a m
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from recs_cli.core.errors import UsageError, unknown_choice
 from recs_cli.core.method import Method, method_named
 from recs_cli.movies.data.cuts import has_clock
 from recs_cli.movies.data.dataset import Dataset
-from recs_cli.movies.models import popular
 from recs_cli.movies.models.interface import ListModel, Pairs
-from recs_cli.movies.models.paper import association, knn
-from recs_cli.movies.models.person_model import PersonModel
 from recs_cli.movies.settings import Settings
+
+if TYPE_CHECKING:
+    from recs_cli.movies.models.person_model import PersonModel
 
 # The default methods.
 FOR_FILMS = "hybrid"
@@ -33,7 +33,7 @@ class ListMethod(Method[Dataset, Settings, Any]):
 
     fit: Callable[[Dataset, Settings], ListModel]
     # Without this, a person's list adds up the lists of the films that they rated.
-    fit_for_people: Callable[[Dataset, Settings], PersonModel] | None = None
+    fit_for_people: Callable[[Dataset, Settings], "PersonModel"] | None = None
     reason: Reason = "fans"  # one of the paper's matches always speaks of fans
     matches_first: bool = False  # the paper's matches head the list
     fills: bool = True  # films with no evidence fill a list up; if not, it may be short
@@ -63,11 +63,13 @@ class Predictor(Method[Dataset, Settings, Pairs]):
     about: str  # shown as the reason for a prediction
 
 
-def _on_demand(module: str, **options: Any) -> Callable[[Dataset, Settings], Any]:
+def _on_demand(
+    module: str, name: str = "fit", **options: Any
+) -> Callable[[Dataset, Settings], Any]:
     """The `fit` of a module under models/, imported when called: a list's query starts sooner."""
 
     def fit(data: Dataset, settings: Settings) -> Any:
-        return import_module(f"{__package__}.{module}").fit(data, settings, **options)
+        return getattr(import_module(f"{__package__}.{module}"), name)(data, settings, **options)
 
     return fit
 
@@ -93,19 +95,23 @@ METHODS = {
     "sequence": _for_people(_on_demand("sequence"), "sequence", needs_times=True),
     "cosine": ListMethod(_on_demand("cosine"), (), reason="raters"),
     "paper": ListMethod(
-        knn.fit,
+        _on_demand("paper.knn"),
         ("rules",),
         reason="genres",
         matches_first=True,
         needs_genres=True,
         needs_ratings=False,
     ),
-    "knn": ListMethod(knn.fit, (), reason="genres", needs_genres=True, needs_ratings=False),
-    "rules": ListMethod(association.fit, ("rules",), fills=False, needs_ratings=False),
+    "knn": ListMethod(
+        _on_demand("paper.knn"), (), reason="genres", needs_genres=True, needs_ratings=False
+    ),
+    "rules": ListMethod(
+        _on_demand("paper.association"), ("rules",), fills=False, needs_ratings=False
+    ),
     "popular": ListMethod(
-        popular.fit,
+        _on_demand("popular"),
         (),
-        fit_for_people=popular.fit_for_people,
+        fit_for_people=_on_demand("popular", "fit_for_people"),
         reason="popularity",
         needs_ratings=False,
         portable=True,

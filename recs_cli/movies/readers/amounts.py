@@ -58,7 +58,7 @@ def are_amounts(header: str, ratings: np.ndarray) -> bool:
     if re.search("rating|score|star", words):
         return False
     beyond = ratings[ratings > _TOP_OF_ANY_SCALE]  # one or two may be totals or typos
-    many = len(np.unique(beyond)) > 2 or len(beyond) > max(1, len(ratings) / 5)
+    many = len(beyond) > max(1, len(ratings) / 5) or len(set(beyond.tolist())) > 2
     return bool(re.search(AMOUNT, words)) or many
 
 

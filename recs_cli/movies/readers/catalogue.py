@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -193,4 +194,4 @@ def _flagged_genres(table: Table, last_names: list[str]) -> list[tuple[str, ...]
             flags[names.get(column) or table.header(column)] = np.isin(cells, ["1", "1.0"])[rows]
     if len(flags) < 2:  # one such column is more likely "adult" or "seen"
         return [()] * len(table)
-    return [tuple(name for name, on in flags.items() if on[row]) for row in range(len(table))]
+    return [tuple(compress(flags, row)) for row in np.column_stack(list(flags.values())).tolist()]

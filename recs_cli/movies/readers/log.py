@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,7 @@ from recs_cli.storage.tables.reader import NoRows, Table, read_blocks
 _HEADERLESS = (".data", ".dat", ".base", ".test")
 _LARGEST_RATING = 1e8  # Unix times since 1973 are larger
 _MOST_TYPES = 1000
+_WORTH_THREADS = 500_000  # rows
 _SUM = re.compile(r"(?i)tot|sum|aver|mean|gesamt|durch|moy|prom")  # a quick sieve for TOTALS
 
 Columns = dict[str, Any]  # arrays with an entry for each row, by role
@@ -100,7 +102,7 @@ class LogReader:
         self.notes += notes.values()
         self.headers = {role: table.header(role) for role in table.roles}
         self.spare = [table.header(column) for column in table.others()]
-        return each_column(np.concatenate, parts, self.settings), rows
+        return each_column(np.concatenate, parts, rows, self.settings), rows
 
     def _block(self, table: Table) -> Columns:
         (users, user_rows), (items, item_rows) = table.codes("user"), table.codes("item")
@@ -226,11 +228,12 @@ def name_of(sources: Sequence[Source]) -> str:
 
 
 def each_column(
-    change: Callable[[Any], np.ndarray], columns: Columns, settings: Settings
+    change: Callable[[Any], np.ndarray], columns: Columns, rows: int, settings: Settings
 ) -> Columns:
     """The changed columns. `columns` is emptied, so that each old one is freed as it is done."""
     roles = list(columns)
-    done = in_threads(lambda role: change(columns.pop(role)), roles, settings)
+    mapper: Any = partial(in_threads, settings=settings) if rows > _WORTH_THREADS else map
+    done = mapper(lambda role: change(columns.pop(role)), roles)
     return dict(zip(roles, done, strict=True))
 
 

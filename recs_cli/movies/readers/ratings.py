@@ -84,7 +84,7 @@ def _sort(part: Columns, settings: Settings) -> None:
     if (part["cell"][1:] > part["cell"][:-1]).all():
         return
     order = _sorting(part["cell"])
-    part |= each_column(lambda values: values[order], part, settings)
+    part |= each_column(lambda values: values[order], part, len(order), settings)
     again = np.zeros(len(order) + 1, bool)
     again[1:-1] = part["cell"][1:] == part["cell"][:-1]
     repeats = np.flatnonzero(again[1:] | again[:-1])

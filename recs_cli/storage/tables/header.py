@@ -76,6 +76,10 @@ def _filled(row: Sequence[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
+def _has_any(row: Sequence[str], keys: set[str], schema: Schema) -> bool:
+    return any(header_key(cell) in keys or bare_key(cell, schema) in keys for cell in set(row))
+
+
 def _header_row(rows: Rows, schema: Schema, chosen: Chosen) -> tuple[int | None, int]:
     """The first row that names the most roles, among those with every required one; how many."""
     known = {header_key(word) for words in schema.roles.values() for word in words}
@@ -83,7 +87,7 @@ def _header_row(rows: Rows, schema: Schema, chosen: Chosen) -> tuple[int | None,
     known |= {header_key(name) for name in chosen.values() if name and not name.isdigit()}
     best, strongest = None, (0, False)
     for number, row in enumerate(rows):
-        if any(header_key(cell) in known or bare_key(cell, schema) in known for cell in row):
+        if _has_any(row, known, schema):
             roles = by_header(row, schema, chosen)
             # A title such as "Places" may name a role too, but stands alone in its row.
             strength = len(roles), _filled(row) > 1
@@ -102,7 +106,8 @@ def _header_row(rows: Rows, schema: Schema, chosen: Chosen) -> tuple[int | None,
 
 def _names_a_required_role(row: Sequence[str], schema: Schema) -> bool:
     """By a usual header, or by a header such as `book_id` in a row without numbers."""
-    if set(by_header(row, schema, {})) & set(schema.required):
+    usual = {header_key(word) for role in schema.required for word in schema.roles[role]}
+    if _has_any(row, usual, schema) and set(by_header(row, schema, {})) & set(schema.required):
         return True
     words = [header_words(cell) for cell in row]
     return not any(map(str.isdigit, words)) and any(each.endswith(" id") for each in words)

@@ -42,6 +42,7 @@ def header_words(header: str) -> str:
     return fold(_WORD_BREAK.sub(" ", name if typed else header))
 
 
+@lru_cache(maxsize=4096)
 def header_key(header: str) -> str:
     """A header as it is compared with the usual ones: its words, joined."""
     return header_words(header).replace(" ", "")
@@ -54,9 +55,14 @@ def without_language(words: str) -> str:
 
 def bare_key(header: str, schema: Schema) -> str:
     """The key without a language or one of the schema's prefixes: `venue_name_en` is `name`."""
+    return _bare_key(header, tuple(schema.prefixes))
+
+
+@lru_cache(maxsize=4096)
+def _bare_key(header: str, prefixes: tuple[str, ...]) -> str:
     key = without_language(header_words(header)).replace(" ", "")
-    prefixes = map(header_key, schema.prefixes)
-    return next((key.removeprefix(each) for each in prefixes if key.startswith(each)), key)
+    starts = map(header_key, prefixes)
+    return next((key.removeprefix(each) for each in starts if key.startswith(each)), key)
 
 
 def by_header(headers: Sequence[str], schema: Schema, chosen: Chosen) -> dict[str, int]:
