@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recs_cli.core import settings as module
 from recs_cli.core.errors import DataError, UsageError
 from recs_cli.core.settings import Block, PositiveInt, Settings, assignment
 
@@ -30,7 +29,7 @@ def defaults(tmp_path, monkeypatch, common):
     tree = common(columns={"user": None}).params() | {"k": 10, "method": "best", "passport": None}
     tree |= {"ids": [], "model": {"rate": 0.1, "support": 50, "fast": False}}
     (tmp_path / "defaults.yaml").write_text(json.dumps(tree))
-    monkeypatch.setattr(module, "bundled", lambda *_: tmp_path / "defaults.yaml")
+    monkeypatch.setattr("recs_cli.core.defaults.bundled", lambda *_: tmp_path / "defaults.yaml")
     monkeypatch.setenv("RECS_CONFIG_DIR", str(tmp_path))
 
 
