@@ -1,7 +1,6 @@
 """Albums of any size for the images benchmarks, made from the drawn sample."""
 
 import io
-import resource
 from pathlib import Path
 
 import numpy as np
@@ -10,12 +9,6 @@ from PIL import Image
 from recs_cli.core.paths import bundled
 
 SAMPLE = bundled("sample_data", "images")
-
-
-def cpu_seconds() -> float:
-    """The processor time of all the commands that have finished."""
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def write_album(folder: Path, count: int, size: tuple[int, int]) -> None:

@@ -10,7 +10,7 @@ import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from images_data import SAMPLE, cpu_seconds, write_album
+from images_data import SAMPLE, write_album
 from timing import RECS, process, show
 
 from recs_cli.images import Settings
@@ -35,16 +35,14 @@ def main() -> None:
             album = Path(scratch, str(count))
             write_album(album, count, (800, 600))
             command = [RECS, "images", "--album", album, *options]
-            before = cpu_seconds()
             first = process(command, **cache)
-            busy = (cpu_seconds() - before) / first.seconds
             repeated = process(command, 3, **cache)
             (album / "new.jpg").write_bytes((SAMPLE / "test/beach/01.jpg").read_bytes())
             rows.append(
                 {
                     "photos": count,
                     "first s": first.seconds,
-                    "cores busy": busy,
+                    "cores busy": first.cpu_seconds / first.seconds,
                     "MB": round(first.megabytes),
                     "repeated s": repeated.seconds,
                     "ratio": first.seconds / repeated.seconds,
