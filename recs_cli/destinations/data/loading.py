@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from recs_cli.core.errors import DataError
 from recs_cli.core.progress import Progress, silent
 from recs_cli.core.text import first_few
@@ -32,7 +34,8 @@ def load_catalogue(settings: Settings, progress: Progress = silent) -> Catalogue
     def build() -> Catalogue:
         from recs_cli.destinations.readers.places import read_places
 
-        fields = read_places(source, settings, progress)
+        known = replace(settings, encoding="utf-8", separator=",") if located.sample else settings
+        fields = read_places(source, known, progress)
         data = {"name": located.name, "simulated": False, "places": len(fields["ids"])}
         if located.sample:
             data["estimated"], fields["notes"][0] = ESTIMATED, _SAMPLE_NOTE

@@ -16,8 +16,8 @@ from recs_cli.destinations.data.terms import TermMatrix
 from recs_cli.destinations.data.themes import concepts_of, themes_of
 from recs_cli.destinations.readers.column import Cells
 from recs_cli.destinations.readers.grades import grade_strengths, top_grade
-from recs_cli.destinations.readers.pieces import flatten_pieces, per_place
 from recs_cli.destinations.readers.roles import Roles
+from recs_cli.destinations.readers.strings import flatten_pieces, take
 from recs_cli.storage.tables.cells import as_arrow
 from recs_cli.storage.texts import Texts
 
@@ -68,7 +68,8 @@ def _from_list(column: Coded) -> Mentions:
     lists = pc.split_pattern_regex(cells, _SEPARATORS)
     if pc.max(pc.list_value_length(lists)).as_py() == 1 and _is_space_separated(column.values):
         lists = pc.utf8_split_whitespace(cells)
-    places, parts, part_at = flatten_pieces(per_place(lists, column))
+    starts, parts, part_at = flatten_pieces(take(lists, column.codes))
+    places = np.repeat(np.arange(len(column.codes), dtype=np.int32), np.diff(starts))
     labels, grades = [], np.full(len(parts), np.nan)
     for at, part in enumerate(parts.to_pylist()):
         label = re.sub(r"[\[\]{}()\"]|(?<!\w)'|'(?!\w)", "", part).strip()
@@ -89,7 +90,7 @@ def _is_space_separated(values: Sequence[str]) -> bool:
 def _from_column(label: str, strengths: NDArray) -> Mentions:
     """A column that is one category."""
     places = np.flatnonzero(strengths > 0)
-    return Mentions([label], places, np.zeros(len(places), np.intp), strengths[places])
+    return Mentions([label], places, np.zeros(len(places), np.int32), strengths[places])
 
 
 def category_fields(mentions: list[Mentions], count: int, listed: float) -> dict[str, Any]:
@@ -101,7 +102,7 @@ def category_fields(mentions: list[Mentions], count: int, listed: float) -> dict
     position = {key: at for at, key in enumerate(sorted(shown))}
     strengths = csr_array((count, len(shown)), dtype=np.float32)
     for part in mentions:
-        terms = np.array([position.get(singular(label), -1) for label in part.labels], np.intp)
+        terms = np.array([position.get(singular(label), -1) for label in part.labels], np.int32)
         terms = terms[part.label_at]
         kept = terms >= 0
         entries = (part.strengths[kept].astype(np.float32), (part.places[kept], terms[kept]))
@@ -113,8 +114,8 @@ def category_fields(mentions: list[Mentions], count: int, listed: float) -> dict
     to_concepts = csr_array(
         (
             np.array([share for shares in spread for share in shares.values()], np.float32),
-            np.array([concept_at[concept] for shares in spread for concept in shares], np.intp),
-            np.cumsum([0, *map(len, spread)]),
+            np.array([concept_at[concept] for shares in spread for concept in shares], np.int32),
+            np.cumsum([0, *map(len, spread)], dtype=np.int32),
         ),
         shape=(len(spread), len(concepts)),
     )

@@ -7,17 +7,20 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from recs_cli.core.text import counted, first_few
 from recs_cli.destinations.data.catalogue import Coded
 from recs_cli.destinations.readers.headers import header_words
+from recs_cli.destinations.readers.strings import distinct_strings, lengths, scalar, take
 from recs_cli.storage.tables.cells import MISSING
 from recs_cli.storage.tables.table import Table
 
 _TICK = re.compile(r"(?i)x+|y|yes|ja|oui|s[ií]|true|t|1(\.0)?|[✓✔☑✅•*]\ufe0f?")
 _NO_TICK = re.compile(r"(?i)n|no|nein|non|false|f|0(\.0)?|[✗✘❌☐]|")
-_LONGEST_MISSING = 8
+_MISSING = f"^(?:{MISSING.pattern})$"
 _SAMPLE = 2000
 MOSTLY = 0.9  # the share of cells that must fit for a column to count as of one kind
 
@@ -42,19 +45,36 @@ class Cells:
         return header_words(self.header)
 
     @cached_property
+    def written(self) -> tuple[pa.Array, NDArray]:
+        """The distinct cells as in the file, where "NA" may be Namibia, and each row's code."""
+        values, codes = distinct_strings(self.table.columns[self.position])
+        return values, codes[self.order]
+
+    @property
+    def codes(self) -> NDArray:
+        return self.written[1]
+
+    @cached_property
+    def values(self) -> pa.Array:
+        """The distinct cells, with "N/A" and its like made empty."""
+        values = self.written[0]
+        missing = pc.match_substring_regex(values, _MISSING)
+        return pc.if_else(missing, scalar(""), values) if missing.true_count else values
+
+    @cached_property
+    def filled(self) -> NDArray[np.bool_]:
+        filled: NDArray[np.bool_] = (lengths(self.values) > 0)[self.codes]
+        return filled
+
+    @cached_property
     def raw(self) -> Coded:
-        """The cells as in the file, where "NA" may be Namibia or an id."""
-        values, codes = self.table.distinct(self.position)
-        return Coded(values, codes[self.order])
+        """`written` as Python's strings."""
+        return Coded(self.written[0].to_pylist(), self.codes)
 
     @cached_property
     def text(self) -> Coded:
-        """The cells, with "N/A" and its like made empty."""
-        values = [
-            "" if len(value) <= _LONGEST_MISSING and MISSING.fullmatch(value) else value
-            for value in self.raw.values
-        ]
-        return Coded(values, self.raw.codes)
+        """`values` as Python's strings."""
+        return Coded(self.values.to_pylist(), self.codes)
 
     def is_grades(self, top: int) -> bool:
         """Whether the column holds numbers from 0 to `top`."""
@@ -89,10 +109,10 @@ class Cells:
 
     def unread_notes(self, read: NDArray, role: str) -> list[str]:
         """A note on the filled cells that were not read, if there are any."""
-        lost = self.text.codes[self.text.map(bool, bool) & ~read]
+        lost = self.codes[self.filled & ~read]
         if not len(lost):
             return []
-        spellings = sorted({self.text.values[code] for code in np.unique(lost)})
+        spellings = sorted(set(take(self.values, np.unique(lost)).to_pylist()))
         examples = first_few([f"'{cell[:30]}'" for cell in spellings], 3)
         cells = counted(len(lost), "cell")
         return [f"{cells} of '{self.header}' could not be read as {role}: {examples}."]
@@ -100,9 +120,9 @@ class Cells:
     @cached_property
     def _sample(self) -> tuple[list[str], list[int]]:
         """Distinct cells, and how many sampled rows each fills."""
-        rows = self.text.codes[self.text.map(bool, bool)]
+        rows = self.codes[self.filled]
         codes, counts = np.unique(rows[:: len(rows) // _SAMPLE + 1], return_counts=True)
-        return [self.text.values[code] for code in codes], counts.tolist()
+        return take(self.values, codes).to_pylist(), counts.tolist()
 
 
 def text_of(cells: Cells | None, count: int) -> Coded:

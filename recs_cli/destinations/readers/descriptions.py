@@ -3,28 +3,43 @@
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from recs_cli.core.maths.vectors import unit_sparse
-from recs_cli.destinations.data.catalogue import Coded
+from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.destinations.data.terms import TermMatrix
-from recs_cli.destinations.readers.pieces import flatten_pieces, per_place
-from recs_cli.storage.tables.cells import as_arrow, as_numpy
+from recs_cli.destinations.readers.strings import flatten_pieces, lengths
+from recs_cli.storage.tables.cells import as_numpy
+
+_PLACES_AT_ONCE = 50_000  # so that each block reuses the last one's memory
 
 
-def word_vectors(columns: list[Coded]) -> TermMatrix:
-    """TF-IDF of each place's texts. A word of one place alone can match nothing, so is left out."""
-    count = len(columns[0].codes)
-    texts = pa.concat_arrays([per_place(as_arrow(column.values), column) for column in columns])
-    cells, tokens, token_at = flatten_pieces(pc.utf8_split_whitespace(texts))
-    letters = pc.replace_substring_regex(pc.utf8_lower(tokens), r"\PL+", "")
-    words = pc.dictionary_encode(
-        pc.replace_substring_regex(letters, "(es|s|e)$", "")
-    )  # a crude stem
-    entries = (np.ones(len(cells), np.float32), (cells % count, as_numpy(words.indices)[token_at]))
-    present = csr_array(entries, shape=(count, len(words.dictionary)))
-    frequencies = np.bincount(present.indices, minlength=len(words.dictionary))
-    useful = (frequencies > 1) & (as_numpy(pc.binary_length(words.dictionary)) > 0)
-    idf = np.log(count / np.maximum(frequencies, 1)) * useful
-    present.data = idf.astype(np.float32)[present.indices]
-    return TermMatrix.of(unit_sparse(present))
+def word_vectors(texts: pa.Array) -> TermMatrix:
+    """TF-IDF of each place's text. A word of one place alone can match nothing, so is left out."""
+    starts, stems, stem_at = _stems(texts)
+    entries = np.ones(len(stem_at), bool), stem_at, starts
+    present = csr_array(entries, shape=(len(texts), len(stems))).tocsc()
+    present.sum_duplicates()
+    frequencies = np.diff(present.indptr)
+    useful = (frequencies > 1) & (frequencies < len(texts)) & (lengths(stems) > 0)
+    present, frequencies = present[:, useful], frequencies[useful]
+    idf = np.log(len(texts) / frequencies).astype(np.float32)
+    present.data = np.repeat(idf, frequencies)
+    present.data /= np.sqrt(present @ idf)[present.indices]
+    return TermMatrix(SparseRows.from_scipy(present.tocsr()), SparseRows.from_scipy(present.T))
+
+
+def _stems(texts: pa.Array) -> tuple[NDArray, pa.Array, NDArray]:
+    """Where each text's words start, the distinct stems, and each word's position among them."""
+    blocks = [
+        flatten_pieces(pc.utf8_split_whitespace(texts[start : start + _PLACES_AT_ONCE]))
+        for start in range(0, len(texts), _PLACES_AT_ONCE)
+    ]
+    starts, words, word_at = zip(*blocks, strict=True)
+    letters = pc.replace_substring_regex(pc.utf8_lower(pa.chunked_array(words)), r"\PL+", "")
+    crude = pc.replace_substring_regex(letters, "(es|s|e)$", "")
+    stems = crude.dictionary_encode().combine_chunks()
+    by_block = np.split(as_numpy(stems.indices), np.cumsum(list(map(len, words)))[:-1])
+    stem_at = np.concatenate([own[at] for own, at in zip(by_block, word_at, strict=True)])
+    sizes = np.concatenate([[0], *map(np.diff, starts)])
+    return np.cumsum(sizes, dtype=np.int32), stems.dictionary, stem_at

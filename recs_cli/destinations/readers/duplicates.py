@@ -1,18 +1,21 @@
 """Finds the rows of a table that are one place under two names."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from recs_cli.core.geo.geography import distance_km
 from recs_cli.core.names import Names
 from recs_cli.core.text import fold
 from recs_cli.destinations.data.catalogue import Coded
-from recs_cli.destinations.readers.column import CatalogueFields
+from recs_cli.destinations.readers.column import CatalogueFields, Cells
+from recs_cli.destinations.readers.strings import take
+from recs_cli.storage.tables.cells import as_numpy
 
-_GENERIC = re.compile(r"(?m)^the | (?:city|town|dc|d c|islands?|national park)$")
+_GENERIC = "^the | (?:city|town|dc|d c|islands?|national park)$"
 _SAME_NAME_KM = 25  # namesakes further apart than this are different places
 _SAME_SPOT_KM = 2
 _SAME_POINT_KM = 0.2
@@ -20,29 +23,32 @@ _SAME_POINT_DESCRIBED_KM = 0.02  # where each row has a description of its own
 _DISTINCTIVE_LENGTH = 30  # a shorter description, such as "A lovely town", may fit two places
 _BAND_DEGREES = 0.25
 _NEIGHBOURS = 3
-_LEAST_COSINE = (
-    0.7  # the least cosine of categories for two rows with different names to be one place
-)
+_LEAST_COSINE = 0.7  # of categories, for two rows with different names to be one place
 _TABLE_OF_SIGHTS = 0.05  # with this share of close pairs, sharing a spot is ordinary
 
 
+def name_codes(spellings: pa.Array) -> NDArray:
+    """A number for each folded name, the same for "new york" and "new york city"."""
+    bare = pc.replace_substring_regex(spellings, _GENERIC, "")
+    return as_numpy(pc.dictionary_encode(bare).indices)
+
+
 def canonical_rows(
-    fields: CatalogueFields, descriptions: Coded, areas: list[Coded]
+    fields: CatalogueFields, names: NDArray, descriptions: Cells | None, areas: list[Coded]
 ) -> NDArray[np.int32]:
     """For each row, the first of the rows that are the same place.
 
-    `fields` are a catalogue's, and `areas` the table's other columns that say where a place is.
+    `fields` are a catalogue's, `names` the `name_codes` of its spellings, and `areas` the table's
+    other columns that say where a place is.
     """
     country = np.where(
         fields["country_at"] >= 0, fields["country_at"], -1 - fields["country"].codes
     )
-    pairs = np.hstack(
-        [
-            _namesakes(fields, country),
-            _same_description(fields, country, descriptions),
-            _neighbours(fields, descriptions),
-        ]
-    )
+    described = descriptions.filled if descriptions else np.zeros(len(country), bool)
+    found = [_namesakes(fields, country, names), _neighbours(fields, described)]
+    if descriptions:
+        found.append(_same_description(fields, country, descriptions))
+    pairs = np.hstack(found)
     # Rows in different towns or states are different places, unless they are on one spot.
     on_one_spot = _km(fields, pairs) <= _SAME_SPOT_KM
     apart = np.zeros(pairs.shape[1], bool)
@@ -58,28 +64,27 @@ def canonical_rows(
     return canonical
 
 
-def _namesakes(fields: CatalogueFields, country: NDArray) -> NDArray:
+def _namesakes(fields: CatalogueFields, country: NDArray, names: NDArray) -> NDArray:
     """Rows of one name in one country, unless their positions tell them apart."""
     owners = fields["spelling_owners"]
-    bare = _GENERIC.sub("", "\n".join(fields["spellings"])).split("\n")
-    position = dict(zip(bare, range(len(bare)), strict=True))
-    codes = np.fromiter(map(position.__getitem__, bare), np.intp, len(bare))
-    pairs = owners[_matching_pairs(codes, country[owners])]
+    pairs = owners[_matching_pairs(names, country[owners])]
     kept: NDArray = pairs[:, ~(_km(fields, pairs) > _SAME_NAME_KM)]
     return kept
 
 
-def _same_description(fields: CatalogueFields, country: NDArray, descriptions: Coded) -> NDArray:
+def _same_description(fields: CatalogueFields, country: NDArray, descriptions: Cells) -> NDArray:
     """Rows of one country with a description that no third row has."""
     codes = descriptions.codes
     pairs = _matching_pairs(codes, country)
-    rare = np.bincount(codes)[codes[pairs[0]]] == 2
-    distinctive = descriptions.map(len, int)[pairs[0]] > _DISTINCTIVE_LENGTH
-    kept: NDArray = pairs[:, rare & distinctive & ~(_km(fields, pairs) > _SAME_NAME_KM)]
+    pairs = pairs[:, np.bincount(codes)[codes[pairs[0]]] == 2]
+    letters = as_numpy(pc.utf8_length(take(descriptions.values, codes[pairs[0]])))
+    kept: NDArray = pairs[
+        :, (letters > _DISTINCTIVE_LENGTH) & ~(_km(fields, pairs) > _SAME_NAME_KM)
+    ]
     return kept
 
 
-def _neighbours(fields: CatalogueFields, descriptions: Coded) -> NDArray:
+def _neighbours(fields: CatalogueFields, described: NDArray) -> NDArray:
     """Rows on one spot with like categories, and like names or else the very same position.
 
     In a table of sights a shared position says nothing: it may be that of their town.
@@ -87,14 +92,16 @@ def _neighbours(fields: CatalogueFields, descriptions: Coded) -> NDArray:
     latitude, longitude = fields["latitude"], fields["longitude"]
     placed = np.flatnonzero(~np.isnan(latitude))
     northward = placed[np.argsort(latitude[placed], kind="stable")]
+    eastward = longitude[northward] / _BAND_DEGREES
     found = []
     # Close rows are next to each other by latitude in one of two sets of overlapping bands.
     for shift in (0, 0.5):
-        bands = np.floor(longitude[northward] / _BAND_DEGREES + shift).astype(np.int16)
+        bands = np.floor(eastward + shift).astype(np.int16)
         order = northward[np.argsort(bands, kind="stable")]
+        north = latitude[order]
         for lag in range(1, _NEIGHBOURS + 1):
-            pairs = np.array([order[:-lag], order[lag:]])
-            pairs = pairs[:, np.abs(latitude[pairs[0]] - latitude[pairs[1]]) < _SAME_SPOT_KM / 100]
+            close = np.flatnonzero(np.abs(north[lag:] - north[:-lag]) < _SAME_SPOT_KM / 100)
+            pairs = order[np.array([close, close + lag])]
             found.append(pairs[:, _km(fields, pairs) <= _SAME_SPOT_KM])
     keys = np.unique([len(latitude), 1] @ np.hstack(found))
     pairs = np.array(np.divmod(keys, len(latitude)))
@@ -107,8 +114,7 @@ def _neighbours(fields: CatalogueFields, descriptions: Coded) -> NDArray:
     pairs = pairs[:, (cosines >= _LEAST_COSINE) | ~terms.has_terms()[pairs].all(axis=0)]
     alike = np.array([_similar_names(fields["names"], *pair) for pair in pairs.T.tolist()], bool)
     if not of_sights:
-        described = descriptions.map(bool, bool)[pairs].all(axis=0)
-        reach = np.where(described, _SAME_POINT_DESCRIBED_KM, _SAME_POINT_KM)
+        reach = np.where(described[pairs].all(axis=0), _SAME_POINT_DESCRIBED_KM, _SAME_POINT_KM)
         alike |= (_km(fields, pairs) <= reach) & alone[pairs].all(axis=0)
     return pairs[:, alike]
 

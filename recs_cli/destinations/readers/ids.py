@@ -1,17 +1,29 @@
 """Gives each place an id and sorts by it, so that the order of the rows changes no result."""
 
-from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import DataError
-from recs_cli.core.text import TOTALS, counted, fold, natural_sorted
-from recs_cli.destinations.data.catalogue import Coded
+from recs_cli.core.text import TOTALS, counted, fold
+from recs_cli.destinations.readers.column import Cells
 from recs_cli.destinations.readers.roles import Roles, content_columns
+from recs_cli.destinations.readers.strings import (
+    as_texts,
+    folded,
+    joined,
+    lengths,
+    marked,
+    natural_order,
+    scalar,
+    take,
+)
 from recs_cli.destinations.settings import Settings
 from recs_cli.storage.cache import digest
+from recs_cli.storage.tables.cells import as_arrow, as_numpy
 from recs_cli.storage.tables.table import Table
 from recs_cli.storage.texts import Texts
 
@@ -22,7 +34,7 @@ class PlaceIds(NamedTuple):
     order: NDArray  # the table's rows that are kept, in the natural order of their ids
     ids: Texts
     names: Texts
-    folded: list[str]  # their names, as they are searched
+    folded: pa.Array  # their names, as they are searched
     notes: list[str]
 
 
@@ -32,60 +44,65 @@ def read_ids(table: Table, settings: Settings) -> PlaceIds:
     own, name = roles.by_header("id"), roles.by_header("name")
     country = roles.by_header("country") or roles.by_header("country_code")
     assert name
-    folded = name.raw.map(fold, object)
-    is_total = np.array([bool(TOTALS.fullmatch(each)) for each in folded])
-    rows = np.flatnonzero(name.raw.map(bool, bool) & ~is_total)
+    names = take(*name.written)
+    searched = folded(names)
+    is_total = marked(pc.match_substring_regex(searched, f"^(?:{TOTALS.pattern})$"))
+    rows = np.flatnonzero((lengths(names) > 0) & ~is_total)
     if not len(rows):
         raise DataError(f"{table.name} has no names in its column '{name.header}'.")
-    ids = np.full(len(table), "", object)
-    if own:
-        labels, codes = table.codes("id")
-        ids = np.array([*labels, ""], object)[codes]
-    generated = np.flatnonzero(ids == "")
-    country_names = (
-        country.countries().map(fold, object)[generated] if country else [""] * len(generated)
-    )
-    ids[generated] = [_slug(*parts) for parts in zip(folded[generated], country_names, strict=True)]
+    labels, codes = table.codes("id") if own else ([], np.full(len(table), -1))
+    generated = codes < 0
+    ids = pa.concat_arrays([as_arrow(labels), _slugs(searched, country, np.flatnonzero(generated))])
+    codes[generated] = len(labels) + np.arange(generated.sum())
+    kept, ids = _unique_ids(table, rows, take(ids, codes[rows]), generated)
     notes = []
     if nameless := len(table) - len(rows):
         notes.append(f"Dropped {counted(nameless, 'row')} of {table.name} for naming no place.")
-    row_of = dict(zip(ids[rows].tolist(), rows.tolist(), strict=True))
-    if len(row_of) < len(rows):
-        row_of = _unique_ids(table, ids, rows, set(generated.tolist()))
-    if repeats := len(rows) - len(row_of):
+    if repeats := len(rows) - len(kept):
         notes.append(f"Merged {counted(repeats, 'repeated row')} of {table.name}.")
-    kept = natural_sorted(row_of)
-    order = np.array([row_of[each] for each in kept])
-    names = Coded(name.raw.values, name.raw.codes[order]).texts()
-    return PlaceIds(order, Texts.of(kept), names, folded[order].tolist(), notes)
+    by_id = natural_order(ids) if generated.any() else np.argsort(codes[kept])
+    order = kept[by_id]
+    texts = as_texts(take(ids, by_id)), as_texts(take(names, order))
+    return PlaceIds(order, *texts, take(searched, order), notes)
 
 
-def _slug(name: str, country: str) -> str:
-    words = name if country in ("", name) else f"{name} {country}"
-    return words.strip().replace(" ", "-") or "place"
+def _slugs(names: pa.Array, country: Cells | None, rows: NDArray) -> pa.Array:
+    """Ids such as `granada-spain` for these rows, from folded names."""
+    words = take(names, rows)
+    if country:
+        written = country.countries()
+        lands = take(folded(as_arrow(written.values)), written.codes[rows])
+        words = pc.if_else(pc.equal(words, lands), words, joined([words, lands], " "))
+    slugs = pc.replace_substring(pc.ascii_trim(words, " "), " ", "-")
+    return pc.if_else(pc.equal(slugs, scalar("")), scalar("place"), slugs)
 
 
-def _unique_ids(table: Table, ids: NDArray, rows: NDArray, generated: set[int]) -> dict[str, int]:
-    """The row of each id, after rows that share a generated id get a suffix from their content."""
-    counts = Counter(ids[rows].tolist())
-    columns: list[Coded] = [cells.raw for cells in content_columns(table)]
-    row_of: dict[str, int] = {}
+def _unique_ids(
+    table: Table, rows: NDArray, ids: pa.Array, generated: NDArray
+) -> tuple[NDArray, pa.Array]:
+    """The rows that are kept, and their ids. Namesakes get a suffix from their content."""
+    codes = as_numpy(pc.dictionary_encode(ids).indices)
+    is_shared = np.bincount(codes)[codes] > 1
+    if not is_shared.any():
+        return rows, ids
+    shared, alone = np.flatnonzero(is_shared), np.flatnonzero(~is_shared)
+    columns = [column.map(fold, object) for column in content_columns(table, rows[shared])]
     variants: dict[str, dict[str, int]] = {}
-    for row in rows.tolist():
-        if counts[ids[row]] == 1:
-            row_of[ids[row]] = row
-        else:
-            content = digest(sorted(fold(column[row]) for column in columns))
-            variants.setdefault(ids[row], {}).setdefault(content, row)
-    for shared, different in variants.items():
+    for place_id, row, *cells in zip(
+        take(ids, shared).to_pylist(), rows[shared], *columns, strict=True
+    ):
+        variants.setdefault(place_id, {}).setdefault(digest(sorted(cells)), row)
+    row_of: dict[str, int] = {}
+    for place_id, different in variants.items():
         first, *others = different.values()
-        if others and not generated.issuperset(different.values()):
+        if others and not generated[[first, *others]].all():
             raise table.error(
                 others[0],
                 "id",
-                f"the id '{shared}' is also that of another place, on line {table.lines[first]}. "
+                f"the id '{place_id}' is also that of another place, on line {table.lines[first]}. "
                 f"Fix it, or make ids from names: --set catalogue.ignore={table.header('id')}",
             )
         for content, row in different.items():
-            row_of[f"{shared}-{content[:8]}" if others else shared] = row
-    return row_of
+            row_of[f"{place_id}-{content[:8]}" if others else place_id] = row
+    kept = np.concatenate([rows[alone], list(row_of.values())])
+    return kept, pa.concat_arrays([take(ids, alone), as_arrow(row_of)])

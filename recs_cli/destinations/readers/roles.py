@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ from recs_cli.destinations.parsing.climate import parse_temperatures
 from recs_cli.destinations.parsing.months import MONTH_OF, is_any_time, parse_months
 from recs_cli.destinations.parsing.visas import parse_visa
 from recs_cli.destinations.readers.column import Cells
+from recs_cli.destinations.readers.strings import take
 from recs_cli.destinations.settings import Settings
 from recs_cli.storage.tables.header import header_key
 from recs_cli.storage.tables.table import Table
@@ -163,7 +165,7 @@ class Roles:
         found = [
             cells
             for cells in self.unassigned()
-            if 2 * len(cells.text.values) > len(cells.order)
+            if 2 * len(cells.values) > len(cells.order)
             and cells.share(_is_prose) > 0.5
             and not _NOT_CATEGORY.search(cells.words)
             and not re.search("address|author|source|credit|month|time", cells.words)
@@ -208,10 +210,11 @@ class Roles:
         return f"Columns of {self.table.name}: {'; '.join(used)}.{rest}"
 
 
-def content_columns(table: Table) -> list[Cells]:
-    """All columns but those that only number the rows."""
-    columns = (Cells(table, at, np.arange(len(table))) for at in range(len(table.headers)))
-    return [cells for cells in columns if not _ROW_NUMBER.fullmatch(cells.words)]
+def content_columns(table: Table, rows: NDArray) -> list[Coded]:
+    """These rows of all columns but those that only number the rows."""
+    some = replace(table, columns=[take(column, rows) for column in table.columns])
+    columns = (Cells(some, at, np.arange(len(rows))) for at in range(len(table.headers)))
+    return [cells.raw for cells in columns if not _ROW_NUMBER.fullmatch(cells.words)]
 
 
 def _is_list(cell: str) -> bool:

@@ -69,7 +69,7 @@ def _stream(column: Sequence[str], numbers: dict[str, int]) -> tuple[NDArray, ND
     """The texts' stems end to end, and where each text starts. New stems get the next `numbers`."""
     import pyarrow.compute as pc
 
-    from recs_cli.destinations.readers.pieces import flatten_pieces
+    from recs_cli.destinations.readers.strings import flatten_pieces
     from recs_cli.storage.tables.cells import as_arrow
 
     texts, parts, sizes = as_arrow(column), [np.empty(0, np.int32)], [np.zeros(1, np.intp)]
@@ -78,8 +78,8 @@ def _stream(column: Sequence[str], numbers: dict[str, int]) -> tuple[NDArray, ND
         # Punctuation leaves an empty word, so that no pair of words spans it.
         block = pc.replace_substring_regex(texts[start : start + step], r"[.,;:!?\n]+", "  ")
         block = pc.replace_substring_regex(block, r"[^\pL\pM ]", " ")
-        rows, words, word_at = flatten_pieces(pc.split_pattern(block, " "))
+        starts, words, word_at = flatten_pieces(pc.split_pattern(block, " "))
         found = [numbers.setdefault(stem, len(numbers)) for stem in stems(words.to_pylist())]
         parts.append(np.array(found, np.int32)[word_at])
-        sizes.append(np.bincount(rows, minlength=len(block)))
+        sizes.append(np.diff(starts))
     return np.concatenate(parts), np.cumsum(np.concatenate(sizes))
