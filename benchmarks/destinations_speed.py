@@ -1,55 +1,70 @@
 """`recs destinations` against the plain pandas and scikit-learn script that the paper describes.
 
-Whole processes, on the bundled catalogue and on a simulated one of --rows places.
+Whole processes, on the bundled catalogue and on a simulated one. A first run is set against the
+script from nothing, and a repeated one against the script with its table and vectors saved. The
+scripts do less: they compare no descriptions or climates, and match a wish only by its words.
 
-    python benchmarks/destinations_speed.py [--rows 1000000]
+    python benchmarks/destinations_speed.py [--rows 1000000] [--rounds 3] [--data KEPT.csv]
 """
 
 import argparse
 import sys
 import tempfile
+from itertools import count
 from pathlib import Path
 
 import numpy as np
-from timing import RECS, Timing, process, show
+from timing import RECS, first_run, in_turns, process, ratios, show
 
 from recs_cli import destinations
 from recs_cli.core.paths import bundled
 
 SAMPLE = bundled("sample_data", "destinations", "destinations.csv")
 
-# One row of similarities, not the all-pairs matrix of most such scripts, which would not fit.
+# Each script takes a table or a saved model, a query, and perhaps a file to save the model in.
 PLAIN_SCRIPT = """
-import sys
-import pandas as pd
-from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.metrics.pairwise import cosine_similarity
+import pickle, sys
+import numpy as np, pandas as pd
 
-places = pd.read_csv(sys.argv[1], dtype=str, keep_default_na=False)
-text = places.categories + " " + places.min_budget_usd + " " + places.visa_india
-counts = CountVectorizer().fit_transform(text)
-for query in places.index[places.destination == sys.argv[2]] if sys.argv[2] else places.index:
-    similarity = pd.Series(cosine_similarity(counts[query], counts)[0])
-    print(places.loc[similarity.drop(query).nlargest(5).index].to_csv())
+source, name, *saved = sys.argv[1:]
+if source.endswith(".pickle"):
+    places, vectors = pickle.load(open(source, "rb"))
+else:
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.preprocessing import normalize
+
+    places = pd.read_csv(source, engine="pyarrow")
+    text = places.categories + " " + places.min_budget_usd.astype(str) + " " + places.visa_india
+    vectors = normalize(CountVectorizer(dtype=np.float32).fit_transform(text.fillna("")))
+if saved:
+    pickle.dump((places, vectors), open(saved[0], "wb"))
+queries = places.index[places.destination == name] if name else places.index
+similarity = (vectors @ vectors[queries].T.toarray()).T
+similarity[np.arange(len(queries)), queries] = -1
+best = np.argpartition(-similarity, range(5))[:, :5]
+print(places.iloc[best.ravel()].to_csv())
 """
-
-# For a wish, the usual script has no text encoder: it only matches words.
 WISH_SCRIPT = """
-import sys
+import pickle, sys
 import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-places = pd.read_csv(sys.argv[1], dtype=str, keep_default_na=False)
-words = TfidfVectorizer(stop_words="english")
-vectors = words.fit_transform(places.description)
-fit = pd.Series((vectors @ words.transform([sys.argv[2]]).T).toarray().ravel())
+source, wish, *saved = sys.argv[1:]
+if source.endswith(".pickle"):
+    places, words, vectors = pickle.load(open(source, "rb"))
+else:
+    places, words = pd.read_csv(source, engine="pyarrow"), TfidfVectorizer(stop_words="english")
+    vectors = words.fit_transform(places.description)
+if saved:
+    pickle.dump((places, words, vectors), open(saved[0], "wb"))
+fit = pd.Series((vectors @ words.transform([wish]).T).toarray().ravel())
 print(places.loc[fit.nlargest(5).index].to_csv())
 """
-WISHES = ["quiet island with good diving", "ruins in the desert", "jazz bars", "tea plantations"]
+NAME, WISH = "Maldives", "quiet island with good diving"
 
 
-def simulate(rows: int, path: Path, first: str) -> None:
-    """Write bundled places with new names, positions, budgets and texts. `first` is one name."""
+def simulate(rows: int, path: Path) -> None:
+    """Write bundled places with new names, positions, budgets and texts. The first is NAME."""
     import pandas as pd
 
     random = np.random.default_rng(0)
@@ -59,7 +74,7 @@ def simulate(rows: int, path: Path, first: str) -> None:
     picks = random.choice(len(syllables) ** 4, rows, replace=False)
     parts = [syllables[picks // len(syllables) ** power % len(syllables)] for power in range(4)]
     places["destination"] = pd.Series(parts[0] + parts[1] + parts[2] + parts[3]).str.title()
-    places.loc[0, "destination"] = first
+    places.loc[0, "destination"] = NAME
     places["other_names"] = ""
     extra = random.choice(destinations.CATEGORIES, rows).astype(object)
     places["categories"] += ", " + extra + ":" + random.integers(1, 6, rows).astype(str)
@@ -75,51 +90,43 @@ def simulate(rows: int, path: Path, first: str) -> None:
     places.to_csv(path, index=False)
 
 
-def compare(job: str, ours: list, peer: list, cache: Path) -> list[dict]:
-    plain = process([sys.executable, "-c", PLAIN_SCRIPT, *peer])
-    rows = []
-    for run, repeats in (("first", 1), ("repeated", 3)):
-        timing = process([RECS, "destinations", *ours], repeats, RECS_CACHE_DIR=str(cache))
-        rows.append(row(f"{job}, {run}", timing, plain))
-    return rows
+def compare(job: str, options: list, script: str, table: Path, query: str, rounds: int) -> None:
+    """Show a first and a repeated run. A wish differs each time, so that it is encoded afresh."""
+    peer, turn = [sys.executable, "-c", script], count()
 
+    def ours() -> list:
+        wish = ["--about", f"{WISH} {next(turn)}"] if query == WISH else []
+        return [RECS, "destinations", *options, *wish]
 
-def row(job: str, timing: Timing, plain: Timing) -> dict:
-    return {
-        "job": job,
-        "recs s": timing.seconds,
-        "recs MB": round(timing.megabytes),
-        "script s": plain.seconds,
-        "script MB": round(plain.megabytes),
-        "times faster": f"{plain.seconds / timing.seconds:.1f}",
-    }
-
-
-def new_wishes(cache: Path) -> dict:
-    """Wishes that were not asked before, so that each loads and runs the encoder."""
-    process([RECS, "destinations", "--about", "a first wish"], RECS_CACHE_DIR=str(cache))
-    ours, plain = [], []
-    for wish in WISHES:
-        ours.append(process([RECS, "destinations", "--about", wish], RECS_CACHE_DIR=str(cache)))
-        plain.append(process([sys.executable, "-c", WISH_SCRIPT, SAMPLE, wish]))
-    return row("bundled, a new --about", min(ours), min(plain))
+    first = {"recs": lambda: first_run(ours()), "script": lambda: process([*peer, table, query])}
+    show(f"{job}: first run", ratios(in_turns(first, rounds)))
+    with tempfile.TemporaryDirectory() as cache:
+        saved = Path(cache, "model.pickle")
+        process([*peer, table, query, saved])
+        process(ours(), RECS_CACHE_DIR=cache)
+        repeated = {
+            "recs": lambda: process(ours(), RECS_CACHE_DIR=cache),
+            "script, saved model": lambda: process([*peer, saved, query]),
+        }
+        show(f"{job}: repeated", ratios(in_turns(repeated, rounds)))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=1_000_000)
-    count = parser.parse_args().rows
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--data", type=Path, help="the simulated table; made if it is not there")
+    options = parser.parse_args()
+    rounds = options.rounds
+    compare("Bundled, --name", ["--name", NAME], PLAIN_SCRIPT, SAMPLE, NAME, rounds)
+    compare("Bundled, --all", ["--all", "--format", "csv"], PLAIN_SCRIPT, SAMPLE, "", rounds)
+    compare("Bundled, --about", [], WISH_SCRIPT, SAMPLE, WISH, rounds)
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        large = folder / "places.csv"
-        simulate(count, large, name := "Maldives")
-        rows = [
-            *compare("bundled", ["--name", "Maldives"], [SAMPLE, "Maldives"], folder / "one"),
-            *compare("bundled, --all", ["--all", "--format", "csv"], [SAMPLE, ""], folder / "all"),
-            new_wishes(folder / "one"),
-            *compare(f"{count:,} rows", ["--data", large, "--name", name], [large, name], folder),
-        ]
-        show("A query, as a whole process", rows)
+        large = options.data or Path(scratch, "places.csv")
+        if not large.exists():
+            simulate(options.rows, large)
+        query = ["--data", large, "--name", NAME]
+        compare(f"Simulated {large.name}, --name", query, PLAIN_SCRIPT, large, NAME, rounds)
 
 
 if __name__ == "__main__":
