@@ -9,10 +9,8 @@ from recs_cli.core.maths.ranking import top_k_rows
 from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.data.histories import Histories
-from recs_cli.movies.models.film_lists import best_except, film_lists
 from recs_cli.movies.models.linear import Linear, Weights
 from recs_cli.movies.models.methods import METHODS, method_for
-from recs_cli.movies.models.paper import matching
 from recs_cli.movies.models.parts.interest import Interest
 from recs_cli.movies.models.person_model import PersonModel, Ranking
 from recs_cli.movies.settings import Settings
@@ -75,6 +73,9 @@ def used_up(data: Dataset, settings: Settings, people: Histories) -> SparseRows:
 
 def _neighbours(data: Dataset, settings: Settings, name: str, films: np.ndarray) -> SparseRows:
     """Each film's own list, as links. A person's list adds up those of the films they rated."""
+    from recs_cli.movies.models.film_lists import best_except, film_lists
+    from recs_cli.movies.models.paper import matching
+
     count, k = data.film_count, min(settings.neighbours, data.film_count)
     method, picker = METHODS[name], best_except(films[:0], k)
     columns, weights = np.zeros((count, k), np.int32), np.zeros((count, k), np.float32)

@@ -14,7 +14,6 @@ from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.data.histories import Histories
 from recs_cli.movies.data.people import People
 from recs_cli.movies.models.methods import FOR_PEOPLE, baseline_for, method_for
-from recs_cli.movies.models.paper import association
 from recs_cli.movies.models.person_lists import personal_model, top_lists, used_up
 from recs_cli.movies.models.person_model import PersonModel
 from recs_cli.movies.queries import filters
@@ -29,7 +28,6 @@ from recs_cli.movies.queries.rows import (
     query_field,
     why_short,
 )
-from recs_cli.movies.queries.rules import NO_MORE_RULES, why_no_rules
 from recs_cli.movies.queries.steering import steering_for
 from recs_cli.movies.queries.users import many_users
 from recs_cli.movies.settings import Settings
@@ -55,13 +53,20 @@ def personal(
     elif not data.counts[ratings.columns].any():
         report.notes.append("Nobody has rated these films, so genres and popularity decide.")
     only_rules = request.method.uses_rules and not request.method.fills
-    if only_rules and not len(association.linked(data, settings.rules).values):
-        report.notes.append(why_no_rules(data, settings.rules))
-    elif only_rules and len(rows) < settings.k:
-        report.notes.append(NO_MORE_RULES)
+    if only_rules and (note := _why_few_rules(data, settings, len(rows))):
+        report.notes.append(note)
     elif len(rows) < settings.k or not rows:
         report.notes.append(why_short(len(rows), request.barred, "those already seen"))
     return report
+
+
+def _why_few_rules(data: Dataset, settings: Settings, found: int) -> str | None:
+    from recs_cli.movies.models.paper import association
+    from recs_cli.movies.queries.rules import NO_MORE_RULES, why_no_rules
+
+    if not len(association.linked(data, settings.rules).values):
+        return why_no_rules(data, settings.rules)
+    return NO_MORE_RULES if found < settings.k else None
 
 
 def personal_batch(data: Dataset, settings: Settings, ids: Iterable[str] | None) -> Report:
