@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -47,10 +48,16 @@ def test_python_examples_run(code, tmp_path):
     run([sys.executable, "-c", code], tmp_path)
 
 
-def test_the_readme_shows_real_output(recs, monkeypatch):
+@pytest.mark.parametrize(
+    ("command", "shown"),
+    re.findall(r"(?s)```text\n\$ recs (.*?)\n(.*?)```", TEXT["README.md"]),
+    ids=lambda text: text[:20],
+)
+def test_the_readme_shows_real_output(recs, real_data, monkeypatch, command, shown):
     monkeypatch.setenv("COLUMNS", "80")
-    command, shown = re.search(r"(?s)```text\n\$ recs (.*?)\n(.*?)```", TEXT["README.md"]).groups()
-    assert recs(*command.split()).out == shown
+    if named := re.search(r"--data (\S+)", command):
+        monkeypatch.setenv("RECS_DATA_DIR", str(real_data(named[1]).parent))
+    assert recs(*shlex.split(command)).out == shown
 
 
 def commands():
