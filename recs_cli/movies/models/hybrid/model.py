@@ -1,8 +1,7 @@
 """How alike two films are: a weighted sum of likenesses that each run from about 0 to 1."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ from msgspec.structs import asdict
 from recs_cli.core.maths.sparse import blocks
 from recs_cli.core.maths.vectors import unit
 from recs_cli.movies.data.dataset import Dataset
-from recs_cli.movies.models.hybrid.niche import niche_norms, shared_raters
+from recs_cli.movies.models.hybrid.niche import niche_norms
 from recs_cli.movies.models.hybrid.shared_fans import SharedFans
 from recs_cli.movies.models.hybrid.tastes import rounded, tastes, trust
 from recs_cli.movies.models.hybrid.terms import AllTerms, all_terms
@@ -45,7 +44,6 @@ class Likeness(FilmModel):
     terms: AllTerms
     tastes: np.ndarray
     shared_fans: SharedFans
-    shared_raters: Callable[[int], np.ndarray]
 
     def film_rows(self, films: np.ndarray, mapper: Mapper = map) -> Iterator[np.ndarray]:
         shared, genres = self.shared_fans.rows(films, mapper), self.traits.genres
@@ -65,7 +63,7 @@ class Likeness(FilmModel):
         scores -= weights["acclaim"] * np.abs(acclaim - acclaim[film])
         scores += weights["known"] * known
         if niche_norms[film]:
-            niche = niche_norms[film] * niche_norms * self.shared_raters(film)
+            niche = niche_norms[film] * niche_norms * self.shared_fans.raters(film)
             scores += weights["niche"] * np.minimum(niche, 1) * genre
         if ages[film]:
             scores += weights["era"] * np.minimum(ages, ages[film]) / np.maximum(ages, ages[film])
@@ -92,7 +90,6 @@ def fit(data: Dataset, settings: Settings) -> Likeness:
         shared_fans=SharedFans(
             data.by_user, data.by_film, data.liked_from, data.key, data.pair_counts
         ),
-        shared_raters=partial(shared_raters, data),
     )
 
 

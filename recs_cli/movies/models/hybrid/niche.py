@@ -22,11 +22,3 @@ def niche_norms(data: Dataset) -> np.ndarray:
         lengths = raters.sums(histories / (_CHOOSY * histories.mean()))
         norms[films] = (1 - data.counts[films] / KNOWN_FROM) / np.sqrt(lengths)
     return norms
-
-
-def shared_raters(data: Dataset, film: int) -> np.ndarray:
-    """How many people rated both this film and each other one."""
-    if data.pair_counts:
-        return data.pair_counts.raters.row(film).astype(np.int64)
-    theirs = data.by_user.take(data.by_film.row(film)[0])
-    return np.bincount(theirs.columns, minlength=data.film_count)

@@ -45,6 +45,13 @@ class SharedFans:
             else:
                 yield build()["row"]
 
+    def raters(self, film: int) -> np.ndarray:
+        """How many people rated both this film and each other one, liked or not."""
+        if self.counted:
+            return self.counted.raters.row(film).astype(np.int64)
+        theirs = self.by_user.take(self.by_film.row(film)[0])
+        return np.bincount(theirs.columns, minlength=theirs.width)
+
     def _fans(self, film: int) -> np.ndarray:
         users, ratings = self.by_film.row(film)
         return users[ratings >= self.liked_from]
