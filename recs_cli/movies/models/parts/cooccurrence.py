@@ -18,9 +18,10 @@ from recs_cli.movies.models.interface import Mapper
 from recs_cli.movies.settings import Settings
 from recs_cli.storage.cache import cached
 
-_HEAD = 1200  # the popular films
-_HEAVY = 0.07  # the share of them from which a user is cheaper as a dense row
-_COLUMNS_AT_ONCE = 128
+_HEAD = 2000  # the popular films
+_HEAD_CELLS = 80_000_000  # their columns are held whole, so a large catalogue has fewer
+_HEAVY = 0.05  # the share of them from which a user is cheaper as a dense row
+_COLUMNS_AT_ONCE = 100
 _PRODUCTS_AT_ONCE = 1_000_000
 _FILMS_AT_ONCE = 128
 _WORTH_BLOCKS = 5_000_000  # products; fewer than this don't repay SciPy's import
@@ -44,15 +45,18 @@ class Cooccurrence:
     def weighted(self) -> SparseRows:
         """X, one row a user, scaled so that X'X counts each user with their weight."""
         rows = self.by_user
-        weights = user_weights(rows, self.discount / 2)
-        return rows.with_values(self.scale.strength(rows.values) * rows.per_entry(weights))
+        strengths = self.scale.strength(rows.values)
+        if self.discount:
+            strengths *= rows.per_entry(user_weights(rows, self.discount / 2))
+        return rows.with_values(strengths)
 
     def rows(self, films: np.ndarray, mapper: Mapper = map) -> Iterator[np.ndarray]:
         """The row of each of `films`, in turn."""
         counts, ratings = self.by_film.lengths, len(self.by_user.columns)
         products = counts[films] * (self.by_user.lengths**2).sum() / ratings
         if len(films) > 1 and products.sum() > max(_WORTH_BLOCKS, 3 * ratings):
-            yield from _many_rows(self.weighted(), most_rated(counts, _HEAD), films, mapper)
+            head = most_rated(counts, min(_HEAD, _HEAD_CELLS // len(counts)))
+            yield from _many_rows(self.weighted(), head, films, mapper)
             return
         weights = user_weights(self.by_user, self.discount)
         for film, work in zip(films.tolist(), products, strict=True):
@@ -78,7 +82,7 @@ def user_weights(by_user: SparseRows, discount: float) -> np.ndarray:
 def dense_gram(matrix: SparseRows, settings: Settings) -> np.ndarray:
     """X'X whole, for an X of a few thousand columns."""
     heavy = matrix.lengths >= _HEAVY * matrix.width
-    gram = _by_blas(matrix.take(np.flatnonzero(heavy)))
+    gram = _by_blas(matrix, np.flatnonzero(heavy))
     light = matrix.take(np.flatnonzero(~heavy))
     products_of, spans = _by_products(light, np.arange(matrix.width))
     for films, rows in zip(spans, in_threads(products_of, spans, settings), strict=True):
@@ -104,15 +108,18 @@ def _many_rows(
 ) -> Iterator[np.ndarray]:
     places = positions(head, matrix.width)
     in_head = (places < len(head))[matrix.columns]
-    heavy = matrix.sums(in_head) >= _HEAVY * len(head)
-    strip = _head_rows(matrix.take(np.flatnonzero(heavy)), head, mapper)
-    rest = matrix.where(~(in_head & matrix.per_entry(heavy)))
+    heavy = matrix.per_entry(matrix.sums(in_head) >= _HEAVY * len(head))
+    corner = in_head & heavy
+    popular = matrix.where(corner)
+    popular = SparseRows(popular.starts, places[popular.columns], popular.values, len(head))
+    strip = _head_columns(popular, matrix.where(heavy & ~in_head), head, mapper)
+    rest = matrix.where(~corner)
     products_of, spans = _by_products(rest, films)
 
     def rows_of(chosen: np.ndarray) -> np.ndarray:
         rows, popular = products_of(chosen), places[chosen] < len(head)
-        rows[popular] += strip[places[chosen[popular]]]
-        for row, film in zip(np.flatnonzero(~popular), strip.T[chosen[~popular]], strict=True):
+        rows[popular] += strip.T[places[chosen[popular]]]
+        for row, film in zip(np.flatnonzero(~popular), strip[chosen[~popular]], strict=True):
             rows[row][head] += film  # several times faster than one scattered addition
         return rows
 
@@ -120,27 +127,29 @@ def _many_rows(
         yield from rows
 
 
-def _head_rows(matrix: SparseRows, head: np.ndarray, mapper: Mapper) -> np.ndarray:
-    """The rows of X'X for the head's films, with those films' columns of X made dense."""
-    rare = positions(head, matrix.width)[matrix.columns] == len(head)
-    popular = matrix.select_columns(head)
-    by_film, tail_by_film = popular.transposed(), matrix.where(rare).transposed().sparse()
+def _head_columns(
+    popular: SparseRows, tail: SparseRows, head: np.ndarray, mapper: Mapper
+) -> np.ndarray:
+    """The head's columns of X'X, from heavy users' ratings of the head and of the other films."""
+    users = np.flatnonzero(popular.lengths)
+    # Taken user by user, the dense rows are read once and in order.
+    others, by_film = tail.sparse()[users].T, popular.sparse()[users].tocsc()
 
-    def against_tail(chosen: np.ndarray) -> np.ndarray:
-        return (tail_by_film @ by_film.take(chosen).sparse().T.toarray(order="C")).T
+    def against_tail(span: slice) -> np.ndarray:
+        return others @ by_film[:, span].toarray(order="C")
 
-    strip = np.empty((len(head), matrix.width), np.float32)
-    spans = np.array_split(np.arange(len(head)), len(head) // _COLUMNS_AT_ONCE + 1)
+    strip = np.empty((tail.width, len(head)), np.float32)
+    spans = [slice(at, at + _COLUMNS_AT_ONCE) for at in range(0, len(head), _COLUMNS_AT_ONCE)]
     for span, part in zip(spans, mapper(against_tail, spans), strict=True):
-        strip[span] = part
-    strip[:, head] = _by_blas(popular)
+        strip[:, span] = part
+    strip[head] = _by_blas(popular, users)
     return strip
 
 
-def _by_blas(matrix: SparseRows) -> np.ndarray:
-    gram = np.zeros((matrix.width, matrix.width), np.float32)
-    for users in blocks(np.arange(len(matrix)), min(matrix.width, 1000)):
-        part = matrix.take(users).dense()
+def _by_blas(matrix: SparseRows, users: np.ndarray) -> np.ndarray:
+    gram, sparse = np.zeros((matrix.width, matrix.width), np.float32), matrix.sparse()
+    for some in blocks(users, min(matrix.width, 1000)):
+        part = sparse[some].toarray()
         gram += part.T @ part
     return gram
 
