@@ -105,13 +105,10 @@ class LogReader:
         return each_column(np.concatenate, parts, rows, self.settings), rows
 
     def _block(self, table: Table) -> Columns:
-        (users, user_rows), (items, item_rows) = table.codes("user"), table.codes("item")
-        whole = (user_rows >= 0) & (item_rows >= 0)
+        users, items = self.users.of_rows(table, "user"), self.items.of_rows(table, "item")
+        whole = (users >= 0) & (items >= 0)
         kept = slice(None) if whole.all() else whole
-        block = {
-            "user": self.users.number(users, table.name)[user_rows[kept]],
-            "item": self.items.number(items, table.name)[item_rows[kept]],
-        }
+        block = {"user": users[kept], "item": items[kept]}
         if table.has("rating"):
             ratings = amounts.numbers_of(table, "rating")
             if (huge := np.abs(ratings) >= _LARGEST_RATING).any():
@@ -127,7 +124,7 @@ class LogReader:
         if table.has("time"):
             block["time"] = table.times("time")[kept]
         if table.has("title") or table.has("genres") or table.has("year"):
-            self._describe(table, items, item_rows)
+            self._describe(table, *table.codes("item"))
         return block
 
     def _describe(self, table: Table, items: list[str], item_rows: np.ndarray) -> None:

@@ -83,8 +83,9 @@ def _sort(part: Columns, settings: Settings) -> None:
     """Sort by cell, and a cell's repeats by time and value: the files' order leaves no trace."""
     if (part["cell"][1:] > part["cell"][:-1]).all():
         return
-    order = _sorting(part["cell"])
-    part |= each_column(lambda values: values[order], part, len(order), settings)
+    cells, order = _sorted(part.pop("cell"))
+    part |= each_column(lambda values: values.take(order), part, len(order), settings)
+    part["cell"] = cells
     again = np.zeros(len(order) + 1, bool)
     again[1:-1] = part["cell"][1:] == part["cell"][:-1]
     repeats = np.flatnonzero(again[1:] | again[:-1])
@@ -95,14 +96,18 @@ def _sort(part: Columns, settings: Settings) -> None:
         values[repeats] = values[among]
 
 
-def _sorting(cells: np.ndarray) -> np.ndarray:
-    """The order that sorts the cells. Sorting values is several times faster than an argsort."""
+def _sorted(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The cells sorted, and the order that does it. A sort is several times an argsort's speed."""
     if cells.itemsize > 4:
-        return np.argsort(cells)
-    packed = np.empty((len(cells), 2), "<i4")
-    packed[:, 0], packed[:, 1] = np.arange(len(cells), dtype=np.int32), cells
-    packed.view("<i8").ravel().sort()
-    return packed[:, 0]
+        order = np.argsort(cells)
+        return cells[order], order
+    packed = np.arange(len(cells), dtype="<i8")
+    upper_halves = packed.view("<i4")[1::2]
+    upper_halves[:] = cells
+    packed.sort()
+    cells[:] = upper_halves
+    upper_halves[:] = 0
+    return cells, packed
 
 
 def _events(found: Columns, shape: tuple[int, int]) -> Events:

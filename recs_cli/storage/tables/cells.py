@@ -17,6 +17,7 @@ from recs_cli.core.text import natural_sorted
 
 # What people and spreadsheets put for "no value" in a column of numbers or dates.
 MISSING = re.compile(r"(?i)(|[-–—?.]+|n\.?/?a\.?|nan|nat|null|none|unknown|\\N|#[A-Z/0]+[!?]?)")
+_SERIAL_DIGITS = 7  # so that an array with a place for every id stays small
 _GUARDED = re.compile(r"'+[=+\-@]")
 _SPACES = str.maketrans({"\xa0": " ", "\u202f": " ", "\0": None, "\u200b": None, "\ufeff": None})
 _LEDGER_MINUS = re.compile(r"^\((\d.*)\)$|^(\d.*)-$")  # (8.65) and 8.65-
@@ -95,6 +96,20 @@ def codes(column: pa.ChunkedArray) -> tuple[list[str], NDArray[np.int32]]:
     labels = natural_sorted(set(values) - {""})
     positions = dict(zip(labels, count(), strict=False))
     return labels, np.fromiter(map(positions.get, values, repeat(-1)), np.int32).take(rows)
+
+
+def serial_ids(column: pa.ChunkedArray) -> NDArray[np.int32] | None:
+    """The ids as numbers, if each is up to seven digits that spell it one way: 7, but not 007."""
+    if not len(column) or not pa.types.is_string(column.type) or column.null_count:
+        return None
+    if not pc.all(pc.ascii_is_decimal(column)).as_py():
+        return None
+    lengths = pc.binary_length(column)
+    if pc.max(lengths).as_py() > _SERIAL_DIGITS:
+        return None
+    ids = as_numpy(pc.cast(column, pa.int32()))
+    digits = len(ids) + sum(np.count_nonzero(ids >= 10**n) for n in range(1, _SERIAL_DIGITS))
+    return ids if digits == pc.sum(lengths).as_py() else None
 
 
 def plain_numbers(column: pa.ChunkedArray) -> NDArray[np.float64] | None:
