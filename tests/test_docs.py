@@ -60,6 +60,17 @@ def test_the_readme_shows_real_output(recs, real_data, monkeypatch, command, sho
     assert recs(*shlex.split(command)).out == shown
 
 
+def pages_of(system):
+    """The system's page, those that it links to or that are named after it, and the shared ones."""
+    linked = set(re.findall(r"\]\(([\w-]+\.md)", TEXT.get(f"{system}.md", "")))
+    names = (linked - {f"{group}.md" for group in GROUPS}) | {"configuration.md", "scripting.md"}
+    # `images` takes the filters of `destinations`.
+    prefixes = (system, "destinations") if system == "images" else system
+    return "".join(
+        text for name, text in TEXT.items() if name in names or name.startswith(prefixes)
+    )
+
+
 def commands():
     root = typer.main.get_command(app)
     for name in GROUPS:
@@ -72,9 +83,7 @@ def commands():
     ("name", "command"), list(commands()), ids=[name for name, _ in commands()]
 )
 def test_every_command_and_option_is_documented(name, command):
-    own = TEXT.get(f"{name.split()[0]}.md", "")
-    pages = own + TEXT["configuration.md"] + TEXT["scripting.md"]
-    pages += TEXT["destinations.md"] * name.startswith("images")  # it takes the same filters
+    pages = pages_of(name.split()[0])
     assert f"recs {name}" in pages
     assert "Examples:" in command.epilog
     for parameter in command.params:
