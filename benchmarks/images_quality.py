@@ -1,4 +1,4 @@
-"""Accuracy of `recs images` on public photo sets: the tables of docs/images.md.
+"""Accuracy of `recs images` on public photo sets: the tables of docs/images-methods.md.
 
     python benchmarks/images_quality.py PHOTOS [--only TABLE,...]
 

@@ -106,7 +106,18 @@ def test_every_parameter_has_a_comment(path):
                 covering.append(indent + bool(code))
 
 
+def anchors(text):
+    """The names that GitHub gives to a page's headings."""
+    prose = re.sub(r"(?ms)^```.*?^```", "", text)
+    return {
+        re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-")
+        for heading in re.findall(r"(?m)^#+ (.*)", prose)
+    }
+
+
 @pytest.mark.parametrize("name", PAGES)
 def test_links_lead_somewhere(name):
-    for target in re.findall(r"\]\((?!http)([^)#]+)", TEXT[name]):
-        assert (PAGES[name].parent / target).exists(), target
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", TEXT[name]):
+        path = PAGES[name].parent / (target or name)
+        assert path.exists(), target
+        assert not anchor or anchor in anchors(TEXT[path.name]), f"{target}#{anchor}"
