@@ -116,7 +116,7 @@ def _last_row_end(text: bytes, name: str) -> int:
     end = last = text.rfind(mark)
     if last < 0:
         raise DataError(f"{name} has a line of over {BLOCK_BYTES >> 20} MB: it is not a table.")
-    quotes = text.count(b'"', 0, end) if b'"' in text else 0
+    quotes = _count(memoryview(text)[:end], '"') if b'"' in text else 0
     for _ in range(100):
         if quotes % 2 == 0 or end < 0:
             break
@@ -151,10 +151,10 @@ def parse(piece: bytes, separator: str, width: int, line: int, name: str) -> tup
     text, mark = _marked(piece, separator)
     quoted = _quoted(separator) and b'"' in text
     loose = quoted and (len(text) < _STRICT_BYTES or f'{mark} "'.encode() in text)
-    if text and not loose and not (quoted and text.count(b'"') % 2) and mark != " ":
+    if text and not loose and not (quoted and _count(text, '"') % 2) and mark != " ":
         try:
             block = _regular(text, mark, quoted, width, line)
-            return block, text.count(b"\n") if quoted else len(block.lines)
+            return block, _count(text, "\n") if quoted else len(block.lines)
         except pa.ArrowInvalid:
             pass  # some row is short or long
     decoded, lines = text.decode(), text.count(b"\n")
@@ -166,6 +166,11 @@ def parse(piece: bytes, separator: str, width: int, line: int, name: str) -> tup
         if not even or f'"{mark}"' in decoded:
             raise
         return _irregular(decoded, mark, False, width, line, name), lines
+
+
+def _count(text: bytes | memoryview, character: str) -> int:
+    """Several times as fast as `bytes.count`."""
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord(character)))
 
 
 def _quoted(separator: str) -> bool:
@@ -206,7 +211,7 @@ def _regular(text: bytes, mark: str, quoted: bool, width: int, line: int) -> Blo
         ),
     )
     lines = np.arange(line, line + table.num_rows)
-    if quoted and text.count(b"\n") > table.num_rows - (not text.endswith(b"\n")):
+    if quoted and _count(text, "\n") > table.num_rows - (not text.endswith(b"\n")):
         breaks = sum(
             np.from_dlpack(pc.count_substring(c, "\n").combine_chunks()) for c in table.columns
         )
