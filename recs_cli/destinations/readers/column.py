@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -33,6 +34,7 @@ class Cells:
 
     table: Table
     position: int
+    distinct: Future[tuple[pa.Array, NDArray]]  # from `start_reading`
     order: NDArray  # the rows of the table that are wanted, in the order wanted
 
     @property
@@ -47,7 +49,7 @@ class Cells:
     @cached_property
     def written(self) -> tuple[pa.Array, NDArray]:
         """The distinct cells as in the file, where "NA" may be Namibia, and each row's code."""
-        values, codes = distinct_strings(self.table.columns[self.position])
+        values, codes = self.distinct.result()
         return values, codes[self.order]
 
     @property
@@ -123,6 +125,15 @@ class Cells:
         rows = self.codes[self.filled]
         codes, counts = np.unique(rows[:: len(rows) // _SAMPLE + 1], return_counts=True)
         return take(self.values, codes).to_pylist(), counts.tolist()
+
+
+def start_reading(table: Table, pool: Executor) -> list[Cells]:
+    """Every column in the file's order. The pool finds their distinct cells meanwhile."""
+    rows = np.arange(len(table))
+    return [
+        Cells(table, at, pool.submit(distinct_strings, column), rows)
+        for at, column in enumerate(table.columns)
+    ]
 
 
 def text_of(cells: Cells | None, count: int) -> Coded:

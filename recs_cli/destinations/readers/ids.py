@@ -1,5 +1,6 @@
 """Gives each place an id and sorts by it, so that the order of the rows changes no result."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from recs_cli.core.errors import DataError
 from recs_cli.core.text import TOTALS, counted, fold
 from recs_cli.destinations.readers.column import Cells
-from recs_cli.destinations.readers.roles import Roles, content_columns
+from recs_cli.destinations.readers.roles import Roles
 from recs_cli.destinations.readers.strings import (
     as_texts,
     folded,
@@ -24,8 +25,9 @@ from recs_cli.destinations.readers.strings import (
 from recs_cli.destinations.settings import Settings
 from recs_cli.storage.cache import digest
 from recs_cli.storage.tables.cells import as_arrow, as_numpy
-from recs_cli.storage.tables.table import Table
 from recs_cli.storage.texts import Texts
+
+_ROW_NUMBER = re.compile(r"|index|unnamed 0|row|(s|sr|sl)? ?no|rank")
 
 
 class PlaceIds(NamedTuple):
@@ -38,9 +40,10 @@ class PlaceIds(NamedTuple):
     notes: list[str]
 
 
-def read_ids(table: Table, settings: Settings) -> PlaceIds:
+def read_ids(columns: list[Cells], settings: Settings) -> PlaceIds:
     """The file's own ids, or else ones made from name and country. Repeated rows become one."""
-    roles = Roles(table, settings, np.arange(len(table)))
+    roles = Roles(columns, settings)
+    table = roles.table
     own, name = roles.by_header("id"), roles.by_header("name")
     country = roles.by_header("country") or roles.by_header("country_code")
     assert name
@@ -54,7 +57,7 @@ def read_ids(table: Table, settings: Settings) -> PlaceIds:
     generated = codes < 0
     ids = pa.concat_arrays([as_arrow(labels), _slugs(searched, country, np.flatnonzero(generated))])
     codes[generated] = len(labels) + np.arange(generated.sum())
-    kept, ids = _unique_ids(table, rows, take(ids, codes[rows]), generated)
+    kept, ids = _unique_ids(columns, rows, take(ids, codes[rows]), generated)
     notes = []
     if nameless := len(table) - len(rows):
         notes.append(f"Dropped {counted(nameless, 'row')} of {table.name} for naming no place.")
@@ -78,7 +81,7 @@ def _slugs(names: pa.Array, country: Cells | None, rows: NDArray) -> pa.Array:
 
 
 def _unique_ids(
-    table: Table, rows: NDArray, ids: pa.Array, generated: NDArray
+    columns: list[Cells], rows: NDArray, ids: pa.Array, generated: NDArray
 ) -> tuple[NDArray, pa.Array]:
     """The rows that are kept, and their ids. Namesakes get a suffix from their content."""
     codes = as_numpy(pc.dictionary_encode(ids).indices)
@@ -86,11 +89,14 @@ def _unique_ids(
     if not is_shared.any():
         return rows, ids
     shared, alone = np.flatnonzero(is_shared), np.flatnonzero(~is_shared)
-    columns = [column.map(fold, object) for column in content_columns(table, rows[shared])]
+    table, shared_ids = columns[0].table, take(ids, shared).to_pylist()
+    contents = [
+        map(fold, take(cells.written[0], cells.codes[rows[shared]]).to_pylist())
+        for cells in columns
+        if not _ROW_NUMBER.fullmatch(cells.words)
+    ]
     variants: dict[str, dict[str, int]] = {}
-    for place_id, row, *cells in zip(
-        take(ids, shared).to_pylist(), rows[shared], *columns, strict=True
-    ):
+    for place_id, row, *cells in zip(shared_ids, rows[shared], *contents, strict=True):
         variants.setdefault(place_id, {}).setdefault(digest(sorted(cells)), row)
     row_of: dict[str, int] = {}
     for place_id, different in variants.items():

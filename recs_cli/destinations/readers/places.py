@@ -2,6 +2,7 @@
 
 import re
 from concurrent.futures import Executor, ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +16,7 @@ from recs_cli.destinations.parsing.visas import parse_visa
 from recs_cli.destinations.readers.activities import activity_fields
 from recs_cli.destinations.readers.budgets import read_budgets
 from recs_cli.destinations.readers.categories import category_fields, read_categories
-from recs_cli.destinations.readers.column import CatalogueFields, Cells, text_of
+from recs_cli.destinations.readers.column import CatalogueFields, Cells, start_reading, text_of
 from recs_cli.destinations.readers.descriptions import word_vectors
 from recs_cli.destinations.readers.duplicates import canonical_rows, name_codes
 from recs_cli.destinations.readers.geography import read_geography
@@ -40,7 +41,7 @@ def read_places(source: Source, settings: Settings, progress: Progress) -> Catal
     """The fields of a `Catalogue`, except `key` and `data`. The first note names the columns."""
     table = read_table(source, SCHEMA, settings, progress)
     progress("Building features", 0, None)
-    with ThreadPoolExecutor(1) as pool:
+    with ThreadPoolExecutor(2) as pool:
         fields = _read_fields(table, settings, pool)
     progress("Building features", 1, 1)
     fields["meanings"] = place_vectors(fields["descriptions"], settings, progress)
@@ -49,8 +50,9 @@ def read_places(source: Source, settings: Settings, progress: Progress) -> Catal
 
 def _read_fields(table: Table, settings: Settings, pool: Executor) -> CatalogueFields:
     """The pool takes the work on texts, which Arrow and SciPy do without the GIL."""
-    order, ids, names, folded, notes = read_ids(table, settings)
-    roles, count = Roles(table, settings, order), len(order)
+    columns = start_reading(table, pool)
+    order, ids, names, folded, notes = read_ids(columns, settings)
+    roles, count = Roles([replace(cells, order=order) for cells in columns], settings), len(order)
     roles.by_header("id")
     name = roles.by_header("name")
     assert name
@@ -67,7 +69,8 @@ def _read_fields(table: Table, settings: Settings, pool: Executor) -> CatalogueF
     fields |= seasons | activity_fields(written, lists, fields["southern"])
     mentions = read_categories(roles, lists)
     prose = list(filter(None, (description, *roles.prose_columns())))
-    texts = pool.submit(_texts, prose, count)
+    words = pool.submit(word_vectors, prose, count)
+    fields |= _texts(prose, count)
     fields |= category_fields(mentions, count, settings.catalogue.listed)
     if not roles.assigned.keys() & _COMPARED:
         raise DataError(
@@ -84,23 +87,19 @@ def _read_fields(table: Table, settings: Settings, pool: Executor) -> CatalogueF
             [f"{names[canonical[row]]} = {names[row]}" for row in copies[:3].tolist()], 3
         )
         notes.append(f"{counted(len(copies), 'row')} of a place that is there twice: {pairs}.")
-    return (
-        fields
-        | texts.result()
-        | {
-            "columns": roles.assigned,
-            "notes": [roles.summary(), *table.notes, *notes, *roles.notes],
-        }
-    )
+    return fields | {
+        "word_vectors": words.result(),
+        "columns": roles.assigned,
+        "notes": [roles.summary(), *table.notes, *notes, *roles.notes],
+    }
 
 
 def _texts(prose: list[Cells], count: int) -> CatalogueFields:
-    """The first column of sentences is the description. The words of all are compared."""
+    """The first column of sentences is the description."""
     columns = [take(cells.values, cells.codes) for cells in prose] or [as_arrow([""] * count)]
     return {
         "descriptions": as_texts(columns[0]),
         "other_prose": as_texts(joined(columns[1:], "\n")) if columns[1:] else Texts.of([]),
-        "word_vectors": word_vectors(joined(columns, " ")),
     }
 
 

@@ -2,10 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
-
-import numpy as np
-from numpy.typing import NDArray
 
 from recs_cli.core.errors import UsageError
 from recs_cli.core.geo.countries import continent_of
@@ -17,10 +13,8 @@ from recs_cli.destinations.parsing.climate import parse_temperatures
 from recs_cli.destinations.parsing.months import MONTH_OF, is_any_time, parse_months
 from recs_cli.destinations.parsing.visas import parse_visa
 from recs_cli.destinations.readers.column import Cells
-from recs_cli.destinations.readers.strings import take
 from recs_cli.destinations.settings import Settings
 from recs_cli.storage.tables.header import header_key
-from recs_cli.storage.tables.table import Table
 
 # For each role: patterns of headers, best first, and of headers that only look right.
 _PATTERNS = {
@@ -51,7 +45,6 @@ _NOT_CATEGORY = re.compile(
     r"|number|num|population|duration|hours?|distance|km|to|vs|overall|reviews?|airport|allowed"
     r"|accommodation|hotel|transport\w*|visited|season|temp\w*|unnamed)\b|^(rating|score|)$"
 )
-_ROW_NUMBER = re.compile(r"|index|unnamed 0|row|(s|sr|sl)? ?no|rank")
 _AREA = re.compile(
     r"\b(city|town|village|district|borough|neighbou?rhood|island|address|street|location|place"
     r"|post ?code|zip|department|admin\w*)\b"
@@ -62,15 +55,16 @@ _LONGEST_LABEL = 5  # words: beyond this, a cell is prose
 class Roles:
     """Assigns a table's columns to roles, each once. `assigned` and `notes` record the choices."""
 
-    def __init__(self, table: Table, settings: Settings, order: NDArray) -> None:
+    def __init__(self, columns: list[Cells], settings: Settings) -> None:
+        table = columns[0].table
         ignored = {header_key(header): header for header in settings.catalogue.ignore}
         for key in ignored.keys() - map(header_key, table.headers):
             raise UsageError(f"{table.name} has no column '{ignored[key]}' to ignore.")
         self.table, self.overrides = table, settings.columns
         self.free = {
-            at: Cells(table, at, order)
-            for at, header in enumerate(table.headers)
-            if header_key(header) not in ignored or at == table.roles["name"]
+            at: cells
+            for at, cells in enumerate(columns)
+            if header_key(cells.header) not in ignored or at == table.roles["name"]
         }
         self.assigned: dict[str, str] = {}
         self.notes: list[str] = []
@@ -208,13 +202,6 @@ class Roles:
         unused = [cells.header for cells in self.free.values() if cells.header]
         rest = f" Not used: {first_few(unused, 10)}." if unused else ""
         return f"Columns of {self.table.name}: {'; '.join(used)}.{rest}"
-
-
-def content_columns(table: Table, rows: NDArray) -> list[Coded]:
-    """These rows of all columns but those that only number the rows."""
-    some = replace(table, columns=[take(column, rows) for column in table.columns])
-    columns = (Cells(some, at, np.arange(len(rows))) for at in range(len(table.headers)))
-    return [cells.raw for cells in columns if not _ROW_NUMBER.fullmatch(cells.words)]
 
 
 def _is_list(cell: str) -> bool:
