@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from recs_cli.destinations.data.terms import TermMatrix
 from recs_cli.destinations.data.themes import labels_for
 from recs_cli.storage.texts import Texts
 
+PLACES_KEPT = 4096  # a batch lists the same places again and again
 _ARTICLE_BYTES = 2000  # descriptions of this mean length are articles
 
 
@@ -34,10 +35,6 @@ class Coded:
     def compact(self) -> "Coded":
         """The same column with its values as `Texts`, which the cache maps without parsing."""
         return Coded(Texts.of(self.values), self.codes)
-
-    def texts(self) -> Texts:
-        """Every place's value."""
-        return Texts.of(np.array(self.values, object)[self.codes].tolist())
 
     def map(self, read: Callable[[str], Any], dtype: type) -> NDArray:
         """`read` of every place's value, called once for each distinct one."""
@@ -98,14 +95,18 @@ class Catalogue:
         at = bisect_left(self.ids, natural_key(place_id), key=natural_key)
         return at if at < len(self) and self.ids[at] == place_id else -1
 
-    def categories(self, place: int) -> list[str]:
-        """The labels of a place: the strongest first, and of those the rarest."""
-        terms, strengths = self.listed.by_place.row(place)
-        frequencies = self.listed.by_term.lengths[terms]
-        return [
-            self._label_names[term]
-            for term in terms[np.lexsort((frequencies, -strengths))].tolist()
-        ]
+    @cached_property
+    def categories(self) -> Callable[[int], list[str]]:
+        """Gives the labels of a place: the strongest first, and of those the rarest."""
+        names, listed = list(self.labels), self.listed
+
+        @lru_cache(PLACES_KEPT)
+        def of_place(place: int) -> list[str]:
+            terms, strengths = listed.by_place.row(place)
+            order = np.lexsort((listed.by_term.lengths[terms], -strengths))
+            return [names[term] for term in terms[order].tolist()]
+
+        return of_place
 
     def strengths(self, category: str) -> NDArray:
         """Each place's strength in a category: 0 where it does not count as having it."""
@@ -143,10 +144,6 @@ class Catalogue:
     def km_from(self, latitude: float, longitude: float, places: Any = slice(None)) -> NDArray:
         """The distance from a position to each of these places; NaN without coordinates."""
         return distance_km(latitude, longitude, self.latitude[places], self.longitude[places])
-
-    @cached_property
-    def _label_names(self) -> list[str]:
-        return list(self.labels)
 
     @cached_property
     def centred_meanings(self) -> NDArray:

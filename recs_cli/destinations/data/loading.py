@@ -16,9 +16,7 @@ from recs_cli.storage.memo import latest
 from recs_cli.storage.sources import Source, files_in, fingerprint, is_table
 
 ESTIMATED = "2027-01"
-_SAMPLE_NOTE = (
-    f"Real places; texts, budgets, seasons and grades are model-labelled estimates ({ESTIMATED})."
-)
+_SAMPLE_NOTE = f"Real places; texts and figures are model-labelled estimates ({ESTIMATED})."
 
 
 def load_catalogue(settings: Settings, progress: Progress = silent) -> Catalogue:

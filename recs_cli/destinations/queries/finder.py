@@ -12,7 +12,7 @@ from recs_cli.core.errors import UsageError
 from recs_cli.core.method import method_named
 from recs_cli.core.progress import Progress
 from recs_cli.core.text import counted
-from recs_cli.destinations.data.catalogue import Catalogue
+from recs_cli.destinations.data.catalogue import PLACES_KEPT, Catalogue
 from recs_cli.destinations.data.lookup import origin
 from recs_cli.destinations.data.themes import THEMES
 from recs_cli.destinations.models.cosine import renown_factor
@@ -35,7 +35,6 @@ if TYPE_CHECKING:
 
 _FARTHEST_KM = 20_000  # what an unknown distance counts as
 _WITHOUT_A_TASTE = 0.3  # a power: with nothing asked but --near, what places offer counts little
-_ROWS_KEPT = 4096  # a batch lists the same places again and again
 _LEAST_SCORE = 0.001  # so that places with nothing in common still rank by the other score
 
 
@@ -64,7 +63,7 @@ class Finder:
         self.method = method_named(settings.method, METHODS)
         self.catalogue, self.settings = catalogue, settings
         self.visas = load_visas(catalogue, settings.passport, progress)
-        self.row = lru_cache(_ROWS_KEPT)(partial(place_row, catalogue, self.visas))
+        self.row = lru_cache(PLACES_KEPT)(partial(place_row, catalogue, self.visas))
         self.categories = {
             typed: read_category(catalogue, typed) for typed in settings.filters.category
         }
@@ -89,6 +88,14 @@ class Finder:
 
     def scores(self, taste: Taste) -> NDArray:
         """Every place's score from 0 to 1, or -inf where it may not be listed."""
+        return self.listable(self.merits(taste))
+
+    def listable(self, merits: NDArray) -> NDArray:
+        """The merits, with -inf for the places under an advisory."""
+        return np.where(self.withheld, -np.inf, merits)
+
+    def merits(self, taste: Taste) -> NDArray:
+        """The scores that the places would have if there were no advisories."""
         if not self.wish:
             similarity = self._similarity(taste)
             if self.near_km is not None and not (
@@ -112,7 +119,7 @@ class Finder:
         if self.near_km is not None:
             km, nearness = np.nan_to_num(self.near_km, nan=_FARTHEST_KM), self.settings.nearness
             scores = _both(scores, 1 / (1 + km / nearness.km), nearness.weight)
-        return np.where(self._passing(taste) & ~self.withheld, scores, -np.inf)
+        return np.where(self._passing(taste), scores, -np.inf)
 
     def skip_visited(self, positions: Sequence[tuple[float, float]], km: float) -> list[str]:
         """Leaves out the places within `km` of these positions, and returns a note on them."""
@@ -137,9 +144,10 @@ class Finder:
             raise UsageError("--max-distance needs somewhere to start. Add --near PLACE.")
         return catalogue.km_from(*catalogue.coordinates(taste.liked[0]))
 
-    def notes_on(self, taste: Taste) -> list[str]:
-        """How the query was read, and how many places an advisory keeps out of it."""
-        withheld = int(np.count_nonzero(self._passing(taste) & self.withheld))
+    def notes_on(self, merits: NDArray, picks: NDArray) -> list[str]:
+        """How the query was read, and how many places an advisory has kept out of this list."""
+        least = merits[picks].min() if len(picks) >= self.settings.k else -np.inf
+        withheld = int(np.count_nonzero(self.withheld & np.isfinite(merits) & (merits >= least)))
         notes = [*self.notes, *(self.wish.notes if self.wish else ())]
         return [*notes, advisory_note(self.catalogue, withheld)] if withheld else notes
 

@@ -38,7 +38,8 @@ def places_for_mix(
     skipped = finder.skip_visited(skip, skip_km)
     strengths = np.array([catalogue.strengths(category) for category in mix])
     finder.eligible = finder.eligible & strengths.any(axis=0)
-    scores = finder.scores(taste)
+    merits = finder.merits(taste)
+    scores = finder.listable(merits)
     shares = np.array(list(mix.values())) / sum(mix.values())
 
     def gain(pool: NDArray, chosen: NDArray) -> NDArray:
@@ -48,7 +49,7 @@ def places_for_mix(
         return gains
 
     picks = select_greedily(catalogue, settings, scores, settings.k, gain)
-    report = list_report(finder, taste, scores, picks)
+    report = list_report(finder, taste, merits, picks)
     for row, place in zip(report.collect(), picks, strict=True):
         parts = strengths[:, place] * shares
         order = np.argsort(-parts, kind="stable")[: np.count_nonzero(parts)]

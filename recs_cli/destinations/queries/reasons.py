@@ -3,9 +3,10 @@
 import math
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.data.passages import sentences
@@ -23,10 +24,18 @@ _HEADING = 5  # words at most
 _MOST_ENCODED = 50  # rows whose quote is worth a run of the encoder
 
 
-def reason(finder: Finder, place: int, liked: Sequence[int], rank: int) -> str:
+def reasons(finder: Finder, places: NDArray, liked: Sequence[int]) -> list[str]:
+    """The reason for each place of a list."""
+    traits = _shared_traits(finder.catalogue, places, liked)
+    return [
+        _reason(finder, place, liked, rank, alike)
+        for rank, (place, alike) in enumerate(zip(places.tolist(), traits, strict=True), 1)
+    ]
+
+
+def _reason(finder: Finder, place: int, liked: Sequence[int], rank: int, traits: str) -> str:
     """What a place shares with the liked ones, or its main categories; and the text that fits."""
     catalogue, wish = finder.catalogue, finder.wish
-    own = catalogue.categories(place)
     words = [word for each in finder.categories.values() for word in each.words]
     words += key_words(wish.topic) if wish else []
     quote = (
@@ -39,26 +48,26 @@ def reason(finder: Finder, place: int, liked: Sequence[int], rank: int) -> str:
         ]
         if not quote and rank <= _MOST_ENCODED:
             quote = _excerpt(wish.closest_sentence(place).split(), 0)
-    shared = _in_common(catalogue, place, liked) if liked else ", ".join(own[:_MOST_SHARED])
-    reasons = "; ".join(filter(None, (quote and f'"{quote}"', ", ".join(qualities), shared)))
-    return reasons or ("the closest left, with little in common" if liked else "")
-
-
-def _in_common(catalogue: Catalogue, place: int, liked: Sequence[int]) -> str:
     theirs = {label for other in liked for label in catalogue.categories(other)}
-    shared = [label for label in catalogue.categories(place) if label in theirs][:_MOST_SHARED]
-    others = list(liked)
-    budgets = np.abs(catalogue.log_budget[others] - catalogue.log_budget[place])
-    climates = degrees_apart(catalogue.celsius[:, others], catalogue.celsius[:, place])
-    common = np.bitwise_count(catalogue.months[others] & catalogue.months[place])
-    either = np.bitwise_count(catalogue.months[others] | catalogue.months[place])
-    alike = {
-        "budget": (budgets <= _SAME_BUDGET).any(),
-        "climate": len(catalogue.celsius) and (climates <= _SAME_CLIMATE).any(),
-        "season": (2 * common > either).any(),
-    }
-    traits = ", ".join(trait for trait, holds in alike.items() if holds)
-    return "; ".join(filter(None, (", ".join(shared), traits and f"similar {traits}")))
+    labels = [label for label in catalogue.categories(place) if label in theirs or not liked]
+    parts = quote and f'"{quote}"', ", ".join(qualities), ", ".join(labels[:_MOST_SHARED]), traits
+    said = "; ".join(filter(None, parts))
+    return said or ("the closest left, with little in common" if liked else "")
+
+
+def _shared_traits(catalogue: Catalogue, places: NDArray, liked: Sequence[int]) -> list[str]:
+    """For each place, "similar budget, season" or the like, if it is so to any liked one."""
+    alike = np.zeros((3, len(places)), bool)
+    budget, climate, season = alike
+    budgets, celsius, months = catalogue.log_budget, catalogue.celsius, catalogue.months
+    for other in liked:
+        budget |= np.abs(budgets[places] - budgets[other]) <= _SAME_BUDGET
+        if len(celsius):
+            climate |= degrees_apart(celsius[:, places], celsius[:, other]) <= _SAME_CLIMATE
+        common = np.bitwise_count(months[places] & months[other])
+        season |= 2 * common > np.bitwise_count(months[places] | months[other])
+    names = (", ".join(compress(("budget", "climate", "season"), row)) for row in alike.T.tolist())
+    return [traits and f"similar {traits}" for traits in names]
 
 
 def _quote(catalogue: Catalogue, place: int, words: list[str]) -> str:

@@ -10,7 +10,7 @@ from recs_cli.destinations.data.visas import Visas
 from recs_cli.destinations.queries.agreement import agreement, list_means
 from recs_cli.destinations.queries.filters import months_for
 from recs_cli.destinations.queries.finder import Finder, Taste
-from recs_cli.destinations.queries.reasons import reason
+from recs_cli.destinations.queries.reasons import reasons
 from recs_cli.destinations.queries.rows import (
     advisory_column,
     map_layer,
@@ -37,14 +37,15 @@ def empty_report(catalogue: Catalogue, visas: Visas, settings: Settings, title: 
 
 
 def list_report(finder: Finder, taste: Taste, scores: NDArray, picks: NDArray) -> Report:
-    """The report of one list, without a title. `scores` are those of all the places."""
+    """The report of one list, without a title. `scores` are all the places' merits."""
     catalogue, settings = finder.catalogue, finder.settings
     report = empty_report(catalogue, finder.visas, settings, "")
     report.results = rows = ranked_rows(finder, taste, scores, picks)
     report.columns = _columns(finder, rows)
-    report.notes += finder.notes_on(taste)
+    report.notes += finder.notes_on(scores, picks)
     report.layers = [map_layer("Recommended", rows)]
     report.scores = _list_scores(finder, taste, scores, picks)
+    report.untold = [name for name, score in report.scores.items() if score is None]
     if len(picks) and not scores[picks].any():
         report.notes.append("These have nothing in common with the query, and are in id order.")
     if len(picks) < settings.k:
@@ -56,14 +57,15 @@ def ranked_rows(finder: Finder, taste: Taste, scores: NDArray, picks: NDArray) -
     """A row for each listed place, with its rank, similarity and reason."""
     rows, km = [], finder.distances(taste)
     months = months_for(finder.catalogue, finder.activities) if finder.activities else None
-    for rank, place in enumerate(picks.tolist(), 1):
+    whys = reasons(finder, picks, taste.liked)
+    for rank, (place, why) in enumerate(zip(picks.tolist(), whys, strict=True), 1):
         row = {"rank": rank, **finder.row(place)}
         row["similarity"] = round(float(scores[place]), 6)
         if km is not None:
             row["distance_km"] = None if np.isnan(km[place]) else round(float(km[place]), 1)
         if months is not None:
             row["activity_months"] = format_months(int(months[place])) or None
-        rows.append(row | {"why": reason(finder, place, taste.liked, rank)})
+        rows.append(row | {"why": why})
     return rows
 
 

@@ -41,7 +41,7 @@ def place_list(catalogue: Catalogue) -> PlaceList:
     return PlaceList(
         list(catalogue.ids),
         names,
-        list(catalogue.country.texts()),
+        catalogue.country.map(str, object).tolist(),
         list(catalogue.descriptions),
         [", ".join(catalogue.categories(place)) for place in range(len(catalogue))],
         other_names,
@@ -67,11 +67,12 @@ def list_by_gain(
         listable = np.isfinite(gains)
         return np.where(listable, finder.steered(np.where(listable, gains, 0), taste), -np.inf)
 
-    scores = worth(np.empty(0, np.intp))
-    picks = select_greedily(
-        catalogue, settings, scores, settings.k, lambda pool, chosen: worth(chosen)[pool]
-    )
-    report = list_report(finder, taste, scores, picks)
+    def pooled(pool: NDArray, chosen: NDArray) -> NDArray:
+        return np.asarray(worth(chosen)[pool])
+
+    merits = worth(np.empty(0, np.intp))
+    picks = select_greedily(catalogue, settings, finder.listable(merits), settings.k, pooled)
+    report = list_report(finder, taste, merits, picks)
     report.title = "Places for you"
     report.notes += skipped
     return report

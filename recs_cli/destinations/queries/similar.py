@@ -40,8 +40,9 @@ def similar_places(
     for named in (*liked, *unliked):
         if named.area is not None:
             finder.eligible = finder.eligible & ~named.area
-    scores = finder.scores(taste)
-    report = list_report(finder, taste, scores, select(catalogue, settings, scores, settings.k))
+    merits = finder.merits(taste)
+    picks = select(catalogue, settings, finder.listable(merits), settings.k)
+    report = list_report(finder, taste, merits, picks)
     report.notes += [note for named in (*liked, *unliked) for note in named.notes]
     report.notes += [f"Took 'like {name}' as --name." for name in wish_likes]
     report.notes += [f"Took 'not like {name}' as --unlike." for name in wish_unlikes]
@@ -60,7 +61,7 @@ def similar_places(
     }
     if liked:
         report.layers.append(map_layer("Asked for", liked_rows))
-    report.title = _title(liked, unliked, f"'{wish}'" if wish else "", settings.filters.category)
+    report.title = _title(liked, unliked, f"'{wish}'" if wish else "", finder.settings)
     return report
 
 
@@ -84,12 +85,15 @@ def _same(catalogue: Catalogue, one: Named, other: Named) -> bool:
     return set(catalogue.canonical[one.places]) == set(catalogue.canonical[other.places])
 
 
-def _title(liked: list[Named], unliked: list[Named], about: str, categories: list[str]) -> str:
+def _title(liked: list[Named], unliked: list[Named], about: str, settings: Settings) -> str:
+    categories = settings.filters.category
     if liked:
         title = f"Places like {' and '.join(named.label for named in liked)}"
         title += f", for {about}" if about else ""
     elif about or categories:
         title = f"Places for {about or ', '.join(categories)}"
+    elif settings.near:
+        title = f"Places near {settings.near}"
     else:
         title = "Places with much to offer"
     return f"{title}, unlike {' or '.join(named.label for named in unliked)}" if unliked else title

@@ -108,6 +108,13 @@ def test_advisories_are_left_out_and_counted_or_else_flagged():
     assert "Isfahan is under a travel advisory" in " ".join(ask("Isfahan").notes)
 
 
+def test_advisories_are_noted_only_where_they_changed_the_list():
+    assert "advisory" not in " ".join(ask("Maldives").notes)
+    everything = recommend(Settings.load(k=10, include_advisories=True), ["Samarkand"])
+    assert any(column(everything, "advisory"))
+    assert "under a travel advisory" in " ".join(ask("Samarkand", k=10).notes)
+
+
 def test_a_tables_own_advisories(table):
     cells = ["", "none", "Level 2: increased caution", "Level 4: Do not travel", "yes", "hmm"]
     text = "".join(f"P{at},city,{cell}\n" for at, cell in enumerate(cells))
