@@ -45,3 +45,12 @@ def test_one_item_in_every_example_does_not_diverge_and_unseen_items_are_neutral
     assert np.abs(model.predict(users, items) - values).mean() < 0.3
     assert not model.item_factors[1].any()
     assert model.item_bias[1] == 0
+
+
+def test_large_data_in_few_fixed_batches_is_recovered_too(monkeypatch):
+    monkeypatch.setattr("recs_cli.core.maths.factorisation.BATCH", 8)
+    monkeypatch.setattr("recs_cli.core.maths.factorisation.MOST_BATCHES", 4)
+    table, known = low_rank()
+    model = factorise(*np.nonzero(known), table[known], table.shape, **OPTIONS)
+    error = model.predict(*np.nonzero(~known)) - table[~known]
+    assert np.sqrt(np.mean(error**2)) < 0.1 * table.std()
