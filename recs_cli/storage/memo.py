@@ -53,13 +53,6 @@ def memoised(function: Callable[Arguments, Result]) -> Callable[Arguments, Resul
     return remembering
 
 
-def forget() -> None:
-    """Free all that is remembered."""
-    with _lock:
-        _kept.clear()
-        _latest.clear()
-
-
 def _bytes(value: Any) -> int:
     if isinstance(value, np.ndarray):
         return value.nbytes
