@@ -1,5 +1,7 @@
 """The manual's examples run, and it leaves no command, option or parameter out."""
 
+import importlib
+import inspect
 import os
 import re
 import shlex
@@ -90,6 +92,18 @@ def test_every_command_and_option_is_documented(name, command):
         assert parameter.help, parameter.opts
         for option in (option for option in parameter.opts if option.startswith("--")):
             assert re.search(rf"{option}(?![\w-])", pages), option
+
+
+@pytest.mark.parametrize("system", ["movies", "routes", "destinations", "images"])
+def test_every_public_name_and_argument_is_documented(system):
+    package = importlib.import_module(f"recs_cli.{system}")
+    table = re.search(rf"(?s)\| `{system}\.` .*?\n\n", TEXT["python.md"])[0].replace(" *,", "")
+    for name in set(package.__all__) - {"Settings"}:
+        member = getattr(package, name)
+        if inspect.isfunction(member):
+            arguments = [key for key in inspect.signature(member).parameters if key != "progress"]
+            name += f"({', '.join(arguments)})"
+        assert f"`{name}`" in table
 
 
 @pytest.mark.parametrize("path", sorted(bundled("configs").glob("*.yaml")), ids=lambda p: p.name)
