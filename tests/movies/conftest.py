@@ -37,3 +37,11 @@ def write(tmp_path):
         return path
 
     return save
+
+
+@pytest.fixture
+def read(write, settings):
+    """Load a text as the file of ratings."""
+    return lambda text, **changes: load(
+        settings.change({"data": str(write("r.csv", text)), **changes})
+    )

@@ -21,13 +21,6 @@ def values_of(data):
     return {(data.user_ids[user], data.catalogue.ids[film]): value for user, film, value in cells}
 
 
-@pytest.fixture
-def read(write, settings):
-    return lambda text, **changes: load(
-        settings.change({"data": str(write("r.csv", text)), **changes})
-    )
-
-
 @pytest.mark.parametrize(
     ("header", "columns"),
     [

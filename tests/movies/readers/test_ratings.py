@@ -73,13 +73,6 @@ def ratings_of(data):
     return {(data.user_ids[user], data.catalogue.ids[film]): value for user, film, value in cells}
 
 
-@pytest.fixture
-def read(write, settings):
-    return lambda text, **changes: load(
-        settings.change({"data": str(write("r.csv", text)), **changes})
-    )
-
-
 @pytest.mark.parametrize("packed", [False, True], ids=["folder", "zip"])
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_layout_gives_the_same_data(write, settings, tmp_path, layout, packed):
