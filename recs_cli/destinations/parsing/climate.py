@@ -48,8 +48,9 @@ def _mean(value: Any) -> float:
 def year_from(january: NDArray, july: NDArray) -> NDArray:
     """Estimates twelve monthly means from January's and July's, along a cosine wave."""
     wave = (1 - np.cos(np.arange(12) * np.pi / 6)) / 2
-    year: NDArray = january[:, None] + (july - january)[:, None] * wave
-    return year
+    year: NDArray = wave[:, None] * (july - january)
+    year += january
+    return year.T
 
 
 def comfortable_months(celsius: NDArray, coolest: float, warmest: float) -> NDArray[np.uint16]:

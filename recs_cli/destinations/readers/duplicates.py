@@ -1,7 +1,5 @@
 """Finds the rows of a table that are one place under two names."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -34,18 +32,22 @@ def name_codes(spellings: pa.Array) -> NDArray:
 
 
 def canonical_rows(
-    fields: CatalogueFields, names: NDArray, descriptions: Cells | None, areas: list[Coded]
+    fields: CatalogueFields,
+    names: pa.Array,
+    alike: NDArray,
+    descriptions: Cells | None,
+    areas: list[Coded],
 ) -> NDArray[np.int32]:
     """For each row, the first of the rows that are the same place.
 
-    `fields` are a catalogue's, `names` the `name_codes` of its spellings, and `areas` the table's
-    other columns that say where a place is.
+    `fields` are a catalogue's, `names` its folded names and `alike` the `name_codes` of its
+    spellings. `areas` are the table's other columns that say where a place is.
     """
     country = np.where(
         fields["country_at"] >= 0, fields["country_at"], -1 - fields["country"].codes
     )
     described = descriptions.filled if descriptions else np.zeros(len(country), bool)
-    found = [_namesakes(fields, country, names), _neighbours(fields, described)]
+    found = [_namesakes(fields, country, alike), _neighbours(fields, names, described)]
     if descriptions:
         found.append(_same_description(fields, country, descriptions))
     pairs = np.hstack(found)
@@ -64,10 +66,10 @@ def canonical_rows(
     return canonical
 
 
-def _namesakes(fields: CatalogueFields, country: NDArray, names: NDArray) -> NDArray:
+def _namesakes(fields: CatalogueFields, country: NDArray, alike: NDArray) -> NDArray:
     """Rows of one name in one country, unless their positions tell them apart."""
     owners = fields["spelling_owners"]
-    pairs = owners[_matching_pairs(names, country[owners])]
+    pairs = owners[_matching_pairs(alike, country[owners])]
     kept: NDArray = pairs[:, ~(_km(fields, pairs) > _SAME_NAME_KM)]
     return kept
 
@@ -84,7 +86,7 @@ def _same_description(fields: CatalogueFields, country: NDArray, descriptions: C
     return kept
 
 
-def _neighbours(fields: CatalogueFields, described: NDArray) -> NDArray:
+def _neighbours(fields: CatalogueFields, names: pa.Array, described: NDArray) -> NDArray:
     """Rows on one spot with like categories, and like names or else the very same position.
 
     In a table of sights a shared position says nothing: it may be that of their town.
@@ -112,16 +114,17 @@ def _neighbours(fields: CatalogueFields, described: NDArray) -> NDArray:
     vectors = terms.by_place.sparse()
     cosines = (vectors[pairs[0]] * vectors[pairs[1]]).sum(axis=1)
     pairs = pairs[:, (cosines >= _LEAST_COSINE) | ~terms.has_terms()[pairs].all(axis=0)]
-    alike = np.array([_similar_names(fields["names"], *pair) for pair in pairs.T.tolist()], bool)
+    firsts, seconds = (take(names, side).to_pylist() for side in pairs)
+    alike = np.array(list(map(_similar_names, firsts, seconds)), bool)
     if not of_sights:
         reach = np.where(described[pairs].all(axis=0), _SAME_POINT_DESCRIBED_KM, _SAME_POINT_KM)
         alike |= (_km(fields, pairs) <= reach) & alone[pairs].all(axis=0)
     return pairs[:, alike]
 
 
-def _similar_names(names: Sequence[str], first: int, second: int) -> bool:
-    """Whether one name holds the other, or is a misspelling of it."""
-    shorter, longer = sorted((fold(names[first]), fold(names[second])), key=len)
+def _similar_names(first: str, second: str) -> bool:
+    """Whether one folded name holds the other, or is a misspelling of it."""
+    shorter, longer = sorted((first, second), key=len)
     return shorter[:2] in longer and bool(Names([longer], [0]).candidates(shorter))
 
 

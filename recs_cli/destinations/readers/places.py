@@ -80,7 +80,7 @@ def _read_fields(table: Table, settings: Settings, pool: Executor) -> CatalogueF
         )
     fields["spellings"], fields["spelling_owners"], alike = spellings.result()
     fields["canonical"] = canonical = canonical_rows(
-        fields, alike, prose[0] if prose else None, roles.areas()
+        fields, folded, alike, prose[0] if prose else None, roles.areas()
     )
     if len(copies := np.flatnonzero(canonical != np.arange(count))):
         pairs = first_few(

@@ -70,7 +70,8 @@ def utf8_pieces(
             if not encoding.startswith("utf"):
                 notes.append(f"{name} was read as {encoding}. If wrong, use --set encoding=.")
         try:
-            text = rest + (decoder.decode(raw, not following).encode() if decoder else raw)
+            decoded = decoder.decode(raw, not following) if decoder else ""
+            text = rest + (decoded.encode() if decoder and encoding != "utf-8" else raw)
         except UnicodeError as error:
             raise DataError(
                 f"{name}{_place(error, file, earlier)} is not {encoding} text. Retype that line, "
