@@ -5,6 +5,7 @@ import sys
 from collections import Counter, UserDict
 from collections.abc import Callable, Sequence
 from copy import copy
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -82,7 +83,9 @@ class _Subcommands(UserDict[str, Any]):
 
     def __getitem__(self, name: str) -> Any:
         if isinstance(self.data[name], CommandInfo):
-            self.data[name] = self.group_of([self.data[name]], own=False).commands[name]
+            command = copy(self.data[name])
+            command.callback = command.callback()  # see `subcommand`
+            self.data[name] = self.group_of([command], own=False).commands[name]
         return self.data[name]
 
     def group_of(self, commands: list[CommandInfo], own: bool = True) -> TyperGroup:
@@ -111,9 +114,10 @@ def subcommand(
     """Make the function a subcommand, under its own name without a trailing underscore."""
 
     def register(function: Function) -> None:
-        callback = _callback(function, (*flags, *common), examples)
+        # Making a callback's options takes time, so `built` does it only for the one that is run.
+        make_callback = partial(_callback, function, (*flags, *common), examples)
         app.command(function.__name__.rstrip("_"), cls=_Subcommand, **_help(function, examples))(
-            callback
+            make_callback
         )
 
     return register

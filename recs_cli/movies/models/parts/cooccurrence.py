@@ -142,15 +142,19 @@ def _head_columns(
     spans = [slice(at, at + _COLUMNS_AT_ONCE) for at in range(0, len(head), _COLUMNS_AT_ONCE)]
     for span, part in zip(spans, mapper(against_tail, spans), strict=True):
         strip[:, span] = part
-    strip[head] = _by_blas(popular, users)
+    strip[head] = _by_blas(popular, users, mapper)
     return strip
 
 
-def _by_blas(matrix: SparseRows, users: np.ndarray) -> np.ndarray:
+def _by_blas(matrix: SparseRows, users: np.ndarray, mapper: Mapper = map) -> np.ndarray:
     gram, sparse = np.zeros((matrix.width, matrix.width), np.float32), matrix.sparse()
-    for some in blocks(users, min(matrix.width, 1000)):
+
+    def gram_of(some: np.ndarray) -> np.ndarray:
         part = sparse[some].toarray()
-        gram += part.T @ part
+        return part.T @ part
+
+    for part in mapper(gram_of, list(blocks(users, min(matrix.width, 1000)))):
+        gram += part
     return gram
 
 
