@@ -49,6 +49,15 @@ def passage_vectors(
     return vectors, np.array(list(map(len, parts)))
 
 
+def check_encodable(rows: int, settings: Settings) -> None:
+    """Refuses a table that is too long for `catalogue.encode`."""
+    if settings.catalogue.encode and rows > settings.wishes.most_places:
+        raise UsageError(
+            f"catalogue.encode reads up to {settings.wishes.most_places:,} places, and the table "
+            f"has {rows:,}. Raise wishes.most_places, at about 10 ms a paragraph."
+        )
+
+
 def place_vectors(texts: Sequence[str], settings: Settings, progress: Progress) -> NDArray:
     """A unit vector for each place, or zeros for one with no text. Without any, no columns.
 
@@ -57,11 +66,6 @@ def place_vectors(texts: Sequence[str], settings: Settings, progress: Progress) 
     if not settings.catalogue.encode:
         shipped = shipped_vectors(texts)
         return np.empty((len(texts), 0), np.float32) if shipped is None else shipped
-    if len(texts) > settings.wishes.most_places:
-        raise UsageError(
-            f"catalogue.encode reads up to {settings.wishes.most_places:,} places, and the table "
-            f"has {len(texts):,}. Raise wishes.most_places, at about 10 ms a paragraph."
-        )
     vectors, counts = passage_vectors(texts, settings, progress)
     means = unit(np.add.reduceat(vectors, np.cumsum(counts) - counts))
     return means * np.array(list(map(bool, texts)))[:, None]

@@ -21,7 +21,7 @@ from recs_cli.destinations.readers.descriptions import word_vectors
 from recs_cli.destinations.readers.duplicates import canonical_rows, name_codes
 from recs_cli.destinations.readers.geography import read_geography
 from recs_cli.destinations.readers.ids import read_ids
-from recs_cli.destinations.readers.meanings import place_vectors
+from recs_cli.destinations.readers.meanings import check_encodable, place_vectors
 from recs_cli.destinations.readers.roles import Roles
 from recs_cli.destinations.readers.schema import SCHEMA
 from recs_cli.destinations.readers.seasons import read_seasons
@@ -40,6 +40,7 @@ _COMPARED = {"categories", "budget", "months", "seasons", "temperatures", "descr
 def read_places(source: Source, settings: Settings, progress: Progress) -> CatalogueFields:
     """The fields of a `Catalogue`, except `key` and `data`. The first note names the columns."""
     table = read_table(source, SCHEMA, settings, progress)
+    check_encodable(len(table), settings)
     progress("Building features", 0, None)
     with ThreadPoolExecutor(2) as pool:
         fields = _read_fields(table, settings, pool)

@@ -75,7 +75,8 @@ def read_blocks(
             rows, repeats = rows + len(block.lines), repeats + repeated
             done = file.tell() if file.seekable() else 0
             # The first blocks tell the size of the rest, so a file far too long is refused early.
-            if max(rows, rows * size / max(done, 1) / 2 * bool(done)) > schema.limit:
+            rest = rows * max(size - done, 0) / done if done else 0
+            if rows + rest / 2 > schema.limit:
                 raise DataError(
                     f"{name} has over {schema.limit:,} rows, the limit for {schema.what}."
                 )
