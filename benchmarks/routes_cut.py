@@ -10,11 +10,11 @@ import argparse
 import re
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
-from statistics import median
 
 import osmium
-from timing import process, show
+from timing import in_turns, process, ratios, show
 
 BARE = "import osmium, sys; osmium.apply(osmium.io.Reader(sys.argv[1]))"
 CUT = """
@@ -84,24 +84,12 @@ def main() -> None:
         large = (options.folder or Path(scratch)) / f"tiled-{options.copies}.osm.pbf"
         if not large.exists():
             tile(templates(options.extract, Path(scratch)), options.copies, large)
-        commands = {
-            "pyosmium, reading alone": [sys.executable, "-c", BARE, large],
-            "recs, cutting 20 km by 20": [sys.executable, "-c", CUT, large, *options.centre],
+        python = [sys.executable, "-c"]
+        rivals = {
+            "pyosmium, reading alone": partial(process, [*python, BARE, large]),
+            "recs, cutting 20 km by 20": partial(process, [*python, CUT, large, *options.centre]),
         }
-        rounds = [[process(each) for each in commands.values()] for _ in range(options.repeats)]
-        seconds = [median(run.seconds for run in runs) for runs in zip(*rounds, strict=True)]
-        show(
-            f"{large.stat().st_size / 1e6:.0f} MB",
-            [
-                {
-                    "run": name,
-                    "seconds": took,
-                    "peak MB": round(run.megabytes),
-                    "time over reading": f"{took / seconds[0]:.2f}x",
-                }
-                for name, took, run in zip(commands, seconds, rounds[0], strict=True)
-            ],
-        )
+        show(f"{large.stat().st_size / 1e6:.0f} MB", ratios(in_turns(rivals, options.repeats)))
 
 
 if __name__ == "__main__":
