@@ -3,13 +3,15 @@
 import math
 import random
 from bisect import bisect
-from itertools import accumulate, pairwise
+from functools import lru_cache
+from itertools import accumulate
 
 from recs_cli.routes.planning.comfort import Comfort, Judge, Judged
 from recs_cli.routes.planning.orienteering import Problem
 
 # The share of the worth that a move may well lose, for a plan of one day: at first, and at last.
 HOT, COLD = 0.03, 0.0015
+REMEMBERED_DAYS = 20_000
 
 Change = dict[int, list[int]]  # the new stops of some days
 
@@ -38,6 +40,8 @@ class _Annealer:
         left = {self.place[n] for n in self.sights} - {self.place[n] for t in tours for n in t}
         self.same_count = comfort.same_count or not left
         self.odds = list(accumulate(math.sqrt(self.judge.score[node]) for node in self.sights))
+        # Once the search has cooled, it tries the same few days again and again.
+        self.at_best = lru_cache(REMEMBERED_DAYS)(self._at_best)
 
     def run(self, moves: int) -> list[list[int]] | None:
         judge, chance = self.judge, self.random.random
@@ -46,9 +50,8 @@ class _Annealer:
             return None
         best = current
         best_worth = worth = judge.worth(current, judge.overlap(current))
-        kinds = [self.bring_in] * 3 + [self.reorder] * 2
-        if len(current) > 1:
-            kinds += [self.trade] * 3
+        shares = {self.bring_in: 3, self.reorder: 2, self.trade: 3 if len(current) > 1 else 0}
+        kinds = [kind for kind, share in shares.items() for _ in range(share)]
         for move in range(moves):
             if not (change := kinds[int(chance() * len(kinds))](current)):
                 continue
@@ -81,7 +84,7 @@ class _Annealer:
         """The days after a change. None if it breaks a limit, or is surely worth under `least`."""
         judge, days = self.judge, list(days)
         for day, stops in change.items():
-            if not (rough := judge.at_best(day, stops, self.meals[day])):
+            if not (rough := self.at_best(day, *stops)):
                 return None
             days[day] = rough
         if judge.worth(days, 0) < least:  # spares most moves the timetable and the overlap
@@ -92,13 +95,17 @@ class _Annealer:
             days[day] = timed
         return days
 
+    def _at_best(self, day: int, *stops: int) -> Judged | None:
+        return self.judge.at_best(day, list(stops), self.meals[day])
+
     def bring_in(self, days: list[Judged]) -> Change:
         """A new sight, in place of up to two others."""
         if not self.sights:
             return {}
         new = self.sights[bisect(self.odds, self.random.random() * self.odds[-1])]
-        if any(not self.twins[new].isdisjoint(day.stops) for day in days):
-            return {}
+        for each in days:
+            if not self.twins[new].isdisjoint(each.stops):
+                return {}
         # Of two days the nearer, and of two stops the lesser: fewer moves are wasted so.
         travel, score = self.judge.travel[new], self.judge.score
         day, other = self.pick(len(days)), self.pick(len(days))
@@ -144,12 +151,16 @@ class _Annealer:
 
     def with_stops(self, day: int, stops: list[int], new: list[int]) -> list[int]:
         """The stops, with each new one where it is the least detour, or now and then anywhere."""
-        travel, (start, end, *_) = self.judge.travel, self.problem.days[day]
+        travel, (start, end, _, _, _) = self.judge.travel, self.problem.days[day]
         for node in new:
-            onward = travel[node]
-            edges = pairwise([start, *stops, end])
-            detours = [travel[a][node] + onward[b] - travel[a][b] for a, b in edges]
-            at = detours.index(min(detours)) if self.pick(6) else self.pick(len(detours))
+            if not self.pick(6):
+                stops.insert(self.pick(len(stops) + 1), node)
+                continue
+            onward, before, least, at = travel[node], travel[start], math.inf, 0
+            for position, after in enumerate([*stops, end]):
+                if (detour := before[node] + onward[after] - before[after]) < least:
+                    least, at = detour, position
+                before = travel[after]
             stops.insert(at, node)
         return stops
 

@@ -1,5 +1,6 @@
 """What makes days pleasant beyond their scores: variety, short ways, no waits, and balance."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -54,9 +55,7 @@ class Judge:
         self.score, self.kind = problem.score.tolist(), comfort.kind.tolist()
         small = problem.stay < OWN_TRIP_MIN
         self.outlying = (np.minimum(problem.travel, OUTING_MIN) * small).tolist()
-        self.repeated = np.where(
-            small, comfort.kind, -1
-        ).tolist()  # the kind, where one tires of it
+        self.repeated = np.where(small, comfort.kind, -1).tolist()  # where one tires of the kind
         self.is_meal = problem.meal.tolist()
         self.opens = problem.opens.tolist()
         self.last_begin = (problem.closes - problem.stay + SLACK).tolist()
@@ -89,7 +88,7 @@ class Judge:
         over = legs - spare - SLACK if legs > spare + SLACK else 0.0
         if over > MOST_OVER_MIN:
             return None
-        strain = legs + OVERTIME * over + self._sprawl(stops) + IDLE_DAY_MIN * (not stops)
+        strain = legs + OVERTIME * over + self._sprawl(stops) + (0 if stops else IDLE_DAY_MIN)
         return Judged(stops, [], self._varied(stops), strain, spare, over)
 
     def _timed(self, day: int, rough: Judged, meals: list[int], soon: bool) -> Judged | None:
@@ -132,9 +131,14 @@ class Judge:
 
     def worth(self, days: Sequence[Judged], overlap: float) -> float:
         """The days' scores, less what strain and unevenness take from them."""
-        _, _, scores, strains, spare, _ = zip(*days, strict=True)
-        strain = sum(strains) + IMBALANCE * (max(spare) - min(spare)) + overlap
-        return float(sum(scores) / (1 + self.comfort.travel_cost * strain / self.minutes))
+        score, strain, most, least = 0.0, overlap, -math.inf, math.inf
+        for _, _, own_score, own_strain, spare, _ in days:
+            score += own_score
+            strain += own_strain
+            most = spare if spare > most else most
+            least = spare if spare < least else least
+        strain += IMBALANCE * (most - least)
+        return score / (1 + self.comfort.travel_cost * strain / self.minutes)
 
     def overlap(self, days: Sequence[Judged]) -> float:
         """The strain of coming back to where an earlier day has been."""
@@ -150,7 +154,8 @@ class Judge:
         """The strain of going out and back for one sight, and of a day that is all over town."""
         travel, strain = self.travel, 0.0
         for before, stop, after in zip(stops, stops[1:], stops[2:], strict=False):
-            detour = travel[before][stop] + travel[stop][after] - travel[before][after]
+            onward = travel[before]
+            detour = onward[stop] + travel[stop][after] - onward[after]
             if detour > SIDE_TRIP_MIN and self.stay[stop] < OWN_TRIP_MIN:
                 strain += DOUBLING_BACK * (detour - SIDE_TRIP_MIN)
         if len(self.days) > 1 and stops:
@@ -159,12 +164,14 @@ class Judge:
         return strain
 
     def _varied(self, stops: list[int]) -> float:
-        total = 0.0
+        score, repeated, repeat, total = self.score, self.repeated, self.comfort.repeat, 0.0
         shares: dict[int, float] = {}
-        for stop in sorted(stops, key=self.score.__getitem__, reverse=True):
-            if (kind := self.repeated[stop]) < 0:
-                total += self.score[stop]
+        for stop in sorted(stops, key=score.__getitem__, reverse=True):
+            if (kind := repeated[stop]) in shares:
+                shares[kind] *= repeat
+                total += shares[kind] * score[stop]
             else:
-                share = shares[kind] = shares[kind] * self.comfort.repeat if kind in shares else 1
-                total += share * self.score[stop]
+                total += score[stop]
+                if kind >= 0:
+                    shares[kind] = 1
         return total

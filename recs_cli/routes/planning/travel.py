@@ -63,8 +63,7 @@ class Router:
     @property
     def note(self) -> str:
         """Tells the traveller how legs are worked out without streets."""
-        allowance = f"their times allow {self.travel.detour - 1:.0%} more for streets"
-        return f"Legs are estimated from straight lines; {allowance}."
+        return f"Legs are straight lines, timed with {self.travel.detour - 1:.0%} more for streets."
 
     def legs(self, origins: np.ndarray, targets: np.ndarray) -> Legs:
         """The legs from each origin to each target. Both are rows of (lat, lon)."""
@@ -134,7 +133,7 @@ class Router:
         start, end = self._paths.access(origins), self._paths.access(targets)
         linked = (start.network[:, None] == end.network) & (end.network >= 0)
         # A search that stays near is quicker, and nearly always enough.
-        for reach in (min(2 * straight.max() + 1, limit), limit):
+        for reach in np.minimum([2 * straight.max() + 0.2, 4 * straight.max() + 1, limit], limit):
             km = self._paths.costs(start.point, end.point, reach, pushing)
             if reach == limit or np.isfinite(km[linked]).all():
                 break

@@ -21,6 +21,8 @@ _NAMING = ("name", "name:en", "addr:housenumber")
 NODE_KEYS = (*_NAMING, "entrance", "barrier")
 WAY_KEYS = (*_NAMING, "highway", "leisure", "natural", "waterway", "railway", "landuse")
 _AREA_RELATIONS = ("multipolygon", "site", "building", "bridge", "boundary")
+# A filter of ids clears a bit for every possible id. In a small file, Python checks them sooner.
+_FILTERED_FROM_BYTES = 2_000_000
 _WKB_HEADER = 18  # hexadecimal digits before a line's coordinates
 
 
@@ -80,10 +82,11 @@ def scan(path: Path) -> Scan:
             elif lines := _lines(entity, factory):
                 is_street = street_kind(tags.get("highway", ""))
                 (found.streets if is_street else found.others).append(Feature(name, tags, lines))
-    wanted = IdFilter(way for *_, ways in relations for way in ways if way > 0)
+    wanted = {way for *_, ways in relations for way in ways if way > 0}
+    filters = [IdFilter(wanted)] if path.stat().st_size > _FILTERED_FROM_BYTES else []
     with reading(path), osmium.io.Reader(path, WAY) as reader:
-        members = osmium.OsmFileIterator(reader, wanted, locations)
-        pieces = {way.id: _lines(way, factory) for way in members}
+        members = osmium.OsmFileIterator(reader, *filters, locations)
+        pieces = {way.id: _lines(way, factory) for way in members if way.id in wanted}
     for name, tags, ways in relations:
         if lines := joined([line for way in dict.fromkeys(ways) for line in pieces.get(way, ())]):
             found.others.append(Feature(name, tags, lines))

@@ -38,7 +38,7 @@ def build_spots(found: Scan) -> Spots:
 def _kind(tags: Tags) -> str | None:
     if tags.get("tourism") in LODGINGS:
         return "hotel"
-    if any(tags.get(key) == value for key, value in STATIONS):
+    if not tags.items().isdisjoint(STATIONS):
         return "station"
     if tags.get("place") in SETTLEMENTS:
         return "district"

@@ -124,7 +124,7 @@ def names_of(tags: Tags) -> list[str]:
     keys = ["name:en", *NAME_KEYS]
     if "wikipedia" in tags:  # its article is in the local language, as in `de:Frauenkirche`
         keys.append(f"name:{tags['wikipedia'].partition(':')[0]}")
-    names = (tags.get(key, "").strip() for key in keys)
+    names = [tags[key].strip() for key in keys if key in tags]
     return list(dict.fromkeys(filter(None, names)))
 
 
