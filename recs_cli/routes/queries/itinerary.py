@@ -7,7 +7,7 @@ from recs_cli.core.errors import UsageError
 from recs_cli.core.report import Column, Report, Row, Section
 from recs_cli.core.text import counted, first_few
 from recs_cli.routes.clock import WEEKDAYS
-from recs_cli.routes.parsing.opening_hours import is_unread, read_hours
+from recs_cli.routes.parsing.opening_hours import Hours, is_unread, read_hours
 from recs_cli.routes.planning.calendar import opens_by_day, usual_week
 from recs_cli.routes.planning.planner import Planner
 from recs_cli.routes.planning.remedies import remedy
@@ -130,22 +130,11 @@ def _hours_notes(request: Request, route: list[Stop]) -> list[str]:
     texts = {str(places.names[place]): str(places.hours[place]) for place in visited}
     known = {name: hours for name, text in texts.items() if (hours := read_hours(text))}
     if request.map and (lacking := sum(not text or is_unread(text) for text in texts.values())):
-        notes.append(
-            f"The map has no hours for {lacking} of the {len(texts)} stops. Those of their kind "
-            "are assumed: check them, as many museums close on one day a week."
-        )
-    if calendar.first_weekday is None:
-        shut = {
-            name: [
-                d[:3].title()
-                for d, w in zip(WEEKDAYS, usual_week(hours), strict=True)
-                if not opens_by_day(w)
-            ]
-            for name, hours in known.items()
-        }
-        if closures := [f"{name} ({', '.join(days)})" for name, days in shut.items() if days]:
-            notes.append(f"Closed on some days: {first_few(closures, 4)}. --day plans around that.")
-    if not calendar.first_date:
+        notes.append(f"Hours are guessed for {lacking} of the {len(texts)} stops: check them.")
+    closures = _closures(known) if calendar.first_weekday is None else []
+    if closures:
+        notes.append(f"Closed on some days: {first_few(closures, 4)}. Give --day a date.")
+    elif not calendar.first_date:
         if seasonal := [name for name, hours in known.items() if hours.seasonal]:
             notes.append(f"Hours vary by date at {first_few(seasonal, 3)}. Give --day a date.")
     elif not calendar.knows_holidays:
@@ -157,3 +146,13 @@ def _hours_notes(request: Request, route: list[Stop]) -> list[str]:
             for day in days
         ]
     return notes
+
+
+def _closures(known: dict[str, Hours]) -> list[str]:
+    """The places that are shut on some weekdays, each like `Albertina (Mon, Tue)`."""
+    closures = []
+    for name, hours in known.items():
+        week = zip(WEEKDAYS, usual_week(hours), strict=True)
+        if days := [day[:3].title() for day, windows in week if not opens_by_day(windows)]:
+            closures.append(f"{name} ({', '.join(days)})")
+    return closures
