@@ -1,6 +1,7 @@
 """The page of `--map`: a drawing and a list that are whole without a network, or even scripts."""
 
 from html import escape
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -84,7 +85,7 @@ def _dot(frame: Frame, marker: Marker) -> str:
 
 def _ways(frame: Frame, number: int, layer: Layer) -> str:
     paths = []
-    for before, marker in zip(layer.markers, layer.markers[1:] * layer.joined, strict=False):
+    for before, marker in pairwise(layer.markers if layer.joined else []):
         way = marker.way
         line = frame.path([way.line if way else [(m.lat, m.lon) for m in (before, marker)]])
         style = "estimated" if way and way.estimated else ""

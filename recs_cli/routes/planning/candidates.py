@@ -7,7 +7,7 @@ from recs_cli.core.maths.ranking import top_k
 from recs_cli.routes.planning.request import Request
 from recs_cli.routes.planning.travel import Router, positions
 
-SAME_BUILDING_KM = 0.04
+TWINS_KM = 0.04
 
 
 def shortlist(
@@ -26,20 +26,23 @@ def shortlist(
     allowed[chosen] = False
     # Equal scores are told apart by the time that they cost.
     appeal = np.where(allowed, request.appeal + 1e-6 * per_minute, -np.inf)
-    return _one_a_building(request, [*chosen.tolist(), *top_k(appeal, count // 2).tolist()])
+    return _without_twins(request, [*chosen.tolist(), *top_k(appeal, count // 2).tolist()])
 
 
-def _one_a_building(request: Request, chosen: list[int]) -> list[int]:
-    """Without the lesser of two sights of the map that are one kind and under one roof.
+def _without_twins(request: Request, chosen: list[int]) -> list[int]:
+    """Without the lesser of two indoor sights of the map that are of one kind and side by side.
 
-    A museum and the building that it is in are often mapped as two museums.
+    Reading the map merges only what is surely one sight. These may be two, as with twin churches,
+    so both can be asked for; but one of them is enough for a plan.
     """
+    if not request.map:
+        return sorted(chosen)
     places = request.places
     kept = list(request.must)
     for place in sorted(chosen, key=lambda place: -request.appeal[place]):
         km = distance_km(places.lat[place], places.lon[place], places.lat[kept], places.lon[kept])
-        twins = (km < SAME_BUILDING_KM) & (places.categories[kept] == places.categories[place])
-        if not (request.map and places.indoor[place] == 1 and twins.any()):
+        twins = (km < TWINS_KM) & (places.categories[kept] == places.categories[place])
+        if not (places.indoor[place] == 1 and twins.any()):
             kept.append(place)
     return sorted(kept[len(request.must) :])
 

@@ -50,8 +50,8 @@ def interest_fit(places: Places, interest: str) -> np.ndarray:
     categories, category = np.unique(places.categories, return_inverse=True)
 
     def mentioned(words: str, texts: list[str]) -> np.ndarray:
-        wanted = [_stems(word) for word in [interest, *words.split(", ")] if fold(word)]
-        return np.array([any(word in text for word in wanted) for text in map(_stems, texts)])
+        wanted = [_roots(word) for word in [interest, *words.split(", ")] if fold(word)]
+        return np.array([any(word in text for word in wanted) for text in map(_roots, texts)])
 
     fit = np.maximum(
         mentioned(theme.categories if theme else "", categories.tolist())[category],
@@ -74,6 +74,9 @@ def in_category(places: Places, name: str) -> np.ndarray:
     return np.array([bool(wanted) and wanted in map(singular, parts) for parts in listed])[cell]
 
 
-def _stems(text: str) -> str:
-    """Words without their endings and between spaces, so that `history` finds `Historical`."""
+def _roots(text: str) -> str:
+    """Words without their endings and between spaces, so that `history` finds `Historical`.
+
+    Snowball's stems would not do: they keep those two apart, and `botany` from `Botanical`.
+    """
     return f" {' '.join(_ENDING.sub('', word) for word in singular(text).split())} "
