@@ -1,8 +1,10 @@
 """The report: what every command returns, and all that the output layer needs to show it."""
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 from msgspec import (
@@ -116,6 +118,14 @@ class Report:
     basemap: Basemap | None = None  # the streets and water under the layers
     time_zone: Callable[[], str] | None = None  # looks up the IANA zone of the markers' periods
     chart: Chart | None = None
+
+    @property
+    def source(self) -> str:
+        """The data, for a title: a file goes by its name, without its folders."""
+        name = self.data["name"]
+        if os.path.isfile(name):  # noqa: PTH113  (Path raises on a name too long for a file)
+            name = Path(name).name
+        return f"{name}, simulated" if self.data["simulated"] else str(name)
 
     def collect(self) -> list[Row]:
         self.results = rows = list(self.results)

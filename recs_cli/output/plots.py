@@ -34,8 +34,7 @@ def plot(report: Report, file_type: str) -> bytes:
         top, *rest = figure.subplots(len(heights), height_ratios=heights, squeeze=False)[:, 0]
         (_curves if chart.swept else _bars)(top, chart, rows)
         top.spines[["top", "right"]].set_visible(False)
-        source = report.data["name"] + (", simulated" if report.data["simulated"] else "")
-        figure.suptitle(f"{report.title} ({source})", wrap=True)
+        figure.suptitle(f"{report.title} ({report.source})", wrap=True)
         for axes, matrix in zip(rest, matrices, strict=True):
             _matrix(axes, matrix)
         picture = io.BytesIO()

@@ -65,9 +65,8 @@ class TableWriter:
     def report(self, report: Report) -> None:
         rows = chunks(report)
         first = next(rows, [])
-        source = f"{report.data['name']}, simulated" if report.data["simulated"] else None
         heading = Text(printable(report.title), "bold")
-        heading.append(f" ({printable(source or report.data['name'])})", "not bold dim")
+        heading.append(f" ({printable(report.source)})", "not bold dim")
         if report.title:
             self.console.print(heading)
         if first:

@@ -134,3 +134,9 @@ def test_a_sweep_and_workers_give_the_rows_of_single_runs(recs):
     swept = recs(*evaluate, "--sweep", "ranker.trip_regularisation=1,5000").rows
     single = recs(*evaluate, "--set", "ranker.trip_regularisation=5000", "--workers", 2).rows
     assert swept[0]["f1"] != swept[1]["f1"] == single[0]["f1"]
+
+
+def test_the_title_names_a_file_without_its_folders(recs, tmp_path):
+    places = tmp_path / "mine.csv"
+    places.write_text("name,lat,lon\nTower,48.2,16.37\nPark,48.21,16.37\n")
+    assert "(mine.csv)" in recs("routes", "--pois", str(places), "--hours", "3").out
