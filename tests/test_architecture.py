@@ -139,3 +139,9 @@ def test_completion_works_and_loads_no_numpy(recs_process, typed, offered):
 def test_a_repeated_query_loads_no_heavy_library(recs, recs_process, query):
     recs(*query.split())
     assert not loaded(recs_process, *query.split())[1] & HEAVY
+
+
+def test_a_first_film_query_loads_no_more_than_it_needs(recs_process, tmp_path):
+    modules = loaded(recs_process, "movies", "--id", "50", RECS_CACHE_DIR=str(tmp_path))[1]
+    assert "pyarrow" in modules
+    assert not modules & {"pandas", "scipy", "pyarrow.compute"}

@@ -1,7 +1,12 @@
 """The `recs` command: finds the group that was asked for, and turns errors into exit statuses."""
 
-import atexit
+# ruff: noqa: E402
 import gc
+
+# Imports make many objects and no garbage: looking for it would slow every start.
+gc.set_threshold(500_000, 20, 20)
+
+import atexit
 import os
 import signal
 import sys
@@ -108,8 +113,6 @@ def main() -> None:
     for name in ("SIGTERM", "SIGHUP"):  # Windows has no SIGHUP, and nohup ignores it
         if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, _exit_cleanly)
-    # Imports make many objects and no garbage: looking for it would slow every start.
-    gc.set_threshold(500_000, 20, 20)
     # Idle BLAS threads spin by default, and take a core from our own threads.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     # Threads that read or score ahead need the GIL between any two array calls.

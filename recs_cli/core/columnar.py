@@ -1,9 +1,10 @@
 """Rows held as blocks of columns, so that millions can be written without a dict for each."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from recs_cli.core.report import Row
 
@@ -19,8 +20,7 @@ class Lookup(NamedTuple):
 Block = list[Lookup | dict[str, list[Any]]]
 
 
-@dataclass(frozen=True)
-class Columnar:
+class Columnar(Struct, frozen=True):
     """An iterable of rows, made from blocks that hold at least one each."""
 
     blocks: Iterable[Block]

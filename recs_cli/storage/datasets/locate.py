@@ -1,8 +1,9 @@
 """Finds the data that `--data` names: the sample, a named set or the user's own path."""
 
 import glob
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.paths import FRAME_FILE, bundled, user_path
@@ -14,8 +15,7 @@ SAMPLE = "sample"
 _TAKE_PATTERNS = ("movies",)  # the systems that can read many files as one
 
 
-@dataclass(frozen=True)
-class Located:
+class Located(Struct, frozen=True):
     """Where the data lies, and what to call it in a report."""
 
     name: str

@@ -10,10 +10,10 @@ from uuid import UUID
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from recs_cli.core.text import natural_sorted
+from recs_cli.storage.tables.kernels import cast, compute, dictionary_encoded
 
 # What people and spreadsheets put for "no value" in a column of numbers or dates.
 MISSING = re.compile(r"(?i)(|[-–—?.]+|n\.?/?a\.?|nan|nat|null|none|unknown|\\N|#[A-Z/0]+[!?]?)")
@@ -78,7 +78,7 @@ def clean(text: str) -> str:
 
 def distinct(column: pa.ChunkedArray) -> tuple[list[str], NDArray]:
     """The column's cleaned spellings, and which of them each row has."""
-    encoded = column.dictionary_encode("encode").combine_chunks()
+    encoded = dictionary_encoded(column).combine_chunks()
     values = encoded.dictionary.to_pylist()
     if not pa.types.is_string(column.type) or column.null_count:
         values = map(spelled, values)
@@ -102,22 +102,25 @@ def serial_ids(column: pa.ChunkedArray) -> NDArray[np.int32] | None:
     """The ids as numbers, if each is up to seven digits that spell it one way: 7, but not 007."""
     if not len(column) or not pa.types.is_string(column.type) or column.null_count:
         return None
-    if not pc.all(pc.ascii_is_decimal(column)).as_py():
+    if not compute("all", compute("ascii_is_decimal", column)).as_py():
         return None
-    lengths = pc.binary_length(column)
-    if pc.max(lengths).as_py() > _SERIAL_DIGITS:
+    lengths = compute("binary_length", column)
+    if compute("max", lengths).as_py() > _SERIAL_DIGITS:
         return None
-    ids = as_numpy(pc.cast(column, pa.int32()))
+    ids = as_numpy(cast(column, pa.int32()))
     digits = len(ids) + sum(np.count_nonzero(ids >= 10**n) for n in range(1, _SERIAL_DIGITS))
-    return ids if digits == pc.sum(lengths).as_py() else None
+    return ids if digits == compute("sum", lengths).as_py() else None
 
 
 def plain_numbers(column: pa.ChunkedArray) -> NDArray[np.float64] | None:
     """The column at Arrow's speed, if it holds only numbers as programs write them, and blanks."""
     with suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
-        if pa.types.is_string(column.type) and pc.min(pc.binary_length(column)).as_py() == 0:
-            column = pc.if_else(pc.equal(column, ""), None, column)
-        floats = pc.cast(column, pa.float64(), safe=False)
+        if (
+            pa.types.is_string(column.type)
+            and compute("min", compute("binary_length", column)).as_py() == 0
+        ):
+            column = compute("if_else", compute("equal", column, ""), None, column)
+        floats = cast(column, pa.float64())
         return as_numpy(floats.fill_null(np.nan) if floats.null_count else floats)
     return None
 

@@ -8,10 +8,10 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from recs_cli.storage.tables.cells import MISSING, CellError, as_numpy, distinct, first_row, numbers
+from recs_cli.storage.tables.kernels import cast
 
 _DAY = 86_400
 _SERIAL_1970 = 25_569  # a spreadsheet's day number for 1 January 1970
@@ -55,8 +55,8 @@ def seconds(column: pa.ChunkedArray, order: str | None) -> tuple[NDArray[np.floa
                 return _from_numbers(numbers(column, None, strict=True)[0]), order
     for zone in (None, "UTC"):
         with suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
-            micros = pc.cast(column, pa.timestamp("us", zone), safe=False).cast(pa.int64())
-            floats = micros.cast(pa.float64(), safe=False)
+            micros = cast(cast(column, pa.timestamp("us", zone)), pa.int64())
+            floats = cast(micros, pa.float64())
             return as_numpy(floats.fill_null(np.nan) if floats.null_count else floats) / 1e6, order
     values, rows = distinct(column)
     order = order or _order(values, rows)

@@ -12,7 +12,6 @@ from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 from numpy.typing import NDArray
 
@@ -21,6 +20,7 @@ from recs_cli.core.text import guess_encoding
 from recs_cli.core.threads import ProcessSetting
 from recs_cli.storage.tables.cells import as_arrow
 from recs_cli.storage.tables.header import HEAD_ROWS
+from recs_cli.storage.tables.kernels import match
 
 BLOCK_BYTES = 16 << 20  # small enough that each block reuses the last one's memory
 SEPARATORS = ("::", "\t", ";", ",", "|", " ")
@@ -214,7 +214,8 @@ def _regular(text: bytes, mark: str, quoted: bool, width: int, line: int) -> Blo
     lines = np.arange(line, line + table.num_rows)
     if quoted and _count(text, "\n") > table.num_rows - (not text.endswith(b"\n")):
         breaks = sum(
-            np.from_dlpack(pc.count_substring(c, "\n").combine_chunks()) for c in table.columns
+            np.from_dlpack(match("count_substring", c, "\n").combine_chunks())
+            for c in table.columns
         )
         lines += np.cumsum(breaks) - breaks
     return Block(table.columns, lines)

@@ -9,7 +9,6 @@ from typing import IO
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.progress import Progress, silent
@@ -21,6 +20,7 @@ from recs_cli.storage.tables.cells import as_arrow, as_numpy, distinct, spelled
 from recs_cli.storage.tables.delimited import Block
 from recs_cli.storage.tables.formats import refuse_other_formats
 from recs_cli.storage.tables.header import HEAD_ROWS, Layout, NoRows, find_layout, fit, named_layout
+from recs_cli.storage.tables.kernels import cast, compute, match
 from recs_cli.storage.tables.schema import Clue, Schema
 from recs_cli.storage.tables.table import Table
 
@@ -248,11 +248,12 @@ def _data_rows(block: Block, layout: Layout) -> tuple[Block, int]:
     first = block.columns[0]
     if not len(first) or not pa.types.is_string(first.type):
         return block, 0
-    lengths = as_numpy(pc.binary_length(first))
+    lengths = as_numpy(compute("binary_length", first))
     suspect = lengths == 0
-    for flagged in (pc.ascii_is_space(first), pc.starts_with(first, layout.headers[0] or "\0")):
-        if pc.any(flagged).as_py():
-            suspect |= as_numpy(flagged.cast(pa.uint8())).astype(bool)
+    header = (layout.named and layout.headers[0]) or "\0"
+    for flagged in (compute("ascii_is_space", first), match("starts_with", first, header)):
+        if compute("any", flagged).as_py():
+            suspect |= as_numpy(cast(flagged, pa.uint8())).astype(bool)
     blank = repeat = np.flatnonzero(suspect)
     for column, header in zip(block.columns, layout.headers, strict=True):
         blank = _equal_to("", column, blank)
@@ -269,5 +270,5 @@ def _equal_to(text: str, column: pa.ChunkedArray, rows: np.ndarray) -> np.ndarra
         return rows
     # Given a NumPy array, `take` would first import pandas.
     places = pa.Array.from_buffers(pa.int64(), len(rows), [None, pa.py_buffer(rows.astype("i8"))])
-    values, which = distinct(column.take(places))
+    values, which = distinct(compute("take", column, places))
     return rows[np.array([value == text for value in values])[which]]

@@ -7,7 +7,6 @@ from recs_cli.core.maths.vectors import unit
 from recs_cli.core.threads import serial_blas
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.models.hybrid.terms import AllTerms
-from recs_cli.movies.models.parts.svd import leading
 
 RANK = 64
 _ROUNDS = 3
@@ -41,6 +40,8 @@ def rounded(vectors: np.ndarray) -> np.ndarray:
 
 def _from_ratings(data: Dataset, seed: int) -> np.ndarray:
     """The films' side of a truncated SVD, times the singular values."""
+    from recs_cli.movies.models.parts.svd import leading
+
     rows = data.by_user.with_values(data.scale.strength(data.by_user.values))
     matrix = rows.dense() if len(rows) * rows.width <= _DENSE_CELLS else rows.sparse()
     few_users = len(rows) < rows.width  # the shorter side is the cheaper to work on
