@@ -57,7 +57,8 @@ def test_json_has_one_shape_and_its_params_repeat_the_run(run, line, tmp_path):
     for row in document["results"]:
         assert list(row) == list(document["results"][0])
         assert not any(isinstance(value, dict | list) for value in row.values())
-        assert isinstance(row.get("id", ""), str)
+        at_no_place = row.get("kind") == "meal" and row["name"].startswith("Lunch near")
+        assert row["id"] is None if at_no_place else isinstance(row.get("id", ""), str)
     (tmp_path / "params.json").write_text(json.dumps(document["params"]))
     again = run(line.split(" --method")[0], "--config", tmp_path / "params.json", "--json").json
     assert (again["results"], again["params"]) == (document["results"], document["params"])
