@@ -47,7 +47,7 @@ def test_the_best_run_is_saved_as_a_config(recs, tmp_path):
     ],
 )
 def test_exit_statuses(recs, options, status):
-    result = recs(*SWEEP[:4], *options.split(), "--json")
+    result = recs(*SWEEP[:4], "--split", "kfold", *options.split(), "--json")
     assert result.status == status
     assert status != 3 or (result.rows and "Failed" in result.err)
 
