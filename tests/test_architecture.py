@@ -43,7 +43,7 @@ def imports(path, types=True):
             yield node.module
 
 
-@pytest.mark.parametrize("layer", MAY_IMPORT)
+@pytest.mark.parametrize("layer", sorted(MAY_IMPORT))
 def test_imports_point_down(layer):
     for path in (PACKAGE / layer).rglob("*.py"):
         for module in imports(path):
