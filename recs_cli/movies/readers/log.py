@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from operator import call
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,7 @@ from recs_cli.storage.tables.reader import NoRows, Table, read_blocks
 _HEADERLESS = (".data", ".dat", ".base", ".test")
 _LARGEST_RATING = 1e8  # Unix times since 1973 are larger
 _MOST_TYPES = 1000
-_WORTH_THREADS = 500_000  # rows
+_WORTH_THREADS = 200_000  # rows
 _SUM = re.compile(r"(?i)tot|sum|aver|mean|gesamt|durch|moy|prom")  # a quick sieve for TOTALS
 
 Columns = dict[str, Any]  # arrays with an entry for each row, by role
@@ -105,26 +106,32 @@ class LogReader:
         return each_column(np.concatenate, parts, rows, self.settings), rows
 
     def _block(self, table: Table) -> Columns:
-        users, items = self.users.of_rows(table, "user"), self.items.of_rows(table, "item")
-        whole = (users >= 0) & (items >= 0)
-        kept = slice(None) if whole.all() else whole
-        block = {"user": users[kept], "item": items[kept]}
+        jobs: list[Callable[[], Any]] = [
+            partial(self.users.of_rows, table, "user"),
+            partial(self.items.of_rows, table, "item"),
+            partial(self._values, table),
+        ]
+        users, items, values = _mapper(len(table), self.settings)(call, jobs)
+        if table.has("title") or table.has("genres") or table.has("year"):
+            self._describe(table, *table.codes("item"))
+        return _without({"user": users, "item": items} | values, (users < 0) | (items < 0))
+
+    def _values(self, table: Table) -> Columns:
+        block: Columns = {}
         if table.has("rating"):
             ratings = amounts.numbers_of(table, "rating")
             if (huge := np.abs(ratings) >= _LARGEST_RATING).any():
                 row = int(huge.argmax())
                 raise table.error(row, "rating", f"{ratings[row]:.0f} is too large for a rating.")
-            block["rating"] = ratings[kept].astype(np.float32)
+            block["rating"] = ratings.astype(np.float32)
         if table.has("amount"):
-            block["amount"] = amounts.numbers_of(table, "amount")[kept].astype(np.float32)
+            block["amount"] = amounts.numbers_of(table, "amount").astype(np.float32)
         if table.has("event"):
             types, rows = table.distinct("event")
             numbers = self.types.number([each or "blank" for each in types], table.name)
-            block["event"] = numbers.astype(np.int16)[rows[kept]]
+            block["event"] = numbers.astype(np.int16)[rows]
         if table.has("time"):
-            block["time"] = table.times("time")[kept]
-        if table.has("title") or table.has("genres") or table.has("year"):
-            self._describe(table, *table.codes("item"))
+            block["time"] = table.times("time")
         return block
 
     def _describe(self, table: Table, items: list[str], item_rows: np.ndarray) -> None:
@@ -229,9 +236,13 @@ def each_column(
 ) -> Columns:
     """The changed columns. `columns` is emptied, so that each old one is freed as it is done."""
     roles = list(columns)
-    mapper: Any = partial(in_threads, settings=settings) if rows > _WORTH_THREADS else map
-    done = mapper(lambda role: change(columns.pop(role)), roles)
+    done = _mapper(rows, settings)(lambda role: change(columns.pop(role)), roles)
     return dict(zip(roles, done, strict=True))
+
+
+def _mapper(rows: int, settings: Settings) -> Any:
+    """`map`, in threads if there are enough rows to repay them."""
+    return partial(in_threads, settings=settings) if rows > _WORTH_THREADS else map
 
 
 def _without(found: Columns, rows: np.ndarray) -> Columns:
