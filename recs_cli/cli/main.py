@@ -109,7 +109,18 @@ def _exit_cleanly(number: int, _frame: object) -> None:
     sys.exit(128 + number)
 
 
+def _signal_again(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops an exit that is raised in a C callback or a finaliser, so repeat its signal."""
+    if isinstance(lost.exc_value, SystemExit) and isinstance(lost.exc_value.code, int):
+        from threading import Timer
+
+        Timer(0.01, os.kill, (os.getpid(), lost.exc_value.code - 128)).start()
+    else:
+        sys.__unraisablehook__(lost)
+
+
 def main() -> None:
+    sys.unraisablehook = _signal_again
     for name in ("SIGTERM", "SIGHUP"):  # Windows has no SIGHUP, and nohup ignores it
         if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, _exit_cleanly)

@@ -185,3 +185,15 @@ def test_windows_word_for_a_closed_pipe_is_understood(monkeypatch):
     monkeypatch.setattr(sys, "platform", "win32")
     with pytest.raises(BrokenPipeError):
         terminal._write_all(Closed(), b"row")
+
+
+@posix
+def test_a_signal_that_arrives_inside_a_finaliser_still_ends_the_run():
+    script = (
+        "import signal, time; from recs_cli.cli import main\n"
+        "class Doomed:\n"
+        "    def __del__(self): signal.raise_signal(signal.SIGTERM)\n"
+        "main.execute = lambda: [bool(Doomed()), time.sleep(20), 0][-1]\n"
+        "main.main()"
+    )
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 143

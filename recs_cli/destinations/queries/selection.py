@@ -10,7 +10,7 @@ from recs_cli.core.maths.ranking import top_k
 from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.settings import Decay, Settings
 
-LONGEST_VARIED_LIST = 1000  # such a list is chosen one place at a time
+LONGEST_VARIED_LIST = 2000  # it is chosen one place at a time; the bundled catalogue fits
 _POOL_FOR_EACH = 40  # a varied list is chosen among this many times its length of the best
 _LEAST_POOL = 2000  # so that lists of the usual lengths are chosen among the same places
 
