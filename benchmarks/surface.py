@@ -37,7 +37,7 @@ def routes_inputs(folder: Path) -> list[dict]:
 
 
 def destinations_inputs(folder: Path) -> list[dict]:
-    destinations_speed.simulate(5_000, folder / "places.csv", first="Maldives")
+    destinations_speed.simulate(5_000, folder / "places.csv")
     return [{}, {"data": folder / "places.csv"}]
 
 
@@ -58,6 +58,7 @@ MOVIES: list[Command] = [
     ("--all users --format csv", {}, lambda s: movies.recommend_each(s, "users")),
     ("search film", {}, lambda s: movies.search(s, "film")),
     ("rules", {}, movies.rules),
+    ("fit", {}, movies.fit),
     ("predict --user 7 --id 50", {}, lambda s: movies.predict(s, "7", "50")),
     ("evaluate", {}, movies.evaluate),
 ]
@@ -73,6 +74,8 @@ ROUTES: list[Command] = [
 DESTINATIONS: list[Command] = [
     ("--name Maldives", {}, lambda s: destinations.recommend(s, ["Maldives"])),
     ("--category beach", {"filters.category": "beach"}, destinations.recommend),
+    ("--about diving", {}, lambda s: destinations.recommend(s, about="diving")),
+    ("--near Leeds", {"near": "Leeds"}, destinations.recommend),
     ("--all --format csv", {}, destinations.recommend_all),
     ("search peru", {}, lambda s: destinations.search(s, "peru")),
     ("evaluate", {}, destinations.evaluate),
