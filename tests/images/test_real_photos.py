@@ -58,9 +58,18 @@ def been_there(report):
 
 
 def test_built_in_styles(photos):
-    folders = {"sea": "beach", "mountain": "mountain", "forest": "nature", "street": "city"}
-    paths = [path for name in folders for path in first(photos / "scene8/train" / name, 4)]
-    assert np.mean(styles(paths) == np.repeat(list(folders.values()), 4)) >= 0.85
+    folders = {
+        "beach": "*/test/sea",
+        "mountain": "*/test/mountain",
+        "nature": "*/test/forest",
+        "city": "*/test/street",
+        "historic": "wonders7/test/*",
+    }
+    recalls = [
+        np.mean(styles(sorted(photos.glob(f"{pattern}/*.jpg"))[::3]) == style)
+        for style, pattern in folders.items()
+    ]
+    assert np.mean(recalls) >= 0.93
 
 
 def test_rooms_and_receipts_are_other_until_labels_say_otherwise(photos, tmp_path):
