@@ -85,11 +85,11 @@ def test_a_sweep_equals_single_runs_and_is_judged_on_the_other_half(recs, tmp_pa
 
 def test_what_a_catalogue_can_not_do_is_refused(recs, tmp_path):
     path, page = tmp_path / "places.csv", tmp_path / "map.html"
-    path.write_text("name,type\n" + "".join(f"P{number},city\n" for number in range(1200)))
+    path.write_text("name,type\n" + "".join(f"P{number},city\n" for number in range(2200)))
     for options, message in [
         (["--map", page], "needs coordinates"),
         (["--near", "P2"], "--near needs a column"),
-        (["--diverse", "--k", 1100], "up to 1,000"),
+        (["--diverse", "--k", 2100], "up to 2,000"),
     ]:
         result = recs("destinations", "--data", path, "--name", "P1", *options)
         assert result.status == 2
