@@ -13,7 +13,8 @@ from recs_cli.movies.data.loading import load
 from recs_cli.movies.models import als
 from recs_cli.movies.models.blend import fitting, mix, scorers
 from recs_cli.movies.models.blend.links import Links
-from recs_cli.movies.models.blend.scorers import PASSING, PERSONAL
+from recs_cli.movies.models.blend.scorers import PERSONAL
+from recs_cli.movies.models.blend.traits import TREND_TRAITS
 from recs_cli.movies.models.linear import Weights
 from recs_cli.movies.models.parts.interest import recency
 from recs_cli.movies.models.person_lists import personal_model, top_lists
@@ -148,6 +149,25 @@ def test_trending_lists_the_new_hit_and_popular_the_old(world):
     assert popular[NEW_HIT] < popular[OLD_HIT]
 
 
+def test_trends_fade_for_someone_who_left_years_ago(prior):
+    end, year = prior.traits.clock[-2], 365 * DAY
+    away = [person((3, 5, end - years * year)) for years in (0, 1, 2, 30)]
+    back = person((3, 5, end - 30 * year), (4, 5))
+    presence = [prior.traits.presence(each)[0] for each in (*away, back, person())]
+    assert presence == pytest.approx([1, 1, 0.5, 0, 1, 1], abs=1e-6)
+
+    lasting = prior.trait_weights * ~np.isin(prior.traits.names, TREND_TRAITS)
+    timeless = replace(prior, trending=0 * prior.trending, trait_weights=lasting)
+    assert prior.score(away[0])[0, NEW_HIT] > timeless.score(away[0])[0, NEW_HIT] + 1
+    np.testing.assert_allclose(prior.score(away[3]), timeless.score(away[3]), atol=1e-4)
+    assert prior.reasons(away[3], np.array([[NEW_HIT]])).kinds != Because.TRENDING
+
+    impersonal = prior.trait_weights * ~np.isin(prior.traits.names, PERSONAL)
+    model = replace(prior, trait_weights=impersonal)
+    lists, found = top_lists(model, away[3], 64)
+    np.testing.assert_allclose(found[0], model.score(away[3])[0, lists[0]], atol=1e-4)
+
+
 def test_the_mix_follows_the_data(world, write):
     """With each user's times shuffled, what came next says little."""
     lines = (load(world).events.rows, np.random.default_rng(0).permutation(load(world).times))
@@ -233,7 +253,7 @@ def test_lists_are_those_of_the_scores_when_no_trait_is_personal(prior):
 
 
 def test_a_film_that_owes_most_to_its_rise_is_said_to_be_trending(prior):
-    rising = np.isin(prior.traits.names, PASSING) * np.float32(100)
+    rising = np.isin(prior.traits.names, TREND_TRAITS) * np.float32(100)
     model = replace(prior, trending=0 * prior.trending, trait_weights=rising)
     kinds = model.reasons(person((10, 5)), np.array([[NEW_HIT, OLD_HIT]])).kinds[0]
     assert (kinds == Because.TRENDING).tolist() == [True, False]

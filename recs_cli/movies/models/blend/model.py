@@ -9,8 +9,8 @@ from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.movies.data.histories import Histories
 from recs_cli.movies.models.blend.links import Links, views
 from recs_cli.movies.models.blend.mix import squashed
-from recs_cli.movies.models.blend.scorers import PASSING, PERSONAL
-from recs_cli.movies.models.blend.traits import Traits
+from recs_cli.movies.models.blend.scorers import PERSONAL
+from recs_cli.movies.models.blend.traits import TREND_TRAITS, Traits
 from recs_cli.movies.models.linear import Weights
 from recs_cli.movies.models.parts.interest import Interest
 from recs_cli.movies.models.person_model import Because, PersonModel, Ranking, Reasons
@@ -37,10 +37,12 @@ class Blend(PersonModel):
 
     def score(self, people: Histories) -> np.ndarray:
         evidence, (standing, own) = self._evidence(people), self._trait_sums(people)
-        crowd = self.popular + self.trending
+        crowd, presence = self.popular + self.trending, self.traits.presence(people)[:, None]
         for rows in _few_at_a_time(evidence):
             part = evidence[rows]
             part += crowd
+            if (presence[rows] < 1).any():
+                part -= (1 - presence[rows]) * self.trending
             np.multiply(squashed(part), np.float32(self.sharpness), out=part)
             part += standing
             if own is not None:
@@ -48,8 +50,9 @@ class Blend(PersonModel):
         return evidence
 
     def ranking(self, people: Histories) -> Ranking:
-        """Where no trait is personal, exp(score / sharpness), which takes no logarithm."""
-        if self.trait_weights[np.isin(self.traits.names, PERSONAL)].any():
+        """If only the links differ between people, exp(score / sharpness), which is quicker."""
+        personal = self.trait_weights[np.isin(self.traits.names, PERSONAL)].any()
+        if personal or (self.traits.presence(people) < 1).any():
             return super().ranking(people)
         evidence, standing = self._evidence(people), self.traits.films @ self.trait_weights
         factors = np.exp(standing / np.float32(self.sharpness))
@@ -68,7 +71,8 @@ class Blend(PersonModel):
     def reasons(self, people: Histories, lists: np.ndarray) -> Reasons:
         """The history, the crowd or the genres: whichever the score would miss most."""
         shares = np.sum([links.shares(each, lists) for links, each in self._read(people)], axis=0)
-        ratings, popular, trending = people.ratings, self.popular[lists], self.trending[lists]
+        ratings, popular = people.ratings, self.popular[lists]
+        trending = self.trending[lists] * self.traits.presence(people)[:, None]
         kinds, entries = Reasons.by_largest(ratings, shares, Because.POPULAR)
         own, rated = np.zeros(lists.shape, np.float32), ratings.lengths > 0
         own[rated] = np.add.reduceat(shares, ratings.starts[:-1][rated])
@@ -84,7 +88,7 @@ class Blend(PersonModel):
 
         missed = {
             Because.POPULAR: from_evidence(popular),
-            Because.TRENDING: from_evidence(trending) + from_traits(*PASSING),
+            Because.TRENDING: from_evidence(trending) + from_traits(*TREND_TRAITS),
             Because.RATED: from_evidence(own * (kinds == Because.RATED)),
             Because.GENRES: from_traits("genres"),
         }
@@ -100,7 +104,7 @@ class Blend(PersonModel):
         own = np.sort(evidence)[-_LEADING:][0]
         wanted = _LEAD * (self.popular + self.trending).max()
         raised = float(np.clip(wanted / own, 1, _MOST_RAISED)) if own > 0 else 1
-        lasting = [name not in PASSING for name in self.traits.names]
+        lasting = [name not in TREND_TRAITS for name in self.traits.names]
         return replace(
             self,
             view_weights=self.view_weights * raised,

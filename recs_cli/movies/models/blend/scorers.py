@@ -44,7 +44,6 @@ TRAITS = {
     "period": (0.0, 0.0),
 }
 PERSONAL = ("opinions", "genres", "disliked genres", "era", "period")  # differ between people
-PASSING = ("rising now", "rising lately", "rising slowly", "new")  # part of a trend
 
 
 class Scorers(NamedTuple):

@@ -17,6 +17,9 @@ _ERAS = 8
 _PRIOR = 5  # ratings' worth of belief that a person is like everyone
 _CHANCE = 0.5  # recent likes that say nothing yet
 _MERE_RATING = 0.3  # towards a trend, beside a like's 1
+_YEAR = 365 * 86_400  # seconds
+
+TREND_TRAITS = ("rising now", "rising lately", "rising slowly", "new")
 
 
 class Traits(NamedTuple):
@@ -32,6 +35,20 @@ class Traits(NamedTuple):
         """Where a term is. The slice is empty if the data can't give that term."""
         first = self.names.index(name) if name in self.names else 0
         return slice(first, first + self.names.count(name))
+
+    def presence(self, people: Histories) -> np.ndarray:
+        """How far the trends apply to each person: 1, halved for each year away after the first.
+
+        The trends' weights are fitted on people who are still active, so they say nothing of
+        someone who left long ago. A rating with no time counts as made today.
+        """
+        if self.clock is None or people.times is None:
+            return np.ones(len(people), np.float32)
+        rows, last = people.ratings, np.full(len(people), np.inf)
+        rated = rows.lengths > 0
+        last[rated] = np.maximum.reduceat(people.times, rows.starts[:-1][rated])
+        today = self.clock[-2]  # not the very last time, which one wrong date could move
+        return np.exp2(-np.fmax((today - last) / _YEAR - 1, 0)).astype(np.float32)
 
     def of(self, people: Histories, interest: np.ndarray) -> np.ndarray:
         """People by columns, from their ratings and each one's signed weight."""
@@ -49,6 +66,7 @@ class Traits(NamedTuple):
         if self.opinions is not None:
             found[:, self.columns("opinions")] = self.opinions.of(ratings)
         if self.clock is not None:
+            found[:, np.isin(self.names, TREND_TRAITS)] = self.presence(people)[:, None]
             span = self.columns("period")
             found[:, span] = 0
             if people.times is not None:

@@ -78,6 +78,8 @@ def options_of(
 
     values = {term: each.take(cells if each.ndim > 1 else films) for term, each in scores.items()}
     values |= {term: at_options(*sides) for term, sides in factors.items()}
+    presence = scorers.traits.presence(people)[owners]
+    values |= {term: values[term] * presence for term in terms if term.startswith("trending")}
     leanings = scorers.traits.of(people, interest.weights(ratings.values))
     spans = map(scorers.traits.columns, scorers.trait_terms())
     traits = [at_options(leanings[:, span], scorers.traits.films[:, span]) for span in spans]
