@@ -68,6 +68,7 @@ class Dataset:
     read_content: Callable[[], Content] | None = None  # where files add to the catalogue
     saved: Saved | None = None  # if this comes from a model's file
     pair_counts: PairCounts | None = None  # only if that file has no histories
+    min_people: int = 1  # a rule or sequence that fewer people share is left out
     _memory: dict[str, tuple[Any, Any]] = field(default_factory=dict, repr=False)
 
     def remembered(self, name: str, parameters: list[Any], build: Callable[[], Record]) -> Record:

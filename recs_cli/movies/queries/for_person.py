@@ -52,6 +52,11 @@ def personal(
         report.notes.append(f"Nothing is known of this user, so the list is {baseline_for(data)}.")
     elif not data.counts[ratings.columns].any():
         report.notes.append("Nobody has rated these films, so genres and popularity decide.")
+    elif np.isnan(data.means[ratings.columns]).all():
+        report.notes.append(
+            "These films have too few raters for a model without histories, so genres and "
+            "popularity decide."
+        )
     only_rules = request.method.uses_rules and not request.method.fills
     if only_rules and (note := _why_few_rules(data, settings, len(rows))):
         report.notes.append(note)

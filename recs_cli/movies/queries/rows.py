@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from math import isnan
 
 import numpy as np
 
@@ -23,14 +24,14 @@ class FilmRows(dict[int, Row]):
 
     def __missing__(self, film: int) -> Row:
         data, films = self.data, self.data.catalogue
-        count = int(data.counts[film])
+        mean = float(data.means[film])
         self[film] = row = {
             "id": films.ids[film],
             "title": films.full_title(film),
             "year": int(films.years[film]) or None,
             "genres": "|".join(films.named_genres(films.genres[film])),
-            "mean_rating": round(float(data.means[film]), 2) if count and data.graded else None,
-            "ratings": count,
+            "mean_rating": round(mean, 2) if data.graded and not isnan(mean) else None,
+            "ratings": int(data.counts[film]),
         }
         return row
 

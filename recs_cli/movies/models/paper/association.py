@@ -53,7 +53,9 @@ def mine(data: Dataset, options: Rules, max_length: int) -> RuleTable:
 
     def build() -> RuleTable:
         fans, transactions = _transactions(data)
-        support, levels = _itemsets(fans, transactions, options, max_length)
+        support, levels = _itemsets(
+            fans, _support(data, options, transactions), options, max_length
+        )
         rules = generate(levels, options.confidence, transactions)
         count, share, confidence, lift = (
             np.fromiter(map(attrgetter(measure), rules), float, len(rules))
@@ -83,7 +85,7 @@ def linked(data: Dataset, options: Rules) -> SparseRows:
 
     def build() -> SparseRows:
         fans, transactions = _transactions(data)
-        levels = _itemsets(fans, transactions, options, 2)[1]
+        levels = _itemsets(fans, _support(data, options, transactions), options, 2)[1]
         pairs, counts = levels[1] if len(levels) > 1 else (np.zeros((0, 2), int), np.zeros(0))
         # Of a pair's two rules, the one from the film with fewer fans is the more confident.
         confidence = counts / fans.lengths[pairs].min(axis=1)
@@ -120,15 +122,21 @@ def _transactions(data: Dataset) -> tuple[SparseRows, int]:
     return fans, int(np.count_nonzero(np.bincount(fans.columns)))
 
 
-def _itemsets(
-    fans: SparseRows, transactions: int, options: Rules, max_length: int
-) -> tuple[int, list[Level]]:
+def _support(data: Dataset, options: Rules, transactions: int) -> int:
+    """The number of users that a rule needs."""
     if options.support is None:
         support = max(round(PAPER_SUPPORT * transactions), LEAST_SUPPORT)
     elif isinstance(options.support, float):
-        support = max(math.ceil(round(options.support * transactions, 9)), 1)
+        support = math.ceil(round(options.support * transactions, 9))
     else:
         support = options.support
+    return max(support, data.min_people)
+
+
+def _itemsets(
+    fans: SparseRows, support: int, options: Rules, max_length: int
+) -> tuple[int, list[Level]]:
+    """The support that was applied, and the itemsets. Only the default support may be raised."""
     try:
         return support, frequent_itemsets(fans, support, max_length, options.confidence)
     except Explosion as explosion:

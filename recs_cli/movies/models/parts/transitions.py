@@ -36,6 +36,9 @@ def followers(data: Dataset) -> SparseRows:
     fresh[1:] = cells[1:] != cells[:-1]
     starts = np.flatnonzero(fresh)
     counts = np.add.reduceat((DECAY ** np.arange(steps, dtype=np.float32))[gaps], starts)
+    if data.min_people > 1:  # a person adds at most one entry to a cell
+        common = np.diff(starts, append=len(cells)) >= data.min_people
+        starts, counts = starts[common], counts[common]
     return SparseRows.of(*np.divmod(cells[starts], kind(size)), counts, (size, size))
 
 
