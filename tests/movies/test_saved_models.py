@@ -15,7 +15,9 @@ from recs_cli.movies.data import model_file
 from recs_cli.movies.data.loading import load_or_open
 from recs_cli.movies.data.pair_counts import Counts
 from recs_cli.movies.models.blend import fitting
-from recs_cli.movies.queries import fit
+from recs_cli.movies.models.paper import association
+from recs_cli.movies.models.parts.transitions import followers
+from recs_cli.movies.queries import saving
 from recs_cli.storage.cache import digest
 from recs_cli.storage.saved import Format
 
@@ -33,7 +35,9 @@ def saved(tmp_path_factory, settings):
     answers = [(query, movies.recommend(fitted, **query).results) for query in queries]
     batches = {kind: movies.recommend_each(fitted, kind).collect() for kind in ("movies", "users")}
     movies.fit(fitted, folder / "whole")
-    movies.fit(fitted, folder / "bare", histories=False)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(saving, "MIN_PEOPLE", 1)  # then the counts stand in for histories exactly
+        movies.fit(fitted, folder / "bare", histories=False)
     shutil.rmtree(data)
     whole, bare = (settings.change({"model": str(folder / name)}) for name in ("whole", "bare"))
     return whole, bare, answers, batches
@@ -71,6 +75,82 @@ def test_a_model_without_histories_holds_none_and_says_so(saved, sample):
     ]:
         with pytest.raises(UsageError, match="saved without"):
             movies.recommend(bare.change(changes), **query)
+
+
+def _with_rare_films(folder, raters):
+    """The sample, in which each of these users has also rated one film that nobody else has."""
+    shutil.copytree(bundled("sample_data", "movies"), folder)
+    with (folder / "ratings.csv").open("a") as file:
+        file.writelines(f"{user},{9000 + n},{stars},{time}\n" for n, (user, stars, time) in raters)
+    return str(folder)
+
+
+def test_a_model_without_histories_is_the_same_whoever_rated_a_rare_film(settings, tmp_path):
+    """So nothing in the file can tell who did, what else they rated, when or how highly."""
+    contents = []
+    for name, raters in {
+        "one": [(0, (7, 5, 1_500_000_000)), (1, (7, 5, 1_500_000_060))]
+        + [(2, (user, 5, 1_500_000_000)) for user in (1, 2, 3, 4)],
+        "other": [(0, (8, 1, 1_400_000_000)), (1, (9, 2, 1_600_000_000))]
+        + [(2, (user, 3, 1_400_000_000)) for user in (11, 12, 13, 14)],
+    }.items():
+        fitted = settings.change({"data": _with_rare_films(tmp_path / name, raters)})
+        model, vectors = tmp_path / f"{name}.model", tmp_path / f"{name}.parquet"
+        report = movies.fit(fitted, model, histories=False, vectors=vectors)
+        assert "3 films with under 5 raters" in str(report.notes)
+        with safe_open(model, "numpy") as file:
+            arrays = {key: file.get_tensor(key).tobytes() for key in file.keys()}  # noqa: SIM118
+            values = json.loads(file.metadata()["recs"])["values"].replace(fitted.data, "")
+        contents.append(arrays | {"values": values, "vectors": vectors.read_bytes()})
+    assert [key for key, held in contents[0].items() if held != contents[1][key]] == []
+
+    saved = settings.change({"model": str(model)})
+    assert len(movies.recommend(saved, id=9000).results) == 10
+    assert "too few raters" in str(movies.recommend(saved, likes=[9000]).notes)
+    row = movies.search(saved, "9002").results[0]
+    assert (row["ratings"], row["mean_rating"]) == (4, None)
+
+
+def test_no_count_rule_or_sequence_without_histories_rests_on_a_few(settings, sample, tmp_path):
+    fitted = settings.change({"rules.support": 1, "rules.confidence": 0})
+    movies.fit(fitted, tmp_path / "model", histories=False)
+    data, fitted = load_or_open(settings.change({"model": str(tmp_path / "model")}))
+    liked = (sample.by_user.dense() >= sample.liked_from).astype(int)
+    fans = liked.T @ liked
+    assert ((fans > 0) & (fans < 5)).any()
+    kept = np.array([data.pair_counts.fans.row(film) for film in range(data.film_count)])
+    assert np.array_equal(kept, fans * (fans >= 5))
+    assert not association.linked(data, fitted.rules).dense()[fans < 5].any()
+
+    people = np.zeros_like(fans)
+    for user in range(len(sample.by_user)):
+        own = sample.histories.take(np.array([user]))
+        films = own.ratings.columns[np.argsort(own.times, kind="stable")]
+        for gap in range(1, 11):
+            people[films[:-gap], films[gap:]] += 1
+    assert np.array_equal(followers(saving.pooled(sample)).dense() > 0, people >= 5)
+
+
+def test_lists_without_histories_stay_close_to_the_datas(settings, tmp_path):
+    movies.fit(settings, tmp_path / "model", histories=False)
+    bare = settings.change({"model": str(tmp_path / "model")})
+    for query in FOR_ANYONE:
+        own, usual = (set(ids(movies.recommend(each, **query))) for each in (bare, settings))
+        assert len(own & usual) >= 8
+
+
+def test_a_note_on_rules_has_the_true_support_without_histories(settings, tmp_path):
+    movies.fit(settings.change({"rules.support": 0.2}), tmp_path / "model", histories=False)
+    asked = [{"model": str(tmp_path / "model")}, {"rules.support": 0.2}]
+    own, usual = (movies.recommend(settings.change(each), id=353).notes for each in asked)
+    assert "a rule needs" in own[-1]
+    assert own[-1] == usual[-1]
+
+
+def test_too_little_data_to_hide_anyone_in_is_refused(settings, write, tmp_path):
+    tiny = settings.change({"data": str(write("r.csv", "user,item\n1,1\n1,2\n2,1\n"))})
+    with pytest.raises(UsageError, match="5 raters or more"):
+        movies.fit(tiny, tmp_path / "model", histories=False)
 
 
 def test_the_layout_is_that_of_its_version(saved):
@@ -188,8 +268,8 @@ def test_packed_counts_come_back_whole_and_equal_rows_are_kept_once():
 
 
 def test_large_data_keeps_each_films_strongest_pairs(settings, sample, tmp_path, monkeypatch):
-    monkeypatch.setattr(fit, "_ALWAYS_WHOLE", 0)
-    monkeypatch.setattr(fit, "_MOST_PAIRS", 20 * sample.film_count)
+    monkeypatch.setattr(saving, "_ALL_PAIRS_UP_TO", 0)
+    monkeypatch.setattr(saving, "_MOST_PAIRS", 20 * sample.film_count)
     assert "too many pairs" in str(movies.fit(settings, tmp_path / "m", histories=False).notes)
     data = load_or_open(settings.change({"model": str(tmp_path / "m")}))[0]
     whole = [sample.shared_raters(0, other) for other in range(sample.film_count)]
