@@ -137,6 +137,7 @@ columns:                # role: header, where a header has none of the usual spe
   user:                 # visits, check-ins and users
   time:
   date:
+  time_zone:            # a name such as Europe/Vienna, or an offset from UTC
   place:                # visits
   departure:
   trip:

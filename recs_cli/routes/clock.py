@@ -1,7 +1,7 @@
-"""Times of day and weekdays, as people type and read them."""
+"""Times of day and weekdays, as people type and read them, and time zones."""
 
 import re
-from datetime import date
+from datetime import date, datetime
 
 DAY_MINUTES = 1440
 HALF_DAY = 720
@@ -41,3 +41,11 @@ def parse_weekday(text: str) -> int:
 def clock(minutes: float) -> str:
     """`09:30` for 570; past midnight the hours start again."""
     return "{:02d}:{:02d}".format(*divmod(round(minutes) % DAY_MINUTES, 60))
+
+
+def time_zone_at(lat: float, lon: float) -> str:
+    """The IANA name of the time zone at a position."""
+    from opening_hours import OpeningHours
+
+    always = OpeningHours("24/7", coords=(lat, lon), auto_country=False)
+    return str(next(always.intervals(datetime(2027, 1, 1)))[0].tzinfo)

@@ -40,6 +40,11 @@ class Visits(NamedTuple):
     arrival: np.ndarray  # Unix seconds of the first check-in
     departure: np.ndarray  # and of the last
     check_ins: np.ndarray
+    utc_offset: np.ndarray  # minutes that the local clock was ahead on arrival; 0 if unknown
+
+    @classmethod
+    def none(cls) -> "Visits":
+        return cls(*np.zeros((len(cls._fields), 0), np.int32))
 
     def where(self, keep: np.ndarray) -> "Visits":
         return Visits(*(column[keep] for column in self))
@@ -79,10 +84,8 @@ class City:
     @classmethod
     def unvisited(cls, name: str, key: str, places: Places) -> "City":
         """A city that has only places."""
-        visits = Visits(*np.zeros((len(Visits._fields), 0), np.int32))
-        return cls(
-            name, key, places, visits, Texts.of([]), np.zeros((0, 0), np.int32), Texts.of([])
-        )
+        nobody = Texts.of([])
+        return cls(name, key, places, Visits.none(), nobody, np.zeros((0, 0), np.int32), nobody)
 
     @property
     def size(self) -> int:

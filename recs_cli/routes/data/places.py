@@ -32,6 +32,10 @@ class Places(NamedTuple):
     prominence: np.ndarray  # 0 to 1: ranks places where nobody's visits do; NaN if unknown
     merits: np.ndarray  # what the prominence rests on, as a reason to go; may be empty
 
+    @property
+    def middle(self) -> tuple[float, float]:
+        return middle_of(self.lat, self.lon)
+
     def point(self, place: int) -> Point:
         return Point(str(self.names[place]), float(self.lat[place]), float(self.lon[place]), place)
 
@@ -43,3 +47,9 @@ class Places(NamedTuple):
         columns = self.names, self.other_names, self.categories, self.descriptions
         rows = zip(*(column.tolist() for column in columns), strict=True)
         return [" ".join(filter(None, parts)) for parts in rows]
+
+
+def middle_of(lat: np.ndarray, lon: np.ndarray) -> tuple[float, float]:
+    """The median position. No two values are averaged, as they may lie across the date line."""
+    middle_lat, middle_lon = np.quantile([lat, lon], 0.5, axis=1, method="lower").tolist()
+    return middle_lat, middle_lon

@@ -15,6 +15,10 @@ class Sightings(NamedTuple):
     first: np.ndarray  # Unix seconds
     last: np.ndarray
     check_ins: np.ndarray
+    utc_offset: np.ndarray  # minutes that the local clock was ahead at `first`
+
+    def where(self, keep: np.ndarray) -> "Sightings":
+        return Sightings(*(column[keep] for column in self))
 
 
 def merge_repeats(sightings: Sightings, gap: float) -> Sightings:
@@ -34,6 +38,7 @@ def merge_repeats(sightings: Sightings, gap: float) -> Sightings:
         sightings.first[leading],
         np.maximum.reduceat(sightings.last[order], starts),
         np.add.reduceat(sightings.check_ins[order], starts),
+        sightings.utc_offset[leading],
     )
 
 
@@ -50,10 +55,10 @@ def to_visits(sightings: Sightings, trips: np.ndarray) -> Visits:
     """One visit for each place of each trip. `trips` number them from 0, in the users' order."""
     owners = np.zeros(trips.max(initial=-1) + 1, np.int32)
     owners[trips] = sightings.user
-    trip, place, first, last, check_ins = merge_repeats(sightings._replace(user=trips), np.inf)
-    order = _order(trip.astype(np.int64), first, stable=True)  # ties stay in order of place
-    trip = trip[order]
-    return Visits(owners[trip], trip, place[order], first[order], last[order], check_ins[order])
+    merged = merge_repeats(sightings._replace(user=trips), np.inf)
+    # Ties stay in order of place.
+    trip, *rest = merged.where(_order(merged.user.astype(np.int64), merged.first, stable=True))
+    return Visits(owners[trip], trip, *rest)
 
 
 def _order(groups: np.ndarray, times: np.ndarray, stable: bool = False) -> np.ndarray:

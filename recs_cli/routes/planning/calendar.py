@@ -7,7 +7,7 @@ from typing import Any
 
 from opening_hours import OpeningHours, State
 
-from recs_cli.routes.clock import DAY_MINUTES, parse_date, parse_weekday
+from recs_cli.routes.clock import DAY_MINUTES, parse_date, parse_weekday, time_zone_at
 from recs_cli.routes.parsing.hour_words import DAWN
 from recs_cli.routes.parsing.opening_hours import Hours, read_hours
 from recs_cli.storage.cache import cached
@@ -59,8 +59,7 @@ class Calendar:
 
     def time_zone(self) -> str:
         """The city's IANA time zone."""
-        always = OpeningHours("24/7", coords=self.position, auto_country=False)
-        return str(next(always.intervals(datetime.combine(_SOME_MONDAY, time())))[0].tzinfo)
+        return time_zone_at(*self.position)
 
 
 @lru_cache(4096)

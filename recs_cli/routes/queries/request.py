@@ -46,7 +46,6 @@ def make_request(
         notes.append(note)
     if plan.days > 1 and any(when.day is None and when.time for when in bookings.values()):
         notes.append("A booking without a day is put on any. Fix it as in 'PLACE@day 2 14:00'.")
-    middle = (float(np.quantile(axis, 0.5, method="lower")) for axis in (places.lat, places.lon))
     request = Request(
         places,
         guide.facts.stay,
@@ -56,7 +55,7 @@ def make_request(
         allowed,
         _appeal(guide, wishes, allowed, ends, required),
         wished=np.any([np.zeros(len(allowed)), *wishes.interests.values()], axis=0),
-        calendar=Calendar(plan.day, next(middle), next(middle)),
+        calendar=Calendar(plan.day, *places.middle),
         map=guide.city.map,
         bookings={place: when for place, when in bookings.items() if when != Booking()},
         first_start=first_start,

@@ -20,8 +20,9 @@ from recs_cli.core.progress import Progress
 from recs_cli.core.text import counted
 from recs_cli.routes.data.city import Places, Visits
 from recs_cli.routes.data.visits import Sightings, cut_trips, merge_repeats, to_visits
-from recs_cli.routes.readers.columns import has_positions, missing_column, positions, unix_times
+from recs_cli.routes.readers.columns import has_positions, missing_column, positions
 from recs_cli.routes.readers.schemas import A_PLACE, CHECK_INS, MAX_VISITS
+from recs_cli.routes.readers.times import Times, read_times
 from recs_cli.routes.readers.visits import BLANK, UNKNOWN, PlaceIndex
 from recs_cli.routes.settings import Matching, Settings
 from recs_cli.storage.sources import Source
@@ -42,7 +43,7 @@ class Matched(NamedTuple):
 
 class _Job(NamedTuple):
     user: np.ndarray
-    time: np.ndarray
+    times: Times
     lat: np.ndarray
     lon: np.ndarray
     venue: np.ndarray | None  # as PlaceIndex gives it, if the file names venues
@@ -88,10 +89,10 @@ def match_check_ins(
                 )
             shared_notes[:] = [block.notes]
             user = spellings.numbers(block.columns[block.roles["user"]])
-            time = unix_times(block, "time")
+            times = read_times(block, "time", places)
             venue = None if left_out("place", settings.columns) else _venues(block, index)
             sure = bool(settings.columns.get("place")) or _surely_venues(block)
-            yield _Job(user, time, *positions(block), venue, sure, vectors, rules)
+            yield _Job(user, times, *positions(block), venue, sure, vectors, rules)
 
     counts: Counter[str] = Counter()
     parts: list[Sightings] = []
@@ -112,7 +113,7 @@ def match_check_ins(
     sightings = sightings._replace(user=codes[sightings.user])
     if not (named := sightings.user >= 0).all():
         counts["incomplete"] += int(sightings.check_ins[~named].sum())
-        sightings = Sightings(*(column[named] for column in sightings))
+        sightings = sightings.where(named)
     visits = to_visits(sightings, cut_trips(sightings, gap))
     matched, visited = int(visits.check_ins.sum()), int(np.count_nonzero(np.bincount(visits.place)))
     steps = {
@@ -167,7 +168,7 @@ def _match_block(job: _Job) -> tuple[Sightings, dict[str, int]]:
 
     Only the whole file shows whether those count: see `_settle_venues`.
     """
-    user, time, lat, lon, venue, sure, places, rules = job
+    user, (time, utc_offset), lat, lon, venue, sure, places, rules = job
     # 0, 0 is what a device without a fix writes.
     located = (np.abs(lat) <= 90) & (np.abs(lon) <= 360) & ((lat != 0) | (lon != 0))
     place = np.full(len(user), -1, np.int32)
@@ -188,9 +189,8 @@ def _match_block(job: _Job) -> tuple[Sightings, dict[str, int]]:
     near = place >= 0
     keep = near & ~np.isnan(time)
     seconds = time[keep].astype(np.int64)
-    sightings = Sightings(
-        user[keep], place[keep].astype(np.int32), seconds, seconds, np.ones(len(seconds), np.int32)
-    )
+    place, once = place[keep].astype(np.int32), np.ones(len(seconds), np.int32)
+    sightings = Sightings(user[keep], place, seconds, seconds, once, utc_offset[keep])
     tally = {
         "check_ins": len(user),
         "no_position": int((~located).sum()),
@@ -223,7 +223,7 @@ def _settle_venues(
         f"{name}: dropped {counted(unlisted, 'check-in')} at venues that are not among the "
         f"places. {by_position}."
     )
-    return Sightings(*(column[listed] for column in sightings))
+    return sightings.where(listed)
 
 
 def _drained(parts: list[Sightings]) -> Sightings:

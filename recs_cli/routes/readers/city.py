@@ -34,7 +34,7 @@ def read_city(
         (places, labels), notes = read_places(table, choice, city_map), table.notes
     users: list[str] = []
     counts: dict[str, int] = {}
-    visits = Visits(*np.zeros((len(Visits._fields), 0), np.int32))
+    visits = Visits.none()
     if source := files.files.get("visits"):
         table = read_table(source, schemas.VISITS, settings, progress)
         table = visits_in(table, files.name, labels)

@@ -8,6 +8,7 @@ from recs_cli.core.errors import UsageError
 from recs_cli.core.geo.geography import distance_km
 from recs_cli.core.text import counted, first_few, fold
 from recs_cli.routes.data.city_map import CityMap
+from recs_cli.routes.data.places import middle_of
 from recs_cli.routes.readers.columns import select_rows
 from recs_cli.storage.gazetteer import towns_named
 from recs_cli.storage.tables.cells import MISSING
@@ -114,8 +115,7 @@ def _km_from_middle(lat: np.ndarray, lon: np.ndarray, rows: np.ndarray) -> np.nd
     """Each place's distance from the middle of the marked ones; NaN without a position."""
     if not (rows := rows & ~np.isnan(lat)).any():
         return np.full(len(lat), np.nan)
-    middle_lat, middle_lon = (np.quantile(axis[rows], 0.5, method="lower") for axis in (lat, lon))
-    return np.asarray(distance_km(middle_lat, middle_lon, lat, lon))
+    return np.asarray(distance_km(*middle_of(lat[rows], lon[rows]), lat, lon))
 
 
 def _near_town(name: str, lat: np.ndarray, lon: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Columns that several kinds of file share: positions, times and lengths of stay."""
+"""Columns that several kinds of file share: positions, texts and lengths of stay."""
 
 import re
 from collections.abc import Callable
@@ -9,17 +9,13 @@ import numpy as np
 from recs_cli.core.errors import DataError
 from recs_cli.core.geo.positions import angles, parse_position
 from recs_cli.core.text import first_few, fold
-from recs_cli.routes.clock import parse_time
 from recs_cli.storage.tables.cells import MISSING, first_row
 from recs_cli.storage.tables.table import Table
 
 # Arrays of text are as wide as their longest entry.
 LONGEST_LABEL = 200
 LONGEST_TEXT = 600
-DAY_SECONDS = 86_400
-YEARS_1_TO_9999 = (-62_135_596_800, 253_402_300_799)
 
-_CLOCK = re.compile(r"(?i)(\d{1,2}:\d\d)(?::(\d\d))?\s*([ap]\.?m\.?)?")
 _AMOUNT = r"(\d+(?:\.\d+)?)"
 _HOURS = r"(?:h|hrs?|hours?|std|stunden?|heures?|horas?)"
 _DURATION = re.compile(
@@ -79,18 +75,6 @@ def positions(table: Table) -> tuple[np.ndarray, np.ndarray]:
     return part(0), part(1)
 
 
-def unix_times(table: Table, role: str) -> np.ndarray:
-    """Unix seconds, NaN for a blank. A bare time of day takes its date from the `date` column."""
-    if not table.has(role):
-        seconds = table.times("date")
-    elif table.has("date") and any(_CLOCK.fullmatch(text) for text in _first_values(table, role)):
-        days = table.times("date") // DAY_SECONDS
-        seconds = days * DAY_SECONDS + parsed(table, role, _time_of_day, "a time such as 14:30")
-    else:
-        seconds = table.times(role)
-    return np.clip(np.floor(seconds), *YEARS_1_TO_9999)
-
-
 def stay_minutes(table: Table) -> np.ndarray:
     """The `stay` column in minutes, from `90`, `90 min`, `1.5 h`, `1h30`, `1:30` or `1-2 h`."""
     header, minutes = fold(table.header("stay")), table.numbers("stay", strict=False)
@@ -107,18 +91,6 @@ def stay_minutes(table: Table) -> np.ndarray:
     wanted = "a stay such as 90, 90 min or 1h30"
     worded = parsed(table, "stay", lambda text: _duration(text, unit), wanted)
     return np.where(np.isnan(minutes), worded, minutes)
-
-
-def _first_values(table: Table, role: str) -> list[str]:
-    return [str(value).strip() for value in table.columns[table.roles[role]][:50].to_pylist()]
-
-
-def _time_of_day(text: str) -> float | None:
-    found = _CLOCK.fullmatch(text)
-    try:
-        return 60 * parse_time(found[1] + (found[3] or "")) + int(found[2] or 0) if found else None
-    except ValueError:
-        return None
 
 
 def _duration(text: str, unit: int | None) -> float | None:

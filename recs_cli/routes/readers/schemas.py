@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from recs_cli.core.geo.positions import parse_position
 from recs_cli.routes.parsing.hour_words import named_days
+from recs_cli.routes.readers.times import parse_zone
 from recs_cli.storage.tables import values
 from recs_cli.storage.tables.lists import LIST_ROLES
 from recs_cli.storage.tables.schema import Clue, Schema
@@ -44,6 +45,11 @@ _WHEN = {
         "created_at when"
     ),
     "date": _spelled("date visit_date check_in_date day"),
+    "time_zone": _spelled(
+        "timezone tz timezone_offset tz_offset utc_offset gmt_offset offset_time_original "
+        "offset_time zeitzone fuseau_horaire zona_horaria",
+        f"{_TIME_UNITS} s sec seconds name id",
+    ),
 }
 _STAY = {
     "stay": _spelled(
@@ -97,6 +103,16 @@ def _are_scores(cells: Cells) -> bool:
     return bool(cells) and all(0 <= values.number(cell) <= 100 for cell in cells)
 
 
+def _are_zones(cells: Cells) -> bool:
+    readable = values.most(parse_zone(cell) is not None for cell in cells)
+    return readable and not values.count_rows(cells)
+
+
+def _are_named_zones(cells: Cells) -> bool:
+    """A numbered `zone` may as well be one of fares."""
+    return _are_zones(cells) and not values.are_numbers(cells)
+
+
 def _are_decimals(cells: Cells) -> bool:
     return values.between(-180, 180)(cells) and not all(
         cell.lstrip("-").isdigit() for cell in cells
@@ -112,6 +128,17 @@ _CITY_CLUE = Clue(
     "city",
     r"^(?!.*(home|user|origin|addr|birth|resid|cent))(.* )?(city|town)( name| label)?$",
     _are_names,
+)
+_TIME_CLUES = (
+    Clue("time", values=values.are_dates, unless=["date"]),
+    Clue(
+        "time_zone",
+        r"^(?!.*(home|user|account|profile)).*\b(time ?zone|tz|(utc|gmt) offset|offset from)\b",
+        _are_zones,
+        leftmost=True,
+    ),
+    Clue("time_zone", r"^(time |zone )?offset\b", _are_zones, leftmost=True),
+    Clue("time_zone", r"^zone( id| name)?$", _are_named_zones),
 )
 
 PLACES = Schema(
@@ -222,7 +249,7 @@ VISITS = Schema(
         Clue("name", rf"{A_PLACE}( name)?$", _are_names, leftmost=True),
         Clue("place", rf"{A_PLACE}$", values.are_codes, unless=["name"]),
         Clue("place", _OTHER_ID, unless=["id", "name"]),
-        Clue("time", values=values.are_dates, unless=["date"]),
+        *_TIME_CLUES,
     ],
     recurring=["id"],
 )
@@ -244,7 +271,7 @@ CHECK_INS = Schema(
         Clue("place", _PLACE_CODE),
         Clue("name", rf"{A_PLACE}( name)?$", leftmost=True),
         Clue("place", _OTHER_ID, unless=["name"], leftmost=True),
-        Clue("time", values=values.are_dates, unless=["date"]),
+        *_TIME_CLUES,
     ],
 )
 USERS = Schema("users", {"user": [*_USER["user"], "id"]}, required=["user"], shared=_SHARED)

@@ -12,14 +12,9 @@ from recs_cli.routes.data.city import Places, Visits
 from recs_cli.routes.data.cleaning import DUPLICATE_KM
 from recs_cli.routes.data.places import NAME_SEPARATOR
 from recs_cli.routes.data.visits import Sightings, cut_trips, to_visits
-from recs_cli.routes.readers.columns import (
-    DAY_SECONDS,
-    missing_column,
-    select_rows,
-    stay_minutes,
-    unix_times,
-)
+from recs_cli.routes.readers.columns import missing_column, select_rows, stay_minutes
 from recs_cli.routes.readers.places import readable
+from recs_cli.routes.readers.times import DAY_SECONDS, Times, read_times
 from recs_cli.storage.tables.cells import MISSING
 from recs_cli.storage.tables.table import ColumnKey, Table
 from recs_cli.storage.tables.values import are_words, count_rows
@@ -33,7 +28,7 @@ def read_visits(table: Table, places: Places, gap: float) -> tuple[list[str], Vi
     """The users' ids and visits. Trips are the file's own, or else cut at `gap` seconds."""
     users, user = table.codes("user")
     place = place_column(table, _place_role(table, places), places)
-    first, last = _times(table)
+    (first, utc_offset), last = _arrivals_and_departures(table, places)
     complete = (user >= 0) & ~np.isnan(first)
     if not complete.all():
         table.notes.append(
@@ -52,6 +47,7 @@ def read_visits(table: Table, places: Places, gap: float) -> tuple[list[str], Vi
         first[keep].astype(np.int64),
         np.fmax(first, last)[keep].astype(np.int64),
         np.fmin(np.fmax(check_ins[keep], 1), 10**6).astype(np.int32),
+        utc_offset[keep],
     )
     labels = _trip_labels(table, keep)
     trips = cut_trips(sightings, gap) if labels is None else _numbered(sightings, labels)
@@ -141,21 +137,22 @@ def _place_role(table: Table, places: Places) -> str:
     return roles[0]
 
 
-def _times(table: Table) -> tuple[np.ndarray, np.ndarray]:
+def _arrivals_and_departures(table: Table, places: Places) -> tuple[Times, np.ndarray]:
     if not table.has("time") and not table.has("date"):
         table.notes.append(
             f"{table.name} has no time column, so the order and length of visits are unknown. "
             "If it has one, name it with --set columns.time=HEADER."
         )
-        return np.zeros(len(table)), np.zeros(len(table))
-    first = unix_times(table, "time")
+        return Times(np.zeros(len(table)), np.zeros(len(table), np.int16)), np.zeros(len(table))
+    arrivals = read_times(table, "time", places)
+    first = last = arrivals.seconds
     if table.has("departure"):
-        last = unix_times(table, "departure")
+        last = read_times(table, "departure", places).seconds
         # A departure at 01:00 on the arrival's date is past midnight.
-        return first, last + DAY_SECONDS * (table.has("date") & (last < first - DAY_SECONDS / 2))
-    if table.has("stay"):
-        return first, first + 60 * np.minimum(stay_minutes(table), 10**6)
-    return first, first
+        last = last + DAY_SECONDS * (table.has("date") & (last < first - DAY_SECONDS / 2))
+    elif table.has("stay"):
+        last = first + 60 * np.minimum(stay_minutes(table), 10**6)
+    return arrivals, last
 
 
 def _trip_labels(table: Table, keep: np.ndarray) -> np.ndarray | None:

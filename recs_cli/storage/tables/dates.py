@@ -32,6 +32,7 @@ _ZONED = re.compile(
     r"|(?P<name>[a-z]{1,5}|[a-z]+/[\w/+-]+))[)\]]?(?P<year> \d{4})?",
     re.IGNORECASE,
 )
+_NOT_ZONES = ("h", "hrs", "uhr")
 # Hours ahead of UTC. CST, IST and AST are absent, as each is in wide use for several zones.
 _ZONES = {
     name: hours
@@ -48,11 +49,9 @@ _ZONES = {
 
 def seconds(column: pa.ChunkedArray, order: str | None) -> tuple[NDArray[np.float64], str | None]:
     """The times, with NaN for a blank, and the order of day, month and year if it showed one."""
-    if not pa.types.is_temporal(column.type):
-        sample = next((value for value in distinct(column[:100])[0] if value), "")
-        if _NUMERIC.fullmatch(sample) and not (_THREE_PARTS.match(sample) or _EXIF.match(sample)):
-            with suppress(CellError):
-                return _from_numbers(numbers(column, None, strict=True)[0]), order
+    if _holds_numbers(column):
+        with suppress(CellError):
+            return _from_numbers(numbers(column, None, strict=True)[0]), order
     for zone in (None, "UTC"):
         with suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
             micros = cast(cast(column, pa.timestamp("us", zone)), pa.int64())
@@ -73,13 +72,49 @@ def seconds(column: pa.ChunkedArray, order: str | None) -> tuple[NDArray[np.floa
     return times[rows], order
 
 
+def have_zones(column: pa.ChunkedArray) -> NDArray[np.bool_]:
+    """Marks the times that are moments by themselves: Unix times, and those with a zone."""
+    if pa.types.is_temporal(column.type):
+        return np.full(len(column), bool(getattr(column.type, "tz", None)))
+    if _holds_numbers(column):
+        values = numbers(column, None, strict=False)[0]
+        return np.full(len(column), _from_calendar_numbers(values) is None)
+    for zone in (None, "UTC"):
+        with suppress(pa.ArrowInvalid):
+            cast(column, pa.timestamp("us", zone))
+            return np.full(len(column), bool(zone))
+    texts, rows = distinct(column)
+    found = map(_ZONED.fullmatch, texts)
+    zoned = [bool(each and (each["name"] or "").lower() not in _NOT_ZONES) for each in found]
+    return np.asarray(np.array(zoned)[rows])
+
+
+def zone_minutes(zone: str) -> int | None:
+    """The minutes ahead of UTC of `+02:00`, `GMT+2` or `CEST`. None for any other text."""
+    found = _ZONED.fullmatch(f"00:00 {zone}")
+    return _minutes(found) if found and found["time"] == "00:00" else None
+
+
+def _holds_numbers(column: pa.ChunkedArray) -> bool:
+    if pa.types.is_temporal(column.type):
+        return False
+    sample = next((value for value in distinct(column[:100])[0] if value), "")
+    return bool(_NUMERIC.fullmatch(sample)) and not (
+        _THREE_PARTS.match(sample) or _EXIF.match(sample)
+    )
+
+
 def _from_numbers(values: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Unix time in any unit, a spreadsheet's day numbers, or dates written as 20240131."""
-    sample = values[:: max(1, len(values) // 1000)]
-    sample = sample[~np.isnan(sample)]
-    if not len(sample):
-        return values
-    low, middle, high = np.percentile(sample, [5, 50, 95], method="nearest")
+    """Numbers that stand for dates, or else Unix time in any unit."""
+    if (dated := _from_calendar_numbers(values)) is not None:
+        return dated
+    middle = _percentile(values, 50)
+    return values / next((size for size in (1e9, 1e6, 1e3) if abs(middle) > 1e8 * size), 1)
+
+
+def _from_calendar_numbers(values: NDArray[np.float64]) -> NDArray[np.float64] | None:
+    """A spreadsheet's day numbers, or dates written as 20240131. None if they are neither."""
+    low, high = _percentile(values, 5), _percentile(values, 95)
     if _SERIALS[0] < low and high < _SERIALS[1]:
         return np.round((values - _SERIAL_1970) * _DAY)
     for digits in (8, 14):
@@ -88,8 +123,14 @@ def _from_numbers(values: NDArray[np.float64]) -> NDArray[np.float64]:
             dated = _parsed([f"{text[:8]}T{text[8:] or '00'}" for text in texts])
             if np.array_equal(np.isnan(dated), np.isnan(values)):
                 return dated
-    unit = next((size for size in (1e9, 1e6, 1e3) if abs(middle) > 1e8 * size), 1)
-    return values / unit
+    return None
+
+
+def _percentile(values: NDArray[np.float64], percent: int) -> float:
+    """Of a sample of the values; 0 if all are blank."""
+    sample = values[:: max(1, len(values) // 1000)]
+    sample = sample[~np.isnan(sample)]
+    return float(np.percentile(sample, percent, method="nearest")) if len(sample) else 0.0
 
 
 def _order(values: list[str], rows: NDArray) -> str | None:
@@ -118,20 +159,23 @@ def _with_offset(value: str) -> str:
     if not (found := _ZONED.fullmatch(value)):
         return value
     time, name = found["time"], found["name"]
-    if not name:
-        minutes = round(60 * float(found["hours"])) + int(found["minutes"] or 0)
-        minutes *= 1 if found["sign"] == "+" else -1
-    elif name.lower() in ("h", "hrs", "uhr"):
+    if name and name.lower() in _NOT_ZONES:
         return time
-    elif name.upper() in _ZONES:
-        minutes = round(60 * _ZONES[name.upper()])
-    else:
+    if (minutes := _minutes(found)) is None:
         try:
             return datetime.fromisoformat(time).replace(tzinfo=ZoneInfo(name)).isoformat()
         except (ValueError, KeyError, OSError):
             return ""
     sign, (hours, minutes) = "-" if minutes < 0 else "+", divmod(abs(minutes), 60)
     return f"{time} {sign}{hours:02}:{minutes:02}{found['year'] or ''}"
+
+
+def _minutes(zoned: re.Match[str]) -> int | None:
+    """The minutes ahead of UTC, if the zone is an offset or a known abbreviation."""
+    if name := zoned["name"]:
+        return round(60 * _ZONES[name.upper()]) if name.upper() in _ZONES else None
+    minutes = round(60 * float(zoned["hours"])) + int(zoned["minutes"] or 0)
+    return minutes if zoned["sign"] == "+" else -minutes
 
 
 def _year_first(value: str, order: str | None) -> str:

@@ -10,9 +10,8 @@ def random_check_ins(seed, size=600):
     rng = np.random.default_rng(seed)
     times = rng.integers(0, 400, size) * 3600
     times[:3] = -2_000_000_000, 79_000_000_000, 0  # the years 1906, 4473 and 1970
-    return Sightings(
-        rng.integers(0, 12, size), rng.integers(0, 5, size), times, times, np.ones(size, int)
-    )
+    users, places = rng.integers(0, 12, size), rng.integers(0, 5, size)
+    return Sightings(users, places, times, times, np.ones(size, int), times % 7)
 
 
 def naive_visits(check_ins):
@@ -37,10 +36,13 @@ def test_merging_piece_by_piece_equals_one_naive_pass(seed, pieces):
     ]
     merged = merge_repeats(Sightings(*map(np.concatenate, zip(*parts, strict=True))), GAP)
     visits = to_visits(merged, cut_trips(merged, GAP))
-    assert list(zip(*visits, strict=True)) == naive_visits(check_ins)
+    assert list(zip(*visits[:-1], strict=True)) == naive_visits(check_ins)
+    assert np.array_equal(visits.utc_offset, visits.arrival % 7)
 
 
 def test_a_trip_ends_only_after_more_than_the_gap():
     times = np.array([0, GAP, 2 * GAP + 1])
-    sightings = Sightings(np.zeros(3, int), np.arange(3), times, times, np.ones(3, int))
+    sightings = Sightings(
+        np.zeros(3, int), np.arange(3), times, times, np.ones(3, int), np.zeros(3, int)
+    )
     assert cut_trips(sightings, GAP).tolist() == [0, 0, 1]
