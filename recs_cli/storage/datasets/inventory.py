@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from recs_cli.core.paths import cache_folder
-from recs_cli.core.progress import Progress, silent
+from recs_cli.core.progress import Progress
 from recs_cli.core.report import Column, Report, Row
 from recs_cli.storage.datasets.cities import TERMS, KeptCity, kept_cities, short_name
 from recs_cli.storage.datasets.download import install
@@ -27,7 +27,7 @@ def listing() -> Report:
     )
 
 
-def fetch(name: str, origin: str | None = None, progress: Progress = silent) -> Report:
+def fetch(name: str, origin: str | None, progress: Progress) -> Report:
     """Install a data set. Without `origin`, one that is there already is left as it is."""
     data = data_set(name)
     if origin or not data.installed:
@@ -52,18 +52,27 @@ def fetched_cities(name: str, origin: str | None, paths: list[Path]) -> Report:
 
 
 def clear(names: list[str]) -> Report:
-    """Delete the named data sets and cities or, with no names, the cache."""
+    """Delete the named data sets and cities or, with no names, the cache.
+
+    A data set has a row only if some of it was deleted. A note says what stayed.
+    """
     cities = {name: kept_cities(name) for name in names if name.lower() not in DATA_SETS}
     chosen = [data_set(name) for name in names if name != "cache" and not cities.get(name)]
-    rows = [{"name": data.name, "freed_mb": _uninstall(data)} for data in chosen]
+    rows, notes = [], []
+    for data in dict.fromkeys(chosen):
+        freed = _uninstall(data)
+        if freed is not None:
+            rows.append({"name": data.name, "freed_mb": freed})
+        if data.folder.exists():
+            notes.append(
+                f"Kept the files in {data.folder} that recs has no record of writing. "
+                "Delete them yourself if you don't need them."
+            )
+        elif freed is None:
+            notes.append(f"{data.name} is not installed.")
     for path, header in (city for kept in cities.values() for city in kept):
         rows.append({"name": short_name(header.name), "freed_mb": _megabytes([path])})
         path.unlink(missing_ok=True)
-    notes = [
-        f"Kept the files in {data.folder} that recs has no record of writing."
-        for data in chosen
-        if data.folder.exists()
-    ]
     if "cache" in names or not names:
         rows.append({"name": "cache", "freed_mb": _megabytes(cache_folder().rglob("*"))})
         with suppress(FileNotFoundError):
@@ -72,14 +81,17 @@ def clear(names: list[str]) -> Report:
     return Report("data clear", _about("data sets"), {}, results=rows, notes=notes, columns=columns)
 
 
-def _uninstall(data: DataSet) -> float:
-    """Delete what an install wrote, and return its megabytes. Of a link, only the link goes."""
+def _uninstall(data: DataSet) -> float | None:
+    """Delete what an install wrote, and return its megabytes, or None if there was nothing.
+
+    If the set's folder is a link, only the link is deleted.
+    """
     if data.folder.is_symlink():
         data.folder.unlink()
         return 0.0
     named = (file for file in data.folder.glob("*") if data.keeps(file.name))
     files = list(filter(is_installed_file, named))
-    freed = _megabytes(files)
+    freed = _megabytes(files) if files else None
     for file in [*files, data.folder / RECEIPT]:
         file.unlink(missing_ok=True)
     with suppress(OSError):  # the user keeps files of their own there

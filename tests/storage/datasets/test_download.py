@@ -1,5 +1,6 @@
 import hashlib
 import io
+import json
 import shutil
 import ssl
 import subprocess
@@ -202,3 +203,18 @@ def test_a_set_of_format_version_1_is_cleared(real_data, recs, tmp_path, monkeyp
     monkeypatch.setenv("RECS_DATA_DIR", str(tmp_path))
     assert recs("data", "clear", "ml-100k").status == 0
     assert list(tmp_path.iterdir()) == []
+
+
+def test_clear_lists_a_set_only_if_it_deleted_some_of_it(publisher, recs, tmp_path):
+    def cleared():
+        report = json.loads(recs("data", "clear", "ml-100k", "ML-100K", "--json").out)
+        return [row["name"] for row in report["results"]], " ".join(report["notes"])
+
+    publisher("/good.zip")
+    assert cleared() == ([], "ml-100k is not installed.")
+    recs("data", "fetch", "ml-100k")
+    (tmp_path / "data/ml-100k/u.item").write_text("edited")
+    for expected in (["ml-100k"], []):
+        deleted, notes = cleared()
+        assert deleted == expected
+        assert "Kept the files" in notes
