@@ -127,16 +127,24 @@ def stamp(path: Path) -> str:
 
 
 def _walk(folder: Path) -> list[Path]:
+    """The visible files of a folder and of its subfolders to `_FOLDER_DEPTH`, shallowest first."""
     files: list[Path] = []
     level = [folder]
     for _ in range(_FOLDER_DEPTH + 1):
-        entries = [e for each in level for e in sorted(each.iterdir()) if not _hidden(e.name)]
-        files += [entry for entry in entries if entry.is_file()]
-        level = [entry for entry in entries if entry.is_dir()]
-        if len(files) + len(level) > _MOST_FILES:
-            raise DataError(
-                f"{folder} holds over {_MOST_FILES:,} files. Name the data's own folder."
-            )
+        deeper: list[Path] = []
+        for parent in level:
+            for name in sorted(os.listdir(parent)):  # noqa: PTH208 (texts sort far sooner)
+                if _hidden(name):
+                    continue
+                if (entry := parent / name).is_file():
+                    files.append(entry)
+                elif entry.is_dir():
+                    deeper.append(entry)
+                if len(files) + len(deeper) > _MOST_FILES:
+                    raise DataError(
+                        f"{folder} holds over {_MOST_FILES:,} files. Name the data's own folder."
+                    )
+        level = deeper
     return files
 
 

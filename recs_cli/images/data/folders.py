@@ -112,9 +112,7 @@ def find_photos(typed: str | Path, shown: str = "") -> Folder:
     else:
         return Folder(name, [([root.name], _photo_file(root.resolve(), name, ""))])
     folder, skipped = Folder(name, []), Counter[str]()
-    for count, (parts, photo) in enumerate(files):
-        if count == MOST_FILES:
-            raise DataError(f"{name} holds over {MOST_FILES:,} files. Name a folder inside it.")
+    for parts, photo in files:
         if photo:
             folder.entries.append((parts, photo))
         else:
@@ -139,18 +137,31 @@ def find_photos(typed: str | Path, shown: str = "") -> Folder:
     return folder
 
 
+# Each file's path from the top folder, and its photo, or None for a file of another kind.
 _Files = Iterator[tuple[list[str], PhotoFile | None]]
+
+
+def _check_count(files: int, name: str) -> None:
+    if files > MOST_FILES:
+        raise DataError(f"{name} holds over {MOST_FILES:,} files. Name a folder inside it.")
 
 
 def _on_disk(
     root: Path, name: str, unreadable: Callable[[OSError], None], spare: set[str]
 ) -> _Files:
+    """The files under a folder. The names of bins and thumbnail folders are added to `spare`."""
+    # Listing names is much quicker than looking at each file, so the limit is checked first.
+    listing: dict[Path, list[str]] = {}
+    count = 0
     for place, folders, files in os.walk(root, onerror=unreadable, followlinks=True):
         here = Path(place)
-        inside = list(here.relative_to(root).parts)
         spare.update(filter(is_spare, folders))
         folders[:] = [f for f in folders if not (is_hidden(f) or f in spare or _loops(here / f))]
-        files = [file for file in files if not is_hidden(file)]
+        listing[here] = [file for file in files if not is_hidden(file)]
+        count += len(listing[here])
+        _check_count(count, name)
+    for here, files in listing.items():
+        inside = list(here.relative_to(root).parts)
         sidecars = _sidecars(files)
         for file in filter(is_photo, files):
             parts, path = [*inside, file], here / file
@@ -175,8 +186,10 @@ def _loops(folder: Path) -> bool:
 
 
 def _in_zip(archive: Path, name: str, spare: set[str]) -> _Files:
+    """As `_on_disk`, for the members of a zip."""
     with open_archive(archive, name) as opened:
         members = [member for member in opened.namelist() if not member.endswith("/")]
+    _check_count(len(members), name)
     paths = {member: list(PurePosixPath(member).parts) for member in members}
     paths = {
         member: parts for member, parts in paths.items() if parts and not any(map(is_hidden, parts))

@@ -14,7 +14,7 @@ from recs_cli.storage.datasets.registry import DataSet
 from recs_cli.storage.downloads import DownloadError, download
 from recs_cli.storage.sources import Source, existing, files_in, reading
 
-_LARGEST_DOWNLOAD = 1 << 30
+_LARGEST_DOWNLOAD = 10**9  # bytes
 
 
 def install(data: DataSet, origin: str | None, progress: Progress) -> None:

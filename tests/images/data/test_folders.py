@@ -70,6 +70,16 @@ def test_limits_refuse_before_any_photo_is_read(sample, album, monkeypatch, read
     assert not reads
 
 
+def test_too_many_files_are_refused_before_any_is_looked_at(album, tmp_path, monkeypatch):
+    archive = shutil.make_archive(tmp_path / "trip", "zip", album)
+    monkeypatch.setattr(folders, "MOST_FILES", 5)
+    monkeypatch.setattr(folders, "stamp", (stamped := []).append)
+    for path in (album, archive):
+        with pytest.raises(DataError, match="over 5 files"):
+            find_photos(path)
+    assert not stamped
+
+
 def test_a_gallery_needs_two_folders(album, tmp_path):
     with pytest.raises(DataError, match="needs a folder for each style"):
         images.classify(images.Settings.load(gallery=album), [album])
