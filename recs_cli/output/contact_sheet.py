@@ -80,7 +80,7 @@ def contact_sheet(
 
 def _place(row: Row, tiles: Sequence[Tile]) -> str:
     budget = f"{row['budget_text']} a day" if row.get("budget_text") else ""
-    facts = [f"For {row.get('theme') or row['picked_for']}", budget, row.get("best_months")]
+    facts = [row["why"][:1].upper() + row["why"][1:], budget, row.get("best_months")]
     photos = "".join(f"<figure>{_image(name, jpeg)}</figure>" for name, _, jpeg in tiles)
     return (
         f"<li><div><b>{row['rank']}. {_text(row['name'])}</b> "

@@ -12,7 +12,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from recs_cli.core.report import Column, Report, Row
+from recs_cli.core.report import Column, Report, Row, Section
 from recs_cli.core.text import printable
 from recs_cli.output.formats import Write, chunks
 
@@ -79,8 +79,17 @@ class TableWriter:
         for section in report.details:
             if section.rows and section.shown:
                 self.console.print(Text(f"\n{printable(section.title)}", "bold"))
-                self.table(section.columns, section.rows, ())
+                self._section(section)
         self._flush()
+
+    def _section(self, section: Section) -> None:
+        if len(section.columns) != 1:
+            self.table(section.columns, section.rows, ())
+            return
+        # The title is its header, and a line is not wrapped, so that a command can be copied.
+        (column,) = section.columns
+        for row in section.rows:
+            self.buffer.write(shown(row[column.key], column.format) + "\n")
 
     def table(self, columns: Sequence[Column], first: list[Row], rest: Iterable[list[Row]]) -> None:
         grid = self._fit(list(columns or map(Column, first[0])), first)

@@ -77,8 +77,9 @@ def test_copies_and_broken_files_do_not_sway_the_profile(recommend, album):
 def test_an_album_with_no_usable_photo_is_an_error(recommend, album):
     for photo in album.iterdir():
         photo.write_bytes(b"")
-    with pytest.raises(DataError, match=r"No photo can be used: .*beach1\.jpg"):
+    with pytest.raises(DataError, match=r"No photo can be used: .*beach1\.jpg") as raised:
         recommend()
+    assert str(raised.value).count("empty, damaged or not a photo") == 1
 
 
 def test_filters_reach_the_catalogue(recommend):
@@ -119,6 +120,7 @@ def test_strangers_and_a_gallerys_other_folder_do_not_sway_the_profile(
     report = recommend(gallery=tmp_path / "styles")
     assert counts(report) == {"beach": 4, "city": 2, "other": 1}
     assert report.scores["recognised"] == pytest.approx(6 / 7, abs=1e-4)
+    assert not report.untold
     assert set(report.query["categories"]) == {"beach", "city"}
 
 

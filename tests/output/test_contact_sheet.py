@@ -31,7 +31,7 @@ def page(text, rows):
 
 def test_users_text_stays_text():
     row = {"rank": 1, "budget_text": "$60"} | dict.fromkeys(
-        ("id", "description", "name", "country", "picked_for", "best_months"), HOSTILE
+        ("id", "description", "name", "country", "why", "best_months"), HOSTILE
     )
     found = page(HOSTILE, [row])
     assert "script" not in [tag for tag, _ in found.tags]
@@ -50,3 +50,9 @@ def test_it_says_what_it_leaves_out_and_what_is_simulated():
     assert "3 photos, 1 shown" in text
     assert "Simulated data." in text
     assert "Places to go" not in text
+
+
+def test_a_place_has_the_reason_that_the_table_gives():
+    why = "the closest left to your beach photos, but not much like them"
+    text = page("beach", [{"rank": 1, "id": "1", "name": "Oslo", "why": why}]).text
+    assert why.capitalize() in text

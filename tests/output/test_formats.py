@@ -7,7 +7,7 @@ import pytest
 from rich.cells import cell_len
 
 from recs_cli.core.errors import DataError
-from recs_cli.core.report import Column, Report
+from recs_cli.core.report import Column, Report, Section
 from recs_cli.output import formats
 from recs_cli.output.table import TableWriter
 from recs_cli.storage.tables.reader import Schema, read_table
@@ -77,3 +77,9 @@ def test_a_narrow_table_wraps_and_loses_nothing(width):
     assert max(map(cell_len, text.splitlines())) <= width
     assert (text.count("because"), text.count("Worrying"), text.count("0.125")) == (12, 2, 6)
     assert row["title"] in table(report([row], columns=columns), None)
+
+
+def test_a_section_of_one_column_is_whole_lines_under_its_title():
+    command = "recs routes --city ait-benhaddou-morocco --interest historic,nature"
+    step = Section("next", "A day there", [{"id": "1", "command": command}], [Column("command")])
+    assert table(report([], details=[step]), 40).splitlines()[-2:] == ["A day there", command]

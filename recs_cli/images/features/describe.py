@@ -37,16 +37,20 @@ class Features:
 
 def problem_notes(problems: dict[PhotoFile, str]) -> list[str]:
     """A line for each kind of problem, naming its photos."""
-    paths: dict[str, list[str]] = {}
-    for photo, problem in problems.items():
-        paths.setdefault(problem, []).append(printable(photo.path))
-    return [f"Skipped {first_few(named, 50)}: {problem}." for problem, named in paths.items()]
+    return [f"Skipped {first_few(paths, 50)}: {why}." for why, paths in _by_problem(problems)]
 
 
 def none_usable(problems: dict[PhotoFile, str]) -> DataError:
     """The error for a folder in which every photo has a problem."""
-    named = [f"{photo.path} ({problem})" for photo, problem in problems.items()]
-    return DataError(f"No photo can be used: {first_few(named)}.")
+    named = [f"{first_few(paths)} ({why})" for why, paths in _by_problem(problems)]
+    return DataError(f"No photo can be used: {first_few(named, 3)}.")
+
+
+def _by_problem(problems: dict[PhotoFile, str]) -> list[tuple[str, list[str]]]:
+    paths: dict[str, list[str]] = {}
+    for photo, problem in problems.items():
+        paths.setdefault(problem, []).append(printable(photo.path))
+    return list(paths.items())
 
 
 class Describer:

@@ -83,6 +83,7 @@ class Album:
             results=[],
             scores={"photos": len(rows)} | {k: round(float(v), 4) for k, v in scores.items()},
             notes=[*self.files.notes, *styled.notes],
+            untold=["recognised"] if recognised.all() else [],
             paths=self.files.paths,
             photos=by_style,
         )
