@@ -96,7 +96,7 @@ def learn_stays(city: City, settings: Stays) -> np.ndarray:
 def strays(places: Places, near: Sequence[Point] = ()) -> np.ndarray:
     """Marks the places that lie far outside the city, and far from all of `near`."""
     lat, lon = places.lat, places.lon
-    km = distance_km(*places.middle, lat, lon)
+    km = distance_km(np.median(lat), places.middle[1], lat, lon)
     far = km > max(STRAY_KM, 10 * np.quantile(km, 0.75, method="lower"))
     for point in near:
         far &= distance_km(point.lat, point.lon, lat, lon) > STRAY_KM
