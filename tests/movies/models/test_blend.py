@@ -1,5 +1,7 @@
 """blend and its parts, on simulated worlds in which the right answer is known."""
 
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -176,6 +178,20 @@ def test_the_mix_follows_the_data(world, write):
     shuffled = world.change({"data": str(write("shuffled.csv", text))})
     ordered, random = (fitting.fit(load(each), each).weights for each in (world, shuffled))
     assert ordered["next of last"] > 3 * random["next of last"]
+
+
+def test_the_first_fit_in_a_process_is_the_same_as_the_second():
+    script = """
+from dataclasses import replace
+from recs_cli.movies import Settings
+from recs_cli.movies.data.loading import load
+from recs_cli.movies.models.blend.fitting import fit
+settings = Settings.load()
+data = load(settings)
+first, second = (fit(replace(data, key=None, _memory={}), settings) for _ in range(2))
+assert (first.links.ease.dense.values == second.links.ease.dense.values).all()
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_a_named_film_adds_more_than_any_other(sample, settings):

@@ -28,6 +28,10 @@ def fit(data: Dataset, settings: Settings) -> Blend:
 
 
 def _fit(data: Dataset, settings: Settings) -> Blend:
+    # SciPy has its own BLAS. Loaded inside the threads, it would escape their limit of one core
+    # each, and a process's first fit would differ from its later ones in the last digits.
+    import scipy.linalg  # noqa: F401
+
     interest = Interest.of(data)
     jobs: list[Callable[[], Any]] = [
         lambda: _fit_mix(data, settings, interest),
