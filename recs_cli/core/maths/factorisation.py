@@ -30,11 +30,6 @@ class Factors(NamedTuple):
         taste = np.einsum("ij,ij->i", self.user_factors[users], self.item_factors[items])
         return self.mean + self.user_bias[users] + self.item_bias[items] + taste
 
-    def scores(self, users: np.ndarray) -> np.ndarray:
-        """The value of every item, one row a user."""
-        taste = self.user_factors[users] @ self.item_factors.T
-        return self.mean + self.user_bias[users, None] + self.item_bias + taste
-
 
 def factorise(
     users: np.ndarray,

@@ -21,13 +21,13 @@ def test_held_out_cells_are_recovered_at_any_scale(scale):
     assert np.sqrt(np.mean(error**2)) < 0.1 * table.std()
 
 
-def test_scores_agree_with_predict_and_a_seed_repeats():
+def test_a_seed_repeats():
     table, known = low_rank()
     first, second = (
         factorise(*np.nonzero(known), table[known], table.shape, **OPTIONS) for _ in range(2)
     )
-    scores = first.scores(np.arange(80))
-    assert scores[known] == pytest.approx(second.predict(*np.nonzero(known)), abs=1e-4)
+    pairs = np.nonzero(known)
+    assert first.predict(*pairs) == pytest.approx(second.predict(*pairs), abs=1e-4)
 
 
 def test_weights_pull_towards_the_heavier_example():
