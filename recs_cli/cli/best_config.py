@@ -10,6 +10,7 @@ import yaml
 
 from recs_cli.core.errors import UsageError
 from recs_cli.core.evaluation.experiment import TEST_KEYS, Choice
+from recs_cli.core.keys import by_dotted_key, normalised_key
 from recs_cli.core.settings import Settings
 from recs_cli.core.text import guess_encoding
 from recs_cli.core.upgrade import ConfigWarning
@@ -43,13 +44,15 @@ def config_text(settings: Settings, best: Choice, path: Path, config: Path | Non
     with warnings.catch_warnings(action="ignore", category=ConfigWarning):  # already noted
         base = kind.load(config=path if in_place else None)
     chosen = settings.change(best.overrides)
-    how_it_ran: tuple[str, ...] = ("workers", "cluster", "evaluate.sweep", "evaluate.methods")
+    not_saved: tuple[str, ...] = ("workers", "cluster", "evaluate.sweep", "evaluate.methods")
     if is_among(path, kind.files()):  # every run reads this one, so the test must not stay in it
-        how_it_ran += TEST_KEYS
+        not_saved += TEST_KEYS
+    before = by_dotted_key(base.params())
     changes = {
         key: value
-        for key, value in _differences(chosen.params(), base.params()).items()
-        if not any(f"{key}.".startswith(f"{prefix}.") for prefix in how_it_ran)
+        for key, value in by_dotted_key(chosen.params()).items()
+        if value != before.get(key)
+        and not any(f"{key}.".startswith(f"{prefix}.") for prefix in not_saved)
     }
     changes |= {key: chosen.value(key) for key in best.overrides}
     if in_place:
@@ -82,7 +85,7 @@ def _updated(path: Path, changes: dict[str, Any]) -> str:
 
 def _assign(tree: MutableMapping[Any, Any], key: str, value: Any) -> None:
     """Set a dotted key, under the spelling that the file already has for it."""
-    names = {str(name).strip().lower().replace("-", "_"): name for name in tree}
+    names = {normalised_key(name): name for name in tree}
     block, dot, rest = key.partition(".")
     if key in names or not dot:
         tree[names.get(key, key)] = value
@@ -91,14 +94,3 @@ def _assign(tree: MutableMapping[Any, Any], key: str, value: Any) -> None:
     if not isinstance(tree.get(name), MutableMapping):
         tree[name] = {}
     _assign(tree[name], rest, value)
-
-
-def _differences(tree: dict[str, Any], usual: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    """The values of `tree` that are not those of `usual`, by dotted key."""
-    found: dict[str, Any] = {}
-    for name, value in tree.items():
-        if isinstance(value, dict):
-            found |= _differences(value, usual.get(name) or {}, f"{prefix}{name}.")
-        elif value != usual.get(name):
-            found[prefix + name] = value
-    return found

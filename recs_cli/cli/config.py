@@ -1,14 +1,14 @@
 """`recs config`: the parameters in force, and the folders in use."""
 
-from collections.abc import Iterator
 from importlib import import_module
-from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
 import typer
 
 from recs_cli.cli.commands import group, subcommand
 from recs_cli.cli.flags import CONFIG, FORMATS
 from recs_cli.core.errors import UsageError
+from recs_cli.core.keys import by_dotted_key
 
 if TYPE_CHECKING:
     from recs_cli.cli.run import Run
@@ -52,9 +52,9 @@ def show(
         _DATA,
         params[system] if system else params,
         results=[
-            {"system": name, "key": key, "value": value}
+            {"system": name, "key": key, "value": _as_typed(value)}
             for name, tree in params.items()
-            for key, value in _flat(tree)
+            for key, value in by_dotted_key(tree).items()
         ],
         columns=[Column("system"), Column("key"), Column("value", format="{}")],
     )
@@ -75,11 +75,6 @@ def path(_run: "Run") -> "Report":
     return Report("config path", _DATA, {}, results=rows)
 
 
-def _flat(tree: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in tree.items():
-        if isinstance(value, dict):
-            yield from _flat(value, f"{prefix}{key}.")
-        elif isinstance(value, list):
-            yield prefix + key, ",".join(map(str, value))
-        else:
-            yield prefix + key, value
+def _as_typed(value: object) -> object:
+    """A list as --set takes it, so that rows stay flat."""
+    return ",".join(map(str, value)) if isinstance(value, list) else value

@@ -57,7 +57,8 @@ def fetch(
     from recs_cli.storage.datasets import inventory
     from recs_cli.storage.datasets.registry import DATA_SETS
 
-    if get_close_matches(name.lower(), DATA_SETS, cutoff=0.75):  # also to correct a slip
+    # A mistyped data set gets "Did you mean", and is not looked up as a city.
+    if get_close_matches(name.lower(), DATA_SETS, cutoff=0.75):
         return inventory.fetch(name, origin, run.progress)
     from recs_cli import routes
 

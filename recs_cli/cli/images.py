@@ -180,8 +180,8 @@ def _with_contact_sheet(run: "Run", settings: "Settings", report: "PhotoReport")
 
         def page(_: "Report") -> str:
             counts = {style: len(photos) for style, photos in report.photos.items()}
-            tiles, behind = report.thumbnails(settings), report.place_thumbnails(settings)
-            return contact_sheet(report.for_sharing(), counts, tiles, behind)
+            by_style, by_place = report.thumbnails(settings), report.place_thumbnails(settings)
+            return contact_sheet(report.for_sharing(), counts, by_style, by_place)
 
         run.also_write(path, page)
     return report

@@ -7,12 +7,12 @@ from itertools import islice
 from recs_cli.core.errors import UsageError
 from recs_cli.core.text import fold
 
-_WORTH_SHOWING = 60  # similarity, of 100
-# The least letters of a word in which each kind of slip is forgiven. In shorter words it too often
+_CUTOFF = 60  # the least similarity, of 100, of a name that is suggested
+# The least letters of a word in which each kind of typo is forgiven. In shorter words it too often
 # makes another real name: Parma and Palma, Iceland and Ireland, Tenet and Tent.
 _SWAPPED_FROM, _DROPPED_FROM, _WRONG_FROM = 5, 6, 9
-_MOST_SLIPS = 2
-_ENOUGH_CONTEXT = 12  # letters of other words that agree, beside which any slip is forgiven
+_MOST_TYPOS = 2
+_ENOUGH_CONTEXT = 12  # letters of other words that agree, beside which any typo is forgiven
 _MOST_LISTED = 6
 
 
@@ -28,8 +28,11 @@ class Names:
         wanted, spellings = fold(typed), list(self.spellings)
         if not wanted:
             return []
-        alike = [row for row, _ in _alike(wanted, spellings, _WORTH_SHOWING)]
-        rows = [*_containing(wanted, spellings), *_containing(wanted, spellings, ""), *alike]
+        rows = [
+            *_containing(wanted, spellings),
+            *_containing(wanted, spellings, whole_words=False),
+            *_alike(wanted, spellings),
+        ]
         return list(islice(self._things(rows), limit))
 
     def resolve(self, typed: str, what: str, label: Callable[[int], str], hint: str = "") -> int:
@@ -49,7 +52,7 @@ class Names:
     def candidates(self, typed: str, lenient: bool = False) -> list[int]:
         """The things that `typed` can fairly mean: exactly, else by its words, else as a typo.
 
-        With `lenient`, a slip is forgiven in short words too: for a caller that has other
+        With `lenient`, a typo is forgiven in short words too: for a caller that has other
         evidence, such as the country.
         """
         wanted, spellings = fold(typed), list(self.spellings)
@@ -58,8 +61,8 @@ class Names:
         rows = _containing(wanted, spellings)
         rows = [row for row in rows if spellings[row] == wanted] or rows
         if not rows:
-            alike = _alike(wanted, spellings, _WORTH_SHOWING)
-            rows = [row for row, _ in alike if is_misspelling(wanted, spellings[row], lenient)]
+            alike = _alike(wanted, spellings)
+            rows = [row for row in alike if is_misspelling(wanted, spellings[row], lenient)]
         return self._things(rows)
 
     def _things(self, rows: list[int]) -> list[int]:
@@ -67,7 +70,7 @@ class Names:
 
 
 def is_misspelling(typed: str, name: str, lenient: bool = False) -> bool:
-    """Whether folded text is this name with a slip or two, and hardly another name.
+    """Whether folded text is this name with a typo or two, and hardly another name.
 
     Numbers must agree: "Toy Story 3" is one letter from "Toy Story 2", and another thing.
     """
@@ -79,7 +82,7 @@ def is_misspelling(typed: str, name: str, lenient: bool = False) -> bool:
     differing = [pair for pair in zip(typed_words, words, strict=True) if pair[0] != pair[1]]
     context = sum(map(len, words)) - sum(len(word) for _, word in differing)
     lenient = lenient or context >= _ENOUGH_CONTEXT
-    return len(differing) <= _MOST_SLIPS and all(_is_slip(*pair, lenient) for pair in differing)
+    return len(differing) <= _MOST_TYPOS and all(_is_typo(*pair, lenient) for pair in differing)
 
 
 def loose_match_note(typed: str, name: str) -> str:
@@ -96,18 +99,19 @@ def ambiguous_name(
     return UsageError(f"'{typed}' fits more than one {what}: {listed}. {hint}".strip())
 
 
-def _containing(wanted: str, spellings: list[str], end: str = " ") -> list[int]:
-    """Rows that hold `wanted` as whole words (or, with no `end`, their start), shortest first."""
-    needle = f" {wanted}{end}"
+def _containing(wanted: str, spellings: list[str], whole_words: bool = True) -> list[int]:
+    """Rows that hold `wanted` as whole words (or else as their start), shortest first."""
+    needle = f" {wanted} " if whole_words else f" {wanted}"
     rows = [row for row, name in enumerate(spellings) if wanted in name and needle in f" {name} "]
     return sorted(rows, key=lambda row: len(spellings[row]))
 
 
-def _alike(wanted: str, spellings: list[str], least: int) -> list[tuple[int, float]]:
+def _alike(wanted: str, spellings: list[str]) -> list[int]:
+    """Rows that are spelled like `wanted`, the closest first."""
     from rapidfuzz import fuzz, process
 
-    found = process.extract(wanted, spellings, scorer=fuzz.ratio, score_cutoff=least, limit=50)
-    return [(row, score) for _, score, row in found]
+    found = process.extract(wanted, spellings, scorer=fuzz.ratio, score_cutoff=_CUTOFF, limit=50)
+    return [row for _, _, row in found]
 
 
 def _is_word(text: str) -> bool:
@@ -115,7 +119,7 @@ def _is_word(text: str) -> bool:
     return text.isalpha() and bool(text.strip("ivx"))
 
 
-def _is_slip(typed: str, word: str, lenient: bool) -> bool:
+def _is_typo(typed: str, word: str, lenient: bool) -> bool:
     """Whether one word is the other with two letters swapped, or one added, dropped or wrong."""
     from rapidfuzz.distance import OSA
 

@@ -7,14 +7,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from msgspec import (
-    Struct,  # defined many times sooner than a dataclass, and every run pays for that
-)
+# A Struct class takes far less time to define than a dataclass, and every run imports this module.
+from msgspec import Struct
 
 Row = dict[str, Any]
 Box = tuple[float, float, float, float]  # south, west, north, east
 # The shapes that reach into a box, in drawing order: a kind, and parts as arrays of (lat, lon).
 Basemap = Callable[[Box], Iterable[tuple[str, Sequence[Any]]]]
+Thumbnail = tuple[str, float, bytes]  # a photo's name, the confidence in its style, a small JPEG
 
 
 class Column(Struct, frozen=True):
@@ -111,7 +111,7 @@ class Report:
     failures: list[str] = field(default_factory=list)  # parts of a batch that failed
     title: str = ""
     columns: Sequence[Column] = ()  # every field of the first row, when empty
-    untold: Sequence[str] = ()  # scores that say nothing this time, and that a table leaves out
+    untold: Sequence[str] = ()  # keys of `scores` that the table leaves out; JSON keeps them
     caption: str = ""  # a line that must stay with the table, such as whose passport it is for
     live: bool = False  # rows are slow to come, so each is shown at once
     layers: list[Layer] = field(default_factory=list)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from recs_cli.core.errors import UsageError
+from recs_cli.core.keys import normalised_key
 from recs_cli.core.retired import CHANGES, Change, Renamed, RenamedValues, Retired
 
 _TRUTH = {"yes": "true", "on": "true", "no": "false", "off": "false"}
@@ -28,10 +29,10 @@ def upgraded(content: Any, system: str) -> tuple[Any, list[str]]:
                 renamed[new_key] = value
                 notes.append(f"{key} is now called {new_key}.")
             case Retired(default, reason):
-                if _plain(value) != _plain(default):
+                if _comparable(value) != _comparable(default):
                     notes.append(f"{key} is retired, and its value is not used. {reason}")
             case RenamedValues(values):
-                current[key] = _with_values(value, values)
+                current[key] = _with_renamed_values(value, values)
                 if current[key] != value:
                     notes.append(f"{key}: {value} is now called {current[key]}.")
             case None:
@@ -53,24 +54,24 @@ def _entries(
 ) -> Iterator[tuple[str, Any]]:
     """Dotted keys and their values. Only the blocks that hold a changed key are opened."""
     for name, value in tree.items():
-        key = prefix + str(name).strip().lower().replace("-", "_")
+        key = prefix + normalised_key(name)
         affected = any(changed.startswith(f"{key}.") for changed in changes)
         if affected and isinstance(value, Mapping):
             yield from _entries(value, changes, f"{key}.")
-        elif not (affected and _plain(value) is None):
+        elif not (affected and _comparable(value) is None):
             yield key, value
 
 
-def _with_values(value: Any, values: Mapping[str, Any]) -> Any:
+def _with_renamed_values(value: Any, values: Mapping[str, Any]) -> Any:
     if isinstance(value, list):
-        return [_with_values(each, values) for each in value]
+        return [_with_renamed_values(each, values) for each in value]
     return values.get(str(value).strip().lower(), value)
 
 
-def _plain(value: Any) -> Any:
+def _comparable(value: Any) -> Any:
     """A value as it is compared, since YAML gives `0.50` or `yes` as text."""
     if isinstance(value, list | tuple) and value:
-        return [_plain(each) for each in value]
+        return [_comparable(each) for each in value]
     word = str(value).strip().lower()
     try:
         return float(word)

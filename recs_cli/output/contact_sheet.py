@@ -4,11 +4,8 @@ from base64 import b64encode
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
-from recs_cli.core.report import Report, Row
+from recs_cli.core.report import Report, Row, Thumbnail
 from recs_cli.core.text import counted, printable
-
-# A photo's name, the confidence in its style, and its thumbnail as a JPEG.
-Tile = tuple[str, float, bytes]
 
 # The page may load nothing and run nothing, whatever a file's name holds.
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
@@ -41,20 +38,20 @@ footer { margin-top: 1.5rem; border-top: 1px solid var(--line); }
 def contact_sheet(
     report: Report,
     counts: Mapping[str, int],
-    tiles: Mapping[str, Sequence[Tile]],
-    behind: Mapping[str, Sequence[Tile]],
+    thumbnails: Mapping[str, Sequence[Thumbnail]],
+    by_place: Mapping[str, Sequence[Thumbnail]],
 ) -> str:
     """The page for a report.
 
     Args:
         report: Its places, if it has any, come first.
         counts: How many photos each style has.
-        tiles: Those of each style that are shown.
-        behind: The photos that led to each place, by its id.
+        thumbnails: The photos that are shown, by style.
+        by_place: The photos that led to each place, by its id.
     """
     total = sum(counts.values())
     simulated = " Simulated data." if report.data["simulated"] else ""
-    places = [_place(row, behind.get(row["id"], ())) for row in report.collect() if "rank" in row]
+    places = [_place(row, by_place.get(row["id"], ())) for row in report.collect() if "rank" in row]
     details = {section.key: section.rows for section in report.details}
     been = ", ".join(row["name"] for row in details.get("been_there", ()))
     return "\n".join(
@@ -71,17 +68,17 @@ def contact_sheet(
                 f"<p>Plan a day: <code>{_text(row['command'])}</code></p>"
                 for row in details.get("next", ())
             ),
-            *(_style(name, count, total, tiles[name]) for name, count in counts.items()),
+            *(_style(name, count, total, thumbnails[name]) for name, count in counts.items()),
             f"<footer>{_faint([report.caption, *report.notes, *report.failures])}</footer>",
             "</body></html>\n",
         ]
     )
 
 
-def _place(row: Row, tiles: Sequence[Tile]) -> str:
+def _place(row: Row, thumbnails: Sequence[Thumbnail]) -> str:
     budget = f"{row['budget_text']} a day" if row.get("budget_text") else ""
     facts = [row["why"][:1].upper() + row["why"][1:], budget, row.get("best_months")]
-    photos = "".join(f"<figure>{_image(name, jpeg)}</figure>" for name, _, jpeg in tiles)
+    photos = "".join(f"<figure>{_image(name, jpeg)}</figure>" for name, _, jpeg in thumbnails)
     return (
         f"<li><div><b>{row['rank']}. {_text(row['name'])}</b> "
         f"<small>{_text(row.get('country'))}</small><p>{_text(row.get('description'))}</p>"
@@ -89,12 +86,12 @@ def _place(row: Row, tiles: Sequence[Tile]) -> str:
     )
 
 
-def _style(name: str, count: int, total: int, tiles: Sequence[Tile]) -> str:
-    shown = f", {len(tiles)} shown" if len(tiles) < count else ""
+def _style(name: str, count: int, total: int, thumbnails: Sequence[Thumbnail]) -> str:
+    shown = f", {len(thumbnails)} shown" if len(thumbnails) < count else ""
     return (
         f'<section><h2>{_text(name)}<meter value="{count / total:.3f}"></meter>'
         f"<small>{counted(count, 'photo')}{shown}</small></h2>"
-        f'<div class="photos">{"".join(_figure(*tile) for tile in tiles)}</div></section>'
+        f'<div class="photos">{"".join(_figure(*each) for each in thumbnails)}</div></section>'
     )
 
 

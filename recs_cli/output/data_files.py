@@ -6,7 +6,7 @@ from typing import Any
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.report import Report
-from recs_cli.output.formats import Write, chunks
+from recs_cli.output.formats import Write, chunks, keys_of
 
 _EXCEL_ROWS = 1_048_576  # with the header
 
@@ -22,7 +22,7 @@ def write_parquet(report: Report, write: Write) -> None:
             return pa.array([None if value is None else str(value) for value in values])
 
     tables = [
-        pa.table({key: column([row.get(key) for row in rows]) for key in _keys(rows)})
+        pa.table({key: column([row.get(key) for row in rows]) for key in keys_of(rows)})
         for rows in chunks(report)
     ]
     table = pa.concat_tables(tables, promote_options="permissive") if tables else pa.table({})
@@ -42,16 +42,12 @@ def write_excel(report: Report, write: Write) -> None:
                     "The results have more rows than Excel holds. Write .parquet or .csv."
                 )
             if not keys:
-                keys = _keys(rows)
+                keys = keys_of(rows)
                 _write_row(sheet, 0, keys)
             for row in rows:
                 line += 1
                 _write_row(sheet, line, [row.get(key) for key in keys])
     write(content.getvalue())
-
-
-def _keys(rows: list[dict[str, Any]]) -> list[str]:
-    return list(dict.fromkeys(key for row in rows for key in row))
 
 
 def _write_row(sheet: Any, line: int, values: list[Any]) -> None:

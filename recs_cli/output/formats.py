@@ -16,7 +16,7 @@ from recs_cli.core.report import Report, Row
 Write = Callable[[bytes], object]
 
 _CHUNK_ROWS = 2_000
-_REMEMBERED = 200_000
+_CACHED_CELLS = 200_000
 _PLAIN_TEXTS = re.compile(r"(?:\w[\w :.-]*+\0?)*+", re.ASCII)  # such as times, which never repeat
 # A spreadsheet would run such a cell as a formula. Our reader takes the apostrophe off again.
 _FORMULA = re.compile(r"'*[=+\-@]|[\t\r]")
@@ -34,7 +34,7 @@ def _builtin(value: Any) -> Any:
 _JSON = msgspec.json.Encoder(enc_hook=_builtin)  # writes NaN and infinity as null
 
 
-def _inert(json: bytes) -> bytes:
+def _escape_controls(json: bytes) -> bytes:
     """The same JSON, with its remaining control codes escaped."""
     return (
         _CONTROL_IN_JSON.sub(lambda code: b"\\u%04x" % code[0][1], json)
@@ -44,7 +44,7 @@ def _inert(json: bytes) -> bytes:
 
 
 def chunks(report: Report) -> Iterator[list[Row]]:
-    """The rows, as many at a time as may be held back."""
+    """The rows in lists: all at once if they are ready, singly if slow to come, else thousands."""
     if isinstance(report.results, list):
         yield from filter(None, [report.results])
         return
@@ -53,66 +53,76 @@ def chunks(report: Report) -> Iterator[list[Row]]:
         yield chunk
 
 
+def keys_of(rows: list[Row]) -> list[str]:
+    """Every field that any of the rows has, in the order first met."""
+    return list(dict.fromkeys(key for row in rows for key in row))
+
+
 def write_json(report: Report, write: Write) -> None:
     opening = {key: getattr(report, key) for key in ("command", "data", "params", "query")}
     # Nothing is written before the first rows exist, so an early error leaves no half document.
     lead = _JSON.encode(opening)[:-1] + b',"results":['
     for chunk in chunks(report):
-        write(_inert(lead + _JSON.encode(chunk)[1:-1]))
+        write(_escape_controls(lead + _JSON.encode(chunk)[1:-1]))
         lead = b","
     closing = {
         "scores": report.scores,
         "notes": [*report.notes, *report.failures],
         "details": {section.key: section.rows for section in report.details},
     }
-    write(_inert((b"" if lead == b"," else lead) + b"]," + _JSON.encode(closing)[1:] + b"\n"))
+    write(
+        _escape_controls(
+            (b"" if lead == b"," else lead) + b"]," + _JSON.encode(closing)[1:] + b"\n"
+        )
+    )
 
 
 def write_jsonl(report: Report, write: Write) -> None:
     for chunk in chunks(report):
-        write(_inert(_JSON.encode_lines(chunk)))
+        write(_escape_controls(_JSON.encode_lines(chunk)))
 
 
 def write_csv(report: Report, write: Write) -> None:
     results, keys = report.results, list[str]()
-    spell = lru_cache(_REMEMBERED, typed=True)(_field)  # a batch repeats its values
-    looked_up = cache(_spelled_lookup)
+    format_cell = lru_cache(_CACHED_CELLS, typed=True)(_csv_cell)  # a batch repeats its values
+    cells_of = cache(_cached_cells)
     for block in results.blocks if isinstance(results, Columnar) else _blocks(report):
         columns: list[Iterable[str]] = []
         for part in block:
             if isinstance(part, Lookup):
-                columns.append(map(looked_up(part.fields), part.codes))
+                columns.append(map(cells_of(part.fields), part.codes))
             else:
-                columns += (_column(values, spell) for values in part.values())
+                columns += (_csv_column(values, format_cell) for values in part.values())
         lines = list(map(",".join, zip(*columns, strict=True)))
         if not keys:
             named = (p.fields(p.codes[0]) if isinstance(p, Lookup) else p for p in block)
             keys = [key for part in named for key in part]
-            lines.insert(0, ",".join(map(_field, keys)))
+            lines.insert(0, ",".join(map(_csv_cell, keys)))
         write(("\n".join(lines) + "\n").encode(errors="replace"))
 
 
 def _blocks(report: Report) -> Iterator[Block]:
     keys: list[str] = []
     for chunk in chunks(report):
-        keys = keys or list(dict.fromkeys(key for row in chunk for key in row))
+        keys = keys or keys_of(chunk)
         yield [{key: list(map(dict.get, chunk, repeat(key))) for key in keys}]
 
 
-def _spelled_lookup(fields: Callable[[int], Row]) -> Callable[[int], str]:
-    return lru_cache(_REMEMBERED)(lambda code: ",".join(map(_field, fields(code).values())))
+def _cached_cells(fields: Callable[[int], Row]) -> Callable[[int], str]:
+    """From a lookup's code to its fields as CSV text, which is formatted once for each code."""
+    return lru_cache(_CACHED_CELLS)(lambda code: ",".join(map(_csv_cell, fields(code).values())))
 
 
-def _column(values: list[Any], spell: Callable[[Any], str]) -> Iterable[str]:
+def _csv_column(values: list[Any], format_cell: Callable[[Any], str]) -> Iterable[str]:
     kinds = set(map(type, values))
     if kinds == {int} or (kinds == {float} and math.isfinite(sum(values))):
         return map(str, values)
     if kinds == {str} and _PLAIN_TEXTS.fullmatch("\0".join(values)):
         return values
-    return map(spell if kinds <= {str, float, bool, type(None)} else _field, values)
+    return map(format_cell if kinds <= {str, float, bool, type(None)} else _csv_cell, values)
 
 
-def _field(value: Any) -> str:
+def _csv_cell(value: Any) -> str:
     if type(value) is int:
         return str(value)
     if isinstance(value, str):
@@ -121,9 +131,9 @@ def _field(value: Any) -> str:
             text = _CONTROL.sub(lambda code: f"\\x{ord(code[0]):02x}", text)
         return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
     if isinstance(value, list | tuple):
-        return _field("; ".join(map(str, value)))
+        return _csv_cell("; ".join(map(str, value)))
     if hasattr(value, "tolist"):
-        return _field(value.tolist())
+        return _csv_cell(value.tolist())
     if isinstance(value, bool):
         return "true" if value else "false"
     missing = value is None or (isinstance(value, float) and not math.isfinite(value))

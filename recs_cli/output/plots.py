@@ -27,9 +27,8 @@ def plot(report: Report, file_type: str) -> bytes:
         matplotlib.rc_context({"text.parse_math": False, "svg.fonttype": "none"}),
         warnings.catch_warnings(),
     ):
-        warnings.filterwarnings(
-            "ignore", "Glyph"
-        )  # the bundled font has no CJK; SVG keeps the text
+        # The bundled font has no CJK. SVG keeps such text all the same.
+        warnings.filterwarnings("ignore", "Glyph")
         figure = Figure((8, min(sum(heights), 100)), dpi=120, layout="constrained")
         top, *rest = figure.subplots(len(heights), height_ratios=heights, squeeze=False)[:, 0]
         (_curves if chart.swept else _bars)(top, chart, rows)

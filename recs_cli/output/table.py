@@ -21,7 +21,7 @@ _NARROWEST = 10  # text is not squeezed below this while anything else can give 
 _UNLIMITED = 1_000_000
 
 
-def shown(value: Any, template: str = "") -> str:
+def _cell_text(value: Any, template: str = "") -> str:
     """A value as a table's cell."""
     if isinstance(value, str):
         return printable(value)
@@ -32,7 +32,7 @@ def shown(value: Any, template: str = "") -> str:
     if isinstance(value, bool) and "{" not in template:
         return (template or "yes") if value else ""
     if isinstance(value, list | tuple):
-        return ", ".join(shown(each, template) for each in value)
+        return ", ".join(_cell_text(each, template) for each in value)
     if template:
         return template.format(value)
     return f"{value:.3f}" if isinstance(value, float) else printable(str(value))
@@ -89,7 +89,7 @@ class TableWriter:
         # The title is its header, and a line is not wrapped, so that a command can be copied.
         (column,) = section.columns
         for row in section.rows:
-            self.buffer.write(shown(row[column.key], column.format) + "\n")
+            self.buffer.write(_cell_text(row[column.key], column.format) + "\n")
 
     def table(self, columns: Sequence[Column], first: list[Row], rest: Iterable[list[Row]]) -> None:
         grid = self._fit(list(columns or map(Column, first[0])), first)
@@ -101,10 +101,11 @@ class TableWriter:
             self._rows(grid, chunk)
 
     def _fit(self, columns: list[Column], rows: list[Row]) -> _Grid:
+        """Fit the width: move columns below their row, the marked ones first, then wrap texts."""
         natural, least, numeric = {}, {}, {}
         for column in columns:
             values = [row.get(column.key) for row in rows]
-            longest = max(column.width, *(cell_len(shown(v, column.format)) for v in values))
+            longest = max(column.width, *(cell_len(_cell_text(v, column.format)) for v in values))
             header = _header(column)
             natural[column] = max(longest, cell_len(header))
             numeric[column] = not any(isinstance(v, str | bool | list | tuple) for v in values)
@@ -127,7 +128,7 @@ class TableWriter:
     def _rows(self, grid: _Grid, rows: list[Row]) -> None:
         indent = grid.widths[0] + _GAP if grid.widths[0] < _NARROWEST else _GAP
         for row in rows:
-            cells = [shown(row.get(column.key), column.format) for column in grid.columns]
+            cells = [_cell_text(row.get(column.key), column.format) for column in grid.columns]
             spare = [width - cell_len(cell) for cell, width in zip(cells, grid.widths, strict=True)]
             if min(spare) >= 0 or self.width == _UNLIMITED:
                 # Rich takes a millisecond a row, too long for a batch. A row that fits is padded.
@@ -138,7 +139,9 @@ class TableWriter:
                 self.buffer.write(line.rstrip() + "\n")
             else:
                 self._wrapped(grid, cells, "")
-            if extra := " · ".join(filter(None, (_aside(column, row) for column in grid.below))):
+            if extra := " · ".join(
+                filter(None, (_text_below(column, row) for column in grid.below))
+            ):
                 self.console.print(Padding(Text(extra, "dim"), (0, 0, 0, indent), expand=False))
         self._flush()
 
@@ -158,7 +161,7 @@ class TableWriter:
         line = Text()
         for key, value in scores.items():
             number = type(value) is int or (isinstance(value, float) and math.isfinite(value))
-            text = f"{round(value, 3):,}" if number else shown(value) or "no"
+            text = f"{round(value, 3):,}" if number else _cell_text(value) or "no"
             if number and key.endswith("_min"):
                 key, text = key.removesuffix("_min"), _duration(value)
             elif number and key.endswith("_km"):
@@ -190,8 +193,8 @@ def _header(column: Column) -> str:
     return printable(column.header or column.key.replace("_", " "))
 
 
-def _aside(column: Column, row: Row) -> str:
+def _text_below(column: Column, row: Row) -> str:
     """A cell on the line below its row, named unless it is the reason."""
     value = row.get(column.key)
-    text = "" if value is None else shown(value, column.format)
+    text = "" if value is None else _cell_text(value, column.format)
     return f"{_header(column)}: {text}" if text and column.key != "why" else text

@@ -50,7 +50,7 @@ def download(url: str, path: Path, label: str, progress: Progress, largest: int)
             progress(label, done, done)
 
     progress(label, 0, None)
-    with _reporting(url):
+    with _as_download_error(url):
         with_retries(transfer)
 
 
@@ -63,7 +63,7 @@ def remote_size(url: str) -> int | None:
         answer.raise_for_status()
         return _length(answer.headers.get("Content-Length"))
 
-    with _reporting(url):
+    with _as_download_error(url):
         return with_retries(ask)
 
 
@@ -106,7 +106,7 @@ def failure_cause(error: BaseException) -> str:
 
 
 @contextmanager
-def _reporting(url: str) -> Iterator[None]:
+def _as_download_error(url: str) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError) as error:

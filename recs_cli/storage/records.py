@@ -21,7 +21,7 @@ class Records:
         self._database, self._path = database, path
 
     def get(self, key: str) -> bytes | None:
-        with _tolerating(self._path):
+        with _ignoring_failures(self._path):
             query = "SELECT value, checksum FROM records WHERE key = ?"
             for value, checksum in self._database.execute(query, [_bytes(key)]).fetchall():
                 if isinstance(value, bytes) and zlib.crc32(value) == checksum:
@@ -29,7 +29,7 @@ class Records:
         return None
 
     def put(self, key: str, value: bytes) -> None:
-        with _tolerating(self._path):
+        with _ignoring_failures(self._path):
             row = (_bytes(key), value, zlib.crc32(value))
             self._database.execute("INSERT OR REPLACE INTO records VALUES (?, ?, ?)", row)
 
@@ -43,11 +43,11 @@ def records(kind: str) -> Iterator[Records]:
         with closing(database):
             yield Records(database, path)
     else:
-        yield Records(_scratch(), path)
+        yield Records(_temporary_database(), path)
 
 
 def _opened(path: Path) -> sqlite3.Connection | None:
-    with _tolerating(path):
+    with _ignoring_failures(path):
         make_cache_folder(path.parent)
         if not path.exists():  # closing a descriptor would drop the locks of open connections
             path.touch(0o600)
@@ -56,7 +56,7 @@ def _opened(path: Path) -> sqlite3.Connection | None:
 
 
 @cache
-def _scratch() -> sqlite3.Connection:
+def _temporary_database() -> sqlite3.Connection:
     return _connect("")  # a private file that SQLite deletes itself
 
 
@@ -83,7 +83,8 @@ def _connect(file: str) -> sqlite3.Connection:
 
 
 @contextmanager
-def _tolerating(path: Path) -> Iterator[None]:
+def _ignoring_failures(path: Path) -> Iterator[None]:
+    """Go on as if the cache were empty when it fails, and delete its file if that is damaged."""
     try:
         yield
     except (OSError, sqlite3.OperationalError):  # full, locked or read-only

@@ -22,7 +22,7 @@ TABLE_SUFFIXES = (
     *(".csv", ".tsv", ".txt", ".dat", ".data", ".inter", ".item"),
     *(".xlsx", ".xls", ".ods", ".parquet"),
 )
-LARGEST_GROWTH = 8 << 30  # of a zip as it is unpacked; one of photos may be far larger
+_LARGEST_GROWTH = 8 << 30  # bytes that a zip may gain when unpacked; its own size has no limit
 _HASHED = 8 << 20  # up to this size a file is known by its content
 _FOLDER_DEPTH = 2
 _MOST_FILES = 10_000
@@ -67,10 +67,10 @@ def open_archive(file: Path | IO[bytes], name: str = "") -> "zipfile.ZipFile":
     members = archive.infolist()
     size, packed = sum(m.file_size for m in members), sum(m.compress_size for m in members)
     # Tables shrink 5 to 20 times. A large file that shrank 200 times is filler.
-    if size > min(packed + LARGEST_GROWTH, max(200 * packed, 64 << 20)):
+    if size > min(packed + _LARGEST_GROWTH, max(200 * packed, 64 << 20)):
         raise DataError(
             f"{name or file} unpacks to {size / 2**20:,.0f} MB. The limit is "
-            f"200 times its size, and {LARGEST_GROWTH >> 30} GB more than it. Unpack it yourself."
+            f"200 times its size, and {_LARGEST_GROWTH >> 30} GB more than it. Unpack it yourself."
         )
     if any(member.flag_bits & 1 for member in members):
         raise DataError(f"{name or file} has a password. Unpack it yourself.")

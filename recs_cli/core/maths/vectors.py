@@ -42,5 +42,5 @@ def evenly_spaced(rows: NDArray, most: int) -> NDArray:
 
 
 def blocks(rows: NDArray) -> list[NDArray]:
-    """Rows a few hundred at a time, so that a matrix against the gallery stays small."""
+    """Rows a few hundred at a time, so that their product with a large matrix stays small."""
     return np.array_split(rows, len(rows) // 512 + 1)

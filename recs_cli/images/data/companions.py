@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 
 # Names are compared in lower case. Those of the system's own files start with one of these.
 _HIDDEN = (".", "__macosx", "@eadir", "@__thumb", "synophoto_", "synofile_")
-_SPARE_FOLDER = re.compile(
+_BIN_OR_THUMBNAILS = re.compile(
     r"[#@$_]?(recycled?r?|recycle[. ]bin|trash(box)?|(network )?trash folder|bin|papierkorb"
     r"|corbeille|papelera|recently deleted|thumbs|thumbnails?|previews)"
     r"|[#@](recently-)?snapshots?|@tmp|@transcode|system volume information|.*\.lrdata"
@@ -26,9 +26,9 @@ def is_hidden(name: str) -> bool:
     return name.lower().startswith(_HIDDEN)
 
 
-def is_spare(folder: str) -> bool:
+def is_bin_or_thumbnails(folder: str) -> bool:
     """Whether a folder's name is that of a bin, a snapshot or a store of thumbnails."""
-    return bool(_SPARE_FOLDER.fullmatch(folder.lower()))
+    return bool(_BIN_OR_THUMBNAILS.fullmatch(folder.lower()))
 
 
 def by_plain_name(names: Iterable[str]) -> dict[str, str]:

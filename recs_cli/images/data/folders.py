@@ -9,7 +9,12 @@ from typing import NamedTuple
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.text import counted, first_few, fold, natural_key
-from recs_cli.images.data.companions import by_plain_name, is_hidden, is_spare, sidecar_of
+from recs_cli.images.data.companions import (
+    by_plain_name,
+    is_bin_or_thumbnails,
+    is_hidden,
+    sidecar_of,
+)
 from recs_cli.storage.sources import existing, open_archive, stamp
 
 MOST_FILES = 500_000
@@ -104,11 +109,11 @@ def find_photos(typed: str | Path, shown: str = "") -> Folder:
     root = existing(typed)
     name = os.path.normpath(shown or root)
     locked: list[OSError] = []
-    spare: set[str] = set()
+    bins: set[str] = set()
     if root.is_dir():
-        files = _on_disk(root.resolve(), name, locked.append, spare)
+        files = _on_disk(root.resolve(), name, locked.append, bins)
     elif root.suffix.lower() == ".zip":
-        files = _in_zip(root.resolve(), name, spare)
+        files = _in_zip(root.resolve(), name, bins)
     else:
         return Folder(name, [([root.name], _photo_file(root.resolve(), name, ""))])
     folder, skipped = Folder(name, []), Counter[str]()
@@ -121,11 +126,11 @@ def find_photos(typed: str | Path, shown: str = "") -> Folder:
     if locked:
         named = first_few(sorted(f"{error.filename} ({error.strerror})" for error in locked))
         folder.notes.append(f"Cannot read the folder {named}.")
-    if spare:
-        named = first_few(sorted(spare))
+    if bins:
+        named = first_few(sorted(bins))
         folder.notes.append(f"Passed over the bins and thumbnails in {name}: {named}.")
     if not folder.entries:
-        if locked or spare:
+        if locked or bins:
             raise DataError(folder.notes[0] if locked else f"No photos. {folder.notes[0]}")
         found = f", only {kinds}" if skipped else ""
         raise DataError(f"{name} holds no photos (JPEG, PNG, WebP, HEIC, AVIF, TIFF){found}.")
@@ -147,16 +152,16 @@ def _check_count(files: int, name: str) -> None:
 
 
 def _on_disk(
-    root: Path, name: str, unreadable: Callable[[OSError], None], spare: set[str]
+    root: Path, name: str, unreadable: Callable[[OSError], None], bins: set[str]
 ) -> _Files:
-    """The files under a folder. The names of bins and thumbnail folders are added to `spare`."""
+    """The files under a folder. The names of bins and thumbnail folders are added to `bins`."""
     # Listing names is much quicker than looking at each file, so the limit is checked first.
     listing: dict[Path, list[str]] = {}
     count = 0
     for place, folders, files in os.walk(root, onerror=unreadable, followlinks=True):
         here = Path(place)
-        spare.update(filter(is_spare, folders))
-        folders[:] = [f for f in folders if not (is_hidden(f) or f in spare or _loops(here / f))]
+        bins.update(filter(is_bin_or_thumbnails, folders))
+        folders[:] = [f for f in folders if not (is_hidden(f) or f in bins or _loops(here / f))]
         listing[here] = [file for file in files if not is_hidden(file)]
         count += len(listing[here])
         _check_count(count, name)
@@ -185,7 +190,7 @@ def _loops(folder: Path) -> bool:
     return any(parent.resolve() == target for parent in folder.parents)
 
 
-def _in_zip(archive: Path, name: str, spare: set[str]) -> _Files:
+def _in_zip(archive: Path, name: str, bins: set[str]) -> _Files:
     """As `_on_disk`, for the members of a zip."""
     with open_archive(archive, name) as opened:
         members = [member for member in opened.namelist() if not member.endswith("/")]
@@ -194,8 +199,10 @@ def _in_zip(archive: Path, name: str, spare: set[str]) -> _Files:
     paths = {
         member: parts for member, parts in paths.items() if parts and not any(map(is_hidden, parts))
     }
-    spare.update(part for parts in paths.values() for part in parts[:-1] if is_spare(part))
-    paths = {member: parts for member, parts in paths.items() if spare.isdisjoint(parts[:-1])}
+    bins.update(
+        part for parts in paths.values() for part in parts[:-1] if is_bin_or_thumbnails(part)
+    )
+    paths = {member: parts for member, parts in paths.items() if bins.isdisjoint(parts[:-1])}
     # Zipping a folder puts that folder inside the zip. Without subfolders, it is itself a style.
     photos = [parts for member, parts in paths.items() if is_photo(member)]
     wrapped = len({parts[0] for parts in photos}) == 1 and max(map(len, photos)) > 2

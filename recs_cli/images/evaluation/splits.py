@@ -19,7 +19,7 @@ from recs_cli.images.settings import Settings
 
 
 @dataclass(frozen=True)
-class Trial:
+class EvaluationPhotos:
     """The usable photos of an evaluation, without copies, grouped under the styles' names."""
 
     gallery: Groups | None
@@ -27,11 +27,11 @@ class Trial:
     test: Groups | None
 
 
-def prepare_trial(
-    sources: Sources, readings: list[Settings], notes: list[str], progress: Progress
-) -> Trial:
-    """Keep the photos that are usable under all of `readings`, so that candidates get the same."""
-    settings = readings[0]
+def usable_photos(
+    sources: Sources, variants: list[Settings], notes: list[str], progress: Progress
+) -> EvaluationPhotos:
+    """The photos that every kind of features in `variants` can use, so all methods get the same."""
+    settings = variants[0]
     test = None if settings.evaluate.folds > 1 else sources.test
     gallery, labelled, test = _shared_classes(
         sources.gallery, sources.labelled, test, settings, notes
@@ -39,9 +39,9 @@ def prepare_trial(
     parts = [part for part in (gallery, labelled, test) if part]
     digests: dict[PhotoFile, str] = {}
     problems: dict[PhotoFile, str] = {}
-    for reading in readings:
+    for variant in variants:
         for photo, record in read_summaries(
-            (p for part in parts for p in part.of), reading, progress
+            (p for part in parts for p in part.of), variant, progress
         ):
             digests[photo] = record.digest
             if record.problem:
@@ -62,7 +62,7 @@ def prepare_trial(
             raise DataError(f"{groups.name} has no usable photo that the other folders lack.")
         return groups.only(fresh.values())
 
-    return Trial(without_copies(gallery), without_copies(labelled), without_copies(test))
+    return EvaluationPhotos(without_copies(gallery), without_copies(labelled), without_copies(test))
 
 
 def _shared_classes(
@@ -102,12 +102,12 @@ def _shared_classes(
     return gallery, labelled if labelled and labelled.of else None, shared
 
 
-def split_trial(
-    trial: Trial, settings: Settings, fold: int, validation: bool
+def split_photos(
+    photos: EvaluationPhotos, settings: Settings, fold: int, validation: bool
 ) -> tuple[Groups | None, Groups]:
     """The training and test photos. For validation, both come from the training photos."""
     asked = settings.evaluate
-    training, test = trial.gallery, trial.test
+    training, test = photos.gallery, photos.test
     if training and not test:
         training, test = _stratified(training, asked.test_share, asked.folds, fold, settings.seed)
     if validation:

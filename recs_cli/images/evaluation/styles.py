@@ -15,7 +15,7 @@ from recs_cli.core.text import natural_key, printable
 from recs_cli.images.data.folders import Groups
 from recs_cli.images.data.loading import Sources, open_sources
 from recs_cli.images.evaluation.measures import measure, measure_chance
-from recs_cli.images.evaluation.splits import Trial, prepare_trial, split_trial
+from recs_cli.images.evaluation.splits import EvaluationPhotos, split_photos, usable_photos
 from recs_cli.images.models import builtin
 from recs_cli.images.models.builtin import OTHER
 from recs_cli.images.models.methods import METHODS, resolve_choices
@@ -42,15 +42,15 @@ def plan_styles(settings: Settings, progress: Progress) -> Plan[Settings]:
     candidates = _candidates(settings, sources)
     kinds = dict.fromkeys(each.labels["features"] for each in candidates if each.overrides)
     notes: list[str] = []
-    trial = prepare_trial(
+    photos = usable_photos(
         sources,
         [settings.change({"features": kind}) for kind in kinds or ["sift"]],
         notes,
         progress,
     )
-    tested = trial.test or trial.gallery
+    tested = photos.test or photos.gallery
     assert tested
-    split = "test" if trial.test else "folds" if asked.folds > 1 else "holdout"
+    split = "test" if photos.test else "folds" if asked.folds > 1 else "holdout"
     titles = {
         "test": "the test folder",
         "folds": f"{asked.folds} folds",
@@ -66,7 +66,7 @@ def plan_styles(settings: Settings, progress: Progress) -> Plan[Settings]:
         if unadapted and _BASELINE not in candidates and candidates[1:]
         else _BASELINE,
         parts=range(asked.folds),
-        score=partial(_score, trial),
+        score=partial(_score, photos),
         metric="accuracy",
         shown=("macro_f1",),
         pooled=True,
@@ -107,23 +107,23 @@ def _candidates(settings: Settings, sources: Sources) -> list[Candidate]:
 
 
 def _score(
-    trial: Trial, settings: Settings, candidate: Candidate, fold: int, validation: bool
+    photos: EvaluationPhotos, settings: Settings, candidate: Candidate, fold: int, validation: bool
 ) -> Outcome:
-    training, test = split_trial(trial, settings, fold, validation)
-    styles = _classes(trial.gallery) if trial.gallery else list(builtin.STYLES[1:])
+    training, test = split_photos(photos, settings, fold, validation)
+    styles = _classes(photos.gallery) if photos.gallery else list(builtin.STYLES[1:])
     truths = np.array([printable(name) for name in test.of.values()])
     has_style = truths != OTHER
     if not candidate.overrides:
         return measure_chance(truths[has_style], len(styles))
     own = settings.change(candidate.overrides)
-    styled = assign_styles(list(test.of), training, trial.labelled, own, silent)
+    styled = assign_styles(list(test.of), training, photos.labelled, own, silent)
     names = [printable(name) for name in styled.names]
     guesses, rejected = np.array(names)[styled.nearest], styled.styles == 0
     extras = {"rejected": rejected[has_style].mean(), **styled.scores}
     if not has_style.all():
         extras["other_rejected"] = rejected[~has_style].mean()
     outcome = measure(truths[has_style], guesses[has_style], extras)
-    classes = _classes(trial.test or trial.gallery or test)
+    classes = _classes(photos.test or photos.gallery or test)
     predictions = list(dict.fromkeys([*classes, *styles, *names[1:]]))
     counts = [[int(np.sum((truths == t) & (guesses == p))) for p in predictions] for t in classes]
     outcome.confusion, outcome.notes = Confusion("", classes, predictions, counts), styled.notes

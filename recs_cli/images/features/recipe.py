@@ -62,7 +62,7 @@ class Record(msgspec.Struct, frozen=True, array_like=True):
     digest: str = ""  # of the file's bytes, the same for every copy
     position: tuple[float, float] | None = None
     layout: bytes = b""  # the mean colours of a grid of 4 by 4
-    taken: str = ""  # the date and time, as 2024-05-31T17:05:00, in the records of `moments`
+    taken: str = ""  # the date and time, as 2024-05-31T17:05:00, in the records of `metadata`
     problem: str = ""
     cacheable: bool = True  # false where the problem may be gone next time
     data: bytes = b""  # rows of `width` numbers of the type `dtype`

@@ -44,7 +44,7 @@ def fit(training: Training, settings: Settings) -> GalleryModel:
     assert gallery
     machine = _cached_svm(gallery.vectors, gallery.labels, None, training.styles, settings)
     measures = {"mmd": mmd.discrepancy(gallery.vectors, target)}
-    gaps, notes = _gaps_to_close(gallery, target, machine, measures["mmd"], settings)
+    gaps, notes = _gaps_to_remove(gallery, target, machine, measures["mmd"], settings)
     projection = None
     if gaps is not None:
         projection = mmd.transfer(
@@ -68,7 +68,7 @@ def fit(training: Training, settings: Settings) -> GalleryModel:
     return GalleryModel(projection, machine, _fit_outliers(training, settings), measures, notes)
 
 
-def _gaps_to_close(
+def _gaps_to_remove(
     gallery: Examples, target: NDArray, machine: svm.Machine, discrepancy: float, settings: Settings
 ) -> tuple[NDArray | None, list[str]]:
     """The differences between the domains that a projection should remove, and any warning."""

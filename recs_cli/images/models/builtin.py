@@ -14,8 +14,8 @@ STYLES = (
     *("city", "historic", "art", "entertainment", "food"),
 )
 _SHARPNESS = 50  # from cosines to logits; soft enough for several phrases of a style to add up
-_HEAD_START = 0.012  # of a user's phrase, which would lose to a broader built-in one like it
-_REACH = 3  # how fast a labelled photo's correction fades with squared distance
+_OWN_PHRASE_BONUS = 0.012  # of a user's phrase, which would lose to a broader built-in one like it
+_FADING = 3  # how fast a labelled photo's correction fades with squared distance
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def fit(training: Training) -> BuiltInModel:
 def themes(prompts: Prompts, vectors: NDArray, styles: NDArray, names: list[str]) -> list[str]:
     """Each photo's theme: that of the likeliest phrase of its style, if the style has any."""
     cosines = np.where(styles[:, None] == prompts.labels, vectors @ prompts.vectors.T, -np.inf)
-    cosines[:, len(prompts.themes) - prompts.own :] += _HEAD_START
+    cosines[:, len(prompts.themes) - prompts.own :] += _OWN_PHRASE_BONUS
     return [
         prompts.themes[phrase] if prompts.labels[phrase] == style else names[style]
         for style, phrase in zip(styles.tolist(), cosines.argmax(axis=1).tolist(), strict=True)
@@ -67,4 +67,4 @@ def themes(prompts: Prompts, vectors: NDArray, styles: NDArray, names: list[str]
 
 
 def _likeness(vectors: NDArray, anchors: NDArray) -> NDArray:
-    return np.asarray(np.exp(-_REACH * squared_distances(vectors, anchors)))
+    return np.asarray(np.exp(-_FADING * squared_distances(vectors, anchors)))

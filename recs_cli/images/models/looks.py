@@ -16,7 +16,7 @@ from recs_cli.core.maths.vectors import blocks, unit
 from recs_cli.destinations import PlaceList
 from recs_cli.images.settings import Been, Looks
 
-_STRONGEST = 4
+_MAIN_CATEGORIES = 4  # how many of a place's categories, which come strongest first, count
 _CROWD = 10  # a recognised place stands clear of the place of this rank
 
 
@@ -67,9 +67,9 @@ def fit(places: PlaceList, encode: Callable[[list[str]], NDArray]) -> PlaceLooks
     return PlaceLooks(views, descriptions - np.arange(len(texts)))
 
 
-def offering(places: PlaceList, themes: Sequence[str]) -> NDArray:
+def has_theme(places: PlaceList, themes: Sequence[str]) -> NDArray:
     """Themes x places: whether each place has the theme among its strongest categories."""
-    strongest = [labels.lower().split(", ")[:_STRONGEST] for labels in places.categories]
+    strongest = [labels.lower().split(", ")[:_MAIN_CATEGORIES] for labels in places.categories]
     rows = {theme: np.array([theme.lower() in own for own in strongest]) for theme in set(themes)}
     return np.array([rows[theme] for theme in themes], np.float32)
 

@@ -46,8 +46,8 @@ class Album:
     files: AlbumFiles
     styled: StyledPhotos  # of these photos and the peers'
     rows: NDArray  # where the usable ones of these photos are in `styled`
-    distinct: NDArray  # the same, with one photo of each shot
-    moments: Mapping[PhotoFile, Record]  # where and when each photo was taken, sampled or not
+    distinct: NDArray  # the same, without copies, edits and the repeats of a burst
+    metadata: Mapping[PhotoFile, Record]  # where and when each photo was taken, sampled or not
     problems: dict[PhotoFile, str]
 
     @property
@@ -121,11 +121,12 @@ def classify_album(
     files: AlbumFiles,
     photos: list[PhotoFile],
     progress: Progress,
-    moments: Mapping[PhotoFile, Record] | None = None,
+    metadata: Mapping[PhotoFile, Record] | None = None,
 ) -> Album:
     """Classify some or all of the files' photos, together with the other travellers'.
 
-    With `moments`, the photos are one person's album, in which each shot counts once.
+    Give `metadata` (where and when each was taken) for one person's album: a burst or an edit then
+    counts once.
     """
     sources, settings = files.sources, files.settings
     everyone = list(dict.fromkeys([*photos, *(sources.albums.of if sources.albums else ())]))
@@ -136,9 +137,9 @@ def classify_album(
     rows = np.arange(len(photos) - len(problems))
     # In the order of their digests, so that no file's name decides which of a burst stays.
     distinct = np.unique(styled.features.digests[: len(rows)], return_index=True)[1]
-    if moments:
+    if metadata:
         distinct = _one_of_each_shot(styled, distinct, settings)
-    return Album(files, styled, rows, np.sort(distinct), moments or {}, problems)
+    return Album(files, styled, rows, np.sort(distinct), metadata or {}, problems)
 
 
 def _one_of_each_shot(styled: StyledPhotos, rows: NDArray, settings: Settings) -> NDArray:

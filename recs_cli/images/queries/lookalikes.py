@@ -14,7 +14,7 @@ from recs_cli.images.models import looks
 from recs_cli.images.models.prompts import built_in_phrases
 from recs_cli.images.queries.album import Album
 from recs_cli.images.queries.photo_report import NAMED_PHOTOS, PhotoReport
-from recs_cli.images.queries.places import take_places, visited_positions
+from recs_cli.images.queries.places import copy_places, visited_positions
 from recs_cli.images.settings import Settings
 
 _LEAST_LIKENESS = 0.02  # the cosine under which a row claims no likeness
@@ -28,7 +28,10 @@ def add_lookalikes(
     settings: destinations.Settings,
     progress: Progress,
 ) -> None:
-    """Fill the report with places for these shares of styles, each with the photos behind it."""
+    """Fill the report with places for these shares of styles, each with the photos behind it.
+
+    The photos vote for places, and each rank of the list is a seat: see `models/looks.py`.
+    """
     places = destinations.list_places(settings, progress)
     model = _place_looks(places, album.settings, progress)
     photos, choice = album.styled.features.vectors, album.settings.looks
@@ -52,7 +55,7 @@ def add_lookalikes(
     seen = countries[~open_places].tolist()
     election = looks.Election(votes, seats, open_places, countries, choice, seen)
     found = destinations.places_by_gain(election.gain, settings, skip, km, progress)
-    take_places(report, found)
+    copy_places(report, found)
 
     position = {place_id: at for at, place_id in enumerate(places.ids)}
     rows = report.collect()
@@ -88,11 +91,14 @@ def _voters(album: Album, style: str) -> NDArray:
 def _likeness(
     album: Album, rows: NDArray, places: destinations.PlaceList, model: looks.PlaceLooks
 ) -> NDArray:
-    """Photos of one style x places. A look alone would send a statue's admirer to a beach."""
+    """Photos of one style x places: their cosine, plus a bonus where a place has their theme.
+
+    Without the bonus, photos of a statue by the sea would lead to beaches.
+    """
     styled, choice = album.styled, album.settings.looks
     cosines = model.likeness(styled.features.vectors[rows])
-    style = looks.offering(places, [styled.names[styled.styles[rows[0]]]])
-    theme = looks.offering(places, [styled.themes[row] for row in rows])
+    style = looks.has_theme(places, [styled.names[styled.styles[rows[0]]]])
+    theme = looks.has_theme(places, [styled.themes[row] for row in rows])
     return np.asarray(cosines + choice.theme_bonus * (style + theme) / 2)
 
 
@@ -101,7 +107,7 @@ def _recognised(
 ) -> dict[int, list[int]]:
     """The places that photos were plainly taken in, each with those photos' rows.
 
-    A photo with a position is not asked: it may show a replica.
+    A photo with a position is skipped: its position says where it was, and it may show a replica.
     """
     styled, known = album.styled, model
     if settings.data != "sample":
@@ -110,7 +116,7 @@ def _recognised(
     rows = [
         row
         for row in album.distinct.tolist()
-        if styled.styles[row] and not album.moments[styled.features.photos[row]].position
+        if styled.styles[row] and not album.metadata[styled.features.photos[row]].position
     ]
     photos = styled.features.vectors[rows]
     phrases = text_vectors([each.text for each in built_in_phrases()], album.settings, progress)
@@ -144,12 +150,13 @@ def _been_section(
 
 
 def _explain(report: PhotoReport, album: Album, row: Row, style: str, behind: NDArray) -> None:
+    """Give a place's row its theme and reason, from the rows of the photos that voted for it."""
     styled = album.styled
     theme = printable(Counter(styled.themes[at] for at in behind).most_common(1)[0][0])
     row["picked_for"], row["theme"] = printable(style), theme
-    if behind[0] < len(album.rows):
-        report.behind[row["id"]] = [styled.features.photos[at] for at in behind]
-        row["photos"] = album.names_of(report.behind[row["id"]])
+    if behind[0] < len(album.rows):  # the album's photos come before the peers'
+        report.place_photos[row["id"]] = [styled.features.photos[at] for at in behind]
+        row["photos"] = album.names_of(report.place_photos[row["id"]])
         if row["similarity"] >= _LEAST_LIKENESS:
             row["why"] = f"looks like your {theme} photos"
         else:

@@ -50,19 +50,19 @@ def add_places(
         return
     km = album.settings.places.visited_km
     found = destinations.places_for(weights, places, visited_positions(album), km, progress)
-    take_places(report, found)
+    copy_places(report, found)
     report.scores["mean_similarity"] = found.scores["mean_similarity"]
     for row in report.collect():
         picked = row["picked_for"].split(", ")
         styles = [style for each in picked for style in categories if each in categories[style]]
-        report.behind[row["id"]] = report.surest(list(dict.fromkeys(styles)))
-        row["photos"] = album.names_of(report.behind[row["id"]])
+        report.place_photos[row["id"]] = report.surest(list(dict.fromkeys(styles)))
+        row["photos"] = album.names_of(report.place_photos[row["id"]])
         row["why"] = f"for {row['picked_for']}"
         if not row["photos"]:
             row["why"] += ", which similar travellers like"
 
 
-def take_places(report: PhotoReport, found: Report) -> None:
+def copy_places(report: PhotoReport, found: Report) -> None:
     """Move the rows, notes and map of the destinations' report into ours."""
     report.results = found.collect()
     report.columns = [*(each for each in found.columns if each.key != "language"), _PHOTOS]
@@ -78,5 +78,5 @@ def visited_positions(album: Album) -> list[tuple[float, float]]:
     features = album.styled.features
     # Only decoding finds the EXIF at the end of a PNG.
     decoded = {features.photos[row]: features.positions[row] for row in album.rows}
-    positions = (moment.position or decoded.get(photo) for photo, moment in album.moments.items())
+    positions = (record.position or decoded.get(photo) for photo, record in album.metadata.items())
     return sorted({(round(lat, 2), round(lon, 2)) for lat, lon in filter(None, positions)})

@@ -4,7 +4,7 @@ from recs_cli import destinations
 from recs_cli.core.progress import Progress
 from recs_cli.core.text import counted
 from recs_cli.images.features.describe import problem_notes
-from recs_cli.images.features.moments import read_moments
+from recs_cli.images.features.metadata import read_metadata
 from recs_cli.images.queries.album import Album, AlbumFiles, classify_album
 from recs_cli.images.queries.lookalikes import add_lookalikes
 from recs_cli.images.queries.next_step import add_next_step
@@ -18,17 +18,17 @@ def places_report(
     files: AlbumFiles, places: destinations.Settings, progress: Progress
 ) -> PhotoReport:
     """The places for an album. Without a gallery, it is read only until their list settles."""
-    moments = read_moments(files.photos, progress)
+    metadata = read_metadata(files.photos, progress)
     sampling = files.settings.sampling
-    rounds = [files.photos] if files.sources.gallery else samples(files.photos, moments, sampling)
+    rounds = [files.photos] if files.sources.gallery else samples(files.photos, metadata, sampling)
     listed: set[str] = set()
     for sample in rounds:
-        report = _report(classify_album(files, sample, progress, moments), places, progress)
+        report = _report(classify_album(files, sample, progress, metadata), places, progress)
         earlier, listed = listed, {row["id"] for row in report.collect()}
         if settled := bool(listed) and listed == earlier:
             break
     if len(sample) < len(files.photos):
-        report.notes.append(sampling_note(sample, moments, settled))
+        report.notes.append(sampling_note(sample, metadata, settled))
     return report
 
 

@@ -12,7 +12,7 @@ from recs_cli.storage.datasets.registry import DATA_SETS
 from recs_cli.storage.sources import existing
 
 SAMPLE = "sample"
-_TAKE_PATTERNS = ("movies",)  # the systems that can read many files as one
+_SYSTEMS_WITH_GLOBS = ("movies",)  # the systems that can read many files as one
 
 
 class Located(Struct, frozen=True):
@@ -41,7 +41,7 @@ def locate(data: str, system: str, progress: Progress = silent) -> Located:
         return Located(FRAME_FILE if path.name == FRAME_FILE else data, path)
     except DataError:
         pattern = Path(glob.escape(str(Path.cwd())), user_path(data))
-        if system in _TAKE_PATTERNS and any(mark in data for mark in "*?["):
+        if system in _SYSTEMS_WITH_GLOBS and any(mark in data for mark in "*?["):
             if any(glob.iglob(str(pattern), recursive=True)):  # noqa: PTH207 (it is absolute)
                 return Located(data, pattern)
             raise DataError(f"No file matches {data}.") from None

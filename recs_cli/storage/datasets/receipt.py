@@ -6,7 +6,7 @@ from pathlib import Path
 
 RECEIPT = ".recs-receipt"  # a line for each file: the start of its SHA-256
 _DIGITS = 10
-# Sets of format version 1 have no receipt. These are their publishers' files, where we know them:
+# Release 0.1.0 wrote no receipts. These are the digests of the files that it installed for
 # ml-100k, ml-latest-small, four cities of flickr, and passport-index.
 _PUBLISHED = """
     4883b8cf34 06416e597f 9757e0d3e6 553841ebc7 ce253ec86c 18c6014a4b 6c06f0b5df 4de658d1e0

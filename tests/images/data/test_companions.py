@@ -10,7 +10,7 @@ from recs_cli import images
 from recs_cli.core.progress import silent
 from recs_cli.images.data.companions import edits_among
 from recs_cli.images.data.folders import find_photos
-from recs_cli.images.features.moments import read_moments
+from recs_cli.images.features.metadata import read_metadata
 
 CANCUN = {"latitude": 21.16, "longitude": -86.85}
 TAKEOUT = json.dumps({"geoData": CANCUN, "photoTakenTime": {"timestamp": "1700000000"}})
@@ -22,7 +22,7 @@ def as_folder_or_zip(folder, zipped):
 
 
 def moment(album):
-    (found,) = read_moments(find_photos(album).photos, silent).values()
+    (found,) = read_metadata(find_photos(album).photos, silent).values()
     return found.position, found.taken
 
 
@@ -89,8 +89,8 @@ def test_a_takeout_photo_counts_once_and_its_place_is_skipped(sample, tmp_path):
 
 @pytest.mark.parametrize("zipped", [False, True])
 def test_bins_and_thumbnails_are_passed_over_and_named(tmp_path, zipped):
-    spare = ["#recycle", "@Recycle", "$Recycle.Bin", "#snapshot", "Trash", "thumbs", "Thumbnails"]
-    for folder in (*spare, "x/Previews.lrdata", "@eaDir", "Thumbs up", "Binz"):
+    bins = ["#recycle", "@Recycle", "$Recycle.Bin", "#snapshot", "Trash", "thumbs", "Thumbnails"]
+    for folder in (*bins, "x/Previews.lrdata", "@eaDir", "Thumbs up", "Binz"):
         (tmp_path / "album" / folder).mkdir(parents=True)
         (tmp_path / "album" / folder / "a.jpg").touch()
     found = find_photos(as_folder_or_zip(tmp_path / "album", zipped))

@@ -7,10 +7,10 @@ from recs_cli.images.data.folders import PhotoFile
 from recs_cli.images.features.recipe import Record, source_stamp
 from recs_cli.images.features.store import PhotoRecords, cached_records
 
-_CODE = ("images/readers/photos", "images/readers/sidecars", "images/features/moments")
+_CODE = ("images/readers/photos", "images/readers/sidecars", "images/features/metadata")
 
 
-def read_moments(photos: Sequence[PhotoFile], progress: Progress) -> dict[PhotoFile, Record]:
+def read_metadata(photos: Sequence[PhotoFile], progress: Progress) -> dict[PhotoFile, Record]:
     """A record of `position` and `taken` for each photo.
 
     A sidecar's position wins over the EXIF's, since that is where users correct it.
