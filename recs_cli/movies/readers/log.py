@@ -14,11 +14,12 @@ import numpy as np
 from recs_cli.core.errors import DataError
 from recs_cli.core.progress import Progress
 from recs_cli.core.text import TOTALS, counted, first_few, fold
-from recs_cli.core.threads import in_threads, one_ahead
+from recs_cli.core.threads import one_ahead
 from recs_cli.movies.data.dataset import MAX_FILMS, MAX_RATINGS, MAX_USERS
 from recs_cli.movies.data.scale import strays
 from recs_cli.movies.readers import amounts
 from recs_cli.movies.readers.catalogue import Film, films_of, genres_of
+from recs_cli.movies.readers.columns import Columns, GrowingColumns, mapper_for, without
 from recs_cli.movies.readers.discovery import date_in_path
 from recs_cli.movies.readers.numbering import Ids
 from recs_cli.movies.readers.schema import SCHEMA
@@ -29,10 +30,7 @@ from recs_cli.storage.tables.reader import NoRows, Table, read_blocks
 _HEADERLESS = (".data", ".dat", ".base", ".test")
 _LARGEST_RATING = 1e8  # Unix times since 1973 are larger
 _MOST_TYPES = 1000
-_WORTH_THREADS = 200_000  # rows
 _SUM = re.compile(r"(?i)tot|sum|aver|mean|gesamt|durch|moy|prom")  # a quick sieve for TOTALS
-
-Columns = dict[str, Any]  # arrays with an entry for each row, by role
 
 
 class LogReader:
@@ -46,17 +44,22 @@ class LogReader:
         self.headers: dict[str, str] = {}  # by role, of the file last read
         self.spare: list[str] = []  # its headers with no role
         self.notes: list[str] = []
+        self.dropped_rows = False
 
     def read(self, sources: Sequence[Source]) -> Columns:
         """The `user` and `item` numbers of one log, with its `time`, and `rating` or `amount`."""
-        name = name_of(sources)
         found, rows = self._joined(sources)
+        found = self._cleaned(found, rows, name_of(sources))
+        self.dropped_rows |= len(found["user"]) < rows
+        return found
+
+    def _cleaned(self, found: Columns, rows: int, name: str) -> Columns:
         for role in ("rating", "amount", "time"):
             if role in found and np.isnan(found[role]).all():
                 del found[role]
         self._settle_values(found, name)
         if "rating" in found:
-            found = _without(found, np.isnan(found["rating"]))
+            found = without(found, np.isnan(found["rating"]))
         if not len(found["user"]):
             raise DataError(f"{name} has no row with both a user and a film.")
         if dropped := rows - len(found["user"]):
@@ -74,7 +77,7 @@ class LogReader:
 
     def _joined(self, sources: Sequence[Source]) -> tuple[Columns, int]:
         """The columns of all the files, and their number of rows."""
-        parts: dict[str, list[np.ndarray]] = {}
+        log = GrowingColumns(MAX_RATINGS)
         rows, notes, first = 0, dict[str, str](), ""
         days = [date_in_path(source) if len(sources) > 1 else None for source in sources]
         for source, day in zip(sources, days, strict=True):
@@ -83,15 +86,14 @@ class LogReader:
                     block, first = self._block(table), first or table.name
                     if None not in days:
                         block.setdefault("time", np.full(len(block["user"]), day, float))
-                    if odd := parts and parts.keys() ^ block.keys():
+                    if odd := log.arrays and log.arrays.keys() ^ block.keys():
                         raise DataError(
                             f"{first} and {source.name} are not parts of one log: only one has a "
                             f"{min(odd)} column. Name the right files, as in --data 'logs/2024*'."
                         )
                     if (rows := rows + len(table)) > MAX_RATINGS:
                         raise DataError(f"The files have over {MAX_RATINGS:,} rows, the limit.")
-                    for role, values in block.items():
-                        parts.setdefault(role, []).append(values)
+                    log.append(block)
             except NoRows:  # a day on which nothing happened
                 if not rows and source is sources[-1]:
                     raise
@@ -103,7 +105,7 @@ class LogReader:
         self.notes += notes.values()
         self.headers = {role: table.header(role) for role in table.roles}
         self.spare = [table.header(column) for column in table.others()]
-        return each_column(np.concatenate, parts, rows, self.settings), rows
+        return log.filled(), rows
 
     def _block(self, table: Table) -> Columns:
         jobs: list[Callable[[], Any]] = [
@@ -111,10 +113,10 @@ class LogReader:
             partial(self.items.of_rows, table, "item"),
             partial(self._values, table),
         ]
-        users, items, values = _mapper(len(table), self.settings)(call, jobs)
+        users, items, values = mapper_for(len(table), self.settings)(call, jobs)
         if table.has("title") or table.has("genres") or table.has("year"):
             self._describe(table, *table.codes("item"))
-        return _without({"user": users, "item": items} | values, (users < 0) | (items < 0))
+        return without({"user": users, "item": items} | values, (users < 0) | (items < 0))
 
     def _values(self, table: Table) -> Columns:
         block: Columns = {}
@@ -190,7 +192,7 @@ class LogReader:
             if among_numbers or larger or (at_the_end and (role == "user" or values is not None)):
                 what = counted(int(rows.sum()), "row")
                 self.notes.append(f"{name}: dropped {what} of totals ({first_few(labels, 3)}).")
-                found = _without(found, rows)
+                found = without(found, rows)
         return found
 
     def _without_strays(self, found: Columns, name: str) -> Columns:
@@ -199,7 +201,7 @@ class LogReader:
         shown = first_few([f"{value:g}" for value in np.unique(found["rating"][stray])])
         what = counted(int(stray.sum()), "rating")
         self.notes.append(f"{name}: dropped {what} off the scale of the rest ({shown}).")
-        return _without(found, stray)
+        return without(found, stray)
 
     def _weighted(self, found: Columns, name: str) -> Columns:
         """Each event's amount times the weight of its type. Those of weight 0 are dropped."""
@@ -221,7 +223,7 @@ class LogReader:
             raise DataError(f"Every event in {name} has a weight of 0.")
         if idle.any():
             self.notes.append(f"{name}: left out {counted(int(idle.sum()), 'event')} of weight 0.")
-        return _without(found, idle)
+        return without(found, idle)
 
 
 def name_of(sources: Sequence[Source]) -> str:
@@ -229,24 +231,6 @@ def name_of(sources: Sequence[Source]) -> str:
     return sources[0].name + (
         f" and {counted(len(sources) - 1, 'more file')}" if sources[1:] else ""
     )
-
-
-def each_column(
-    change: Callable[[Any], np.ndarray], columns: Columns, rows: int, settings: Settings
-) -> Columns:
-    """The changed columns. `columns` is emptied, so that each old one is freed as it is done."""
-    roles = list(columns)
-    done = _mapper(rows, settings)(lambda role: change(columns.pop(role)), roles)
-    return dict(zip(roles, done, strict=True))
-
-
-def _mapper(rows: int, settings: Settings) -> Any:
-    """`map`, in threads if there are enough rows to repay them."""
-    return partial(in_threads, settings=settings) if rows > _WORTH_THREADS else map
-
-
-def _without(found: Columns, rows: np.ndarray) -> Columns:
-    return {role: values[~rows] for role, values in found.items()} if rows.any() else found
 
 
 def _is_total(label: str) -> bool:

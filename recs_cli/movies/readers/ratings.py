@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
+from functools import partial
+from operator import call
 
 import numpy as np
 
@@ -14,8 +17,9 @@ from recs_cli.movies.data.events import Events
 from recs_cli.movies.data.parsed import ParsedFiles
 from recs_cli.movies.data.scale import usual_scale
 from recs_cli.movies.readers.catalogue import build_catalogue
+from recs_cli.movies.readers.columns import Columns, mapper_for
 from recs_cli.movies.readers.joining import films_for
-from recs_cli.movies.readers.log import Columns, LogReader, each_column, name_of
+from recs_cli.movies.readers.log import LogReader, name_of
 from recs_cli.movies.readers.schema import SCHEMA
 from recs_cli.movies.settings import Settings
 from recs_cli.storage.sources import Source
@@ -36,8 +40,9 @@ def read_ratings(
     reader = LogReader(settings, progress)
     notes, name = reader.notes, name_of(ratings)
     parts = [reader.read(sources) for sources in ([ratings, [test]] if test else [ratings])]
-    reader.users.keep([part["user"] for part in parts])
-    reader.items.keep([part["item"] for part in parts])
+    if reader.dropped_rows:
+        reader.users.keep([part["user"] for part in parts])
+        reader.items.keep([part["item"] for part in parts])
     if catalogue:
         described = films_for(reader, name, catalogue, links)
         reader.items.number(list(described), catalogue.name)
@@ -47,15 +52,27 @@ def read_ratings(
     shape = len(user_ids), len(film_ids)
     amounts = "amount" in parts[0]
     graded = amounts or "rating" in parts[0]
-    # Fresh memory is most of the cost of a large file: hence the narrow type, and work in place.
-    row_starts = user_places * (np.int32 if shape[0] * shape[1] < 1 << 31 else np.int64)(shape[1])
-    for part in parts:
-        part["cell"] = row_starts[part.pop("user")]
-        part["cell"] += film_places[part.pop("item")]
-        if "amount" in part:
-            part["rating"] = part.pop("amount")
-    found = _with_test(parts[0], parts[1], name, notes, settings) if test else parts[0]
-    _sort(found, settings)
+    side_by_side = mapper_for(len(parts[0]["user"]), settings)
+
+    def in_cells() -> Columns:
+        """The rows sorted by their cell of the matrix."""
+        # Fresh memory is most of the cost of a large file: hence narrow types, and work in place.
+        row_starts = user_places * (np.int32 if math.prod(shape) < 1 << 31 else np.int64)(shape[1])
+        for part in parts:
+            part["cell"] = row_starts[part.pop("user")]
+            part["cell"] += film_places[part.pop("item")]
+            if "amount" in part:
+                part["rating"] = part.pop("amount")
+        found = _with_test(parts[0], parts[1], name, notes, settings) if test else parts[0]
+        if "time" in found:
+            found["time"] = _whole_seconds(found["time"])
+        _sort(found, settings)
+        return found
+
+    film_notes: list[str] = []
+    found, films = side_by_side(
+        call, [in_cells, partial(build_catalogue, film_ids, reader.films, film_notes)]
+    )
     events, tested = _events(found, shape), found.get("tested")
     merged = events.merged(amounts)
     if repeats := len(events) - len(merged):
@@ -63,7 +80,7 @@ def read_ratings(
     known = merged if tested is None else events.where(~tested).merged(amounts)
     scale, usual_like = usual_scale(known.rows.values, amounts)
     return ParsedFiles(
-        catalogue=build_catalogue(film_ids, reader.films, notes),
+        catalogue=films,
         user_ids=Texts.of(user_ids),
         by_user=merged.rows,
         by_film=merged.rows.transposed(),
@@ -75,7 +92,7 @@ def read_ratings(
         scale=scale,
         usual_like=usual_like,
         tested=tested,
-        notes=notes,
+        notes=notes + film_notes,
     )
 
 
@@ -84,14 +101,15 @@ def _sort(part: Columns, settings: Settings) -> None:
     if (part["cell"][1:] > part["cell"][:-1]).all():
         return
     cells, order = _sorted(part.pop("cell"))
-    part |= each_column(lambda values: values.take(order), part, len(order), settings)
+    roles = list(part)
+    taken = mapper_for(len(order), settings)(lambda role: part.pop(role).take(order), roles)
+    part |= dict(zip(roles, taken, strict=True))
     part["cell"] = cells
     again = np.zeros(len(order) + 1, bool)
     again[1:-1] = part["cell"][1:] == part["cell"][:-1]
     repeats = np.flatnonzero(again[1:] | again[:-1])
     keys = (part[role][repeats] for role in ("rating", "time", "cell") if role in part)
-    # A blank time counts as the earliest.
-    among = repeats[np.lexsort([np.nan_to_num(key, nan=-np.inf) for key in keys])]
+    among = repeats[np.lexsort(list(keys))]
     for values in part.values():
         values[repeats] = values[among]
 
@@ -114,13 +132,13 @@ def _events(found: Columns, shape: tuple[int, int]) -> Events:
     """Sorted columns as events. The columns are taken out of `found`, to free their memory."""
     users, films = np.divmod(found.pop("cell"), shape[1])
     values = found.pop("rating") if "rating" in found else np.ones(len(users), np.float32)
-    rows = SparseRows.of(users, films, values, shape)
-    del users, films
-    if "time" not in found:
-        return Events(rows, None)
-    times = found.pop("time")
+    return Events(SparseRows.of(users, films, values, shape), found.pop("time", None))
+
+
+def _whole_seconds(times: np.ndarray) -> np.ndarray:
+    """In the narrowest type that holds them. A blank time counts as the earliest."""
     times[np.isnan(times)] = first = np.nanmin(times)
-    return Events(rows, times.astype(np.uint32 if 0 <= first <= times.max() < 2**32 else np.int64))
+    return times.astype(np.uint32 if 0 <= first <= times.max() < 2**32 else np.int64)
 
 
 def _merge_note(repeats: int, amounts: bool, graded: bool, timed: bool) -> str:
