@@ -14,7 +14,7 @@ from recs_cli.core.paths import bundled
 from recs_cli.movies.data import model_file
 from recs_cli.movies.data.loading import load_or_open
 from recs_cli.movies.data.pair_counts import Counts
-from recs_cli.movies.models.blend import fitting
+from recs_cli.movies.models.blend import fitting, scorers
 from recs_cli.movies.models.paper import association
 from recs_cli.movies.models.parts.transitions import followers
 from recs_cli.movies.queries import saving
@@ -200,6 +200,12 @@ def test_recent_events_change_a_list_without_a_refit(saved, write, monkeypatch):
     fan = ids(movies.recommend(saved[0].change({"fallback": True}), user="new", likes=[50]))
     assert ids(movies.recommend(bare, user="new")) == fan
     assert ids(movies.recommend_each(whole, "users"))[-10:] == fan
+
+
+def test_every_term_of_the_mix_is_explained(settings):
+    rows = movies.fit(settings.change({"include_seen": True})).results
+    assert {row["term"] for row in rows} == {*scorers.EVIDENCE, "sharpness", *scorers.TRAITS}
+    assert len({row["meaning"] for row in rows}) == len(rows)
 
 
 def test_vectors_put_a_film_near_its_sequel(recs, tmp_path):

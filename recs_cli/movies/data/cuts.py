@@ -5,6 +5,7 @@ from typing import Literal
 import numpy as np
 
 from recs_cli.core.evaluation.splits import hold_out, places_in_group
+from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.movies.data.dataset import Dataset
 
 Cut = Literal["future", "time", "leave-one-out", "random"]
@@ -49,6 +50,11 @@ def held_out(data: Dataset, cut: Cut, seed: int) -> np.ndarray:
         assert times is not None
         return times >= moment_at(times, 1 - FUTURE_SHARE)
     return latest_of_each(data, USERS_SHARE if cut == "time" else 0, seed)
+
+
+def cell_numbers(rows: SparseRows) -> np.ndarray:
+    """One number for each entry's user and film, by which two parts can be compared."""
+    return rows.entry_rows() * np.int64(rows.width) + rows.columns
 
 
 def moment_at(times: np.ndarray, share: float) -> int:

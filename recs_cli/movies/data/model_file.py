@@ -52,11 +52,14 @@ class _Contents(NamedTuple):
     methods: list[str]  # those that it was fitted for
 
 
+_DATASET_FIELDS = _Contents._fields[: _Contents._fields.index("parameters")]
+
+
 def save_model(
     path: Path, data: Dataset, settings: Settings, records: dict[str, Any], methods: list[str]
 ) -> int:
     """Write `data` and its fitted `records`, each with its parameters. Returns the file's size."""
-    own = {name: getattr(data, name) for name in _Contents._fields[:-3]}
+    own = {name: getattr(data, name) for name in _DATASET_FIELDS}
     contents = _Contents(
         **own,
         parameters={key: settings.value(key) for key in _KEPT},
@@ -74,17 +77,17 @@ def open_model(settings: Settings, progress: Progress) -> tuple[Dataset, Setting
     path = existing(str(settings.model)).absolute()
     values = read_saved(path, FORMAT)
     try:
-        own = unpack(_Contents, values)._asdict()
+        contents = unpack(_Contents, values)
     except KeyError:
         raise damaged(path) from None
-    parameters, records, methods = (own.pop(name) for name in _Contents._fields[-3:])
-    settings = _with_parameters(settings, parameters)
-    saved = Saved(values, records, methods)
+    own = {name: getattr(contents, name) for name in _DATASET_FIELDS}
+    settings = _with_parameters(settings, contents.parameters)
+    saved = Saved(values, contents.records, contents.methods)
     data = Dataset(**own, key=digest(stamp(path)), progress=progress, saved=saved)
     if settings.liked_from not in (None, data.liked_from):
         data.need_histories("Another --liked-from")
         # All that was fitted rests on what a like is, except the films' content.
-        saved = Saved(values, {"content": records["content"]}, [])
+        saved = Saved(values, {"content": contents.records["content"]}, [])
         data = replace(data, liked_from=settings.liked_from, saved=saved)
     return data, settings
 

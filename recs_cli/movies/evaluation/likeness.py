@@ -128,7 +128,7 @@ def _score(settings: Settings, candidate: Candidate, _part: int, validation: boo
         "auc": wins(ranks[0], pairs.alike),
         "recall": np.where(pairs.alike, ranks[1] <= settings.k, np.nan),
     }
-    return Outcome(samples, pairs.queries, {} if hide else _drift(data, settings, name))
+    return Outcome(samples, pairs.queries, {} if hide else _popularity_bias(data, settings, name))
 
 
 def wins(ranks: np.ndarray, alike: np.ndarray) -> np.ndarray:
@@ -162,7 +162,7 @@ def _ranks(data: Dataset, settings: Settings, name: str, pairs: Judged) -> np.nd
     return np.array(ranks)
 
 
-def _drift(data: Dataset, settings: Settings, name: str) -> dict[str, float]:
+def _popularity_bias(data: Dataset, settings: Settings, name: str) -> dict[str, float]:
     """In thinly rated films' lists, the shares of the most-rated films and of those rated once."""
     thin = np.flatnonzero((data.counts >= _THIN[0]) & (data.counts <= _THIN[1]))
     thin = np.sort(np.random.default_rng(settings.seed).permutation(thin)[:_THIN_FILMS])

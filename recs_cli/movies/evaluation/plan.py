@@ -12,7 +12,7 @@ from recs_cli.movies.data.cuts import has_clock
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.data.loading import load
 from recs_cli.movies.evaluation import likeness, tasks
-from recs_cli.movies.evaluation.splits import Folds, Split, make_folds, spoken_moment
+from recs_cli.movies.evaluation.splits import Folds, Split, cut_text, make_folds
 from recs_cli.movies.models import methods
 from recs_cli.movies.models.film_lists import film_lists
 from recs_cli.movies.models.person_lists import personal_model, top_lists, used_up
@@ -76,15 +76,12 @@ def plan(settings: Settings, progress: Progress = silent) -> Plan[Settings]:
     if task == "users" and folds.cut == "future":
         simplest = methods.baseline_for(data)
     if folds.moments:
-        cuts = ", ".join(map(spoken_moment, folds.moments))
-        notes.append(
-            f"Cut at {cuts}. The main scores are those of users with ratings before the cut; "
-            "those that end in _new are of the others."
-        )
+        cuts = ", ".join(map(cut_text, folds.moments))
+        notes.append(f"Cut at {cuts}. 'New' users have no rating before it.")
     return Plan(
         data=data.describe(),
         query={"task": task, "split": folds.kind, "folds": len(parts)}
-        | ({"cuts": list(map(spoken_moment, folds.moments))} if folds.moments else {}),
+        | ({"cuts": list(map(cut_text, folds.moments))} if folds.moments else {}),
         title=f"Task {task}, {folds.kind} split" + (f", top {settings.k}" if ranking else ""),
         candidates=candidates,
         baseline=_candidate(data, task, simplest),
@@ -106,7 +103,7 @@ def _shown(settings: Settings, folds: Folds) -> tuple[str, ...]:
     if options.cutoffs:
         return tuple(f"ndcg@{cutoff}" for cutoff in options.cutoffs)
     if future and options.task == "users":
-        return ("recall", "coverage", "users", "ndcg_new", "new_users")
+        return ("recall", "users", "ndcg_new", "new_users")
     return ("recall", "coverage", "matching_ratio")
 
 

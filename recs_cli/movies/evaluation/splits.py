@@ -44,7 +44,7 @@ class Split:
             raise DataError(f"{data.name} has too few ratings to split into training and test.")
         train, test = data.only_events(trained), data.only_events(tested).by_user
         if data.unmerged is not None and not again:
-            test = test.where(~np.isin(_cells(test), _cells(train.by_user)))
+            test = test.where(~np.isin(cuts.cell_numbers(test), cuts.cell_numbers(train.by_user)))
             if not len(test.values):
                 raise DataError(
                     "Every test event repeats a film that its user has in training. "
@@ -146,7 +146,7 @@ def make_folds(settings: Settings, progress: Progress = silent) -> Folds:
     return Folds(data, kind, cut, numbers, count, seed, again, name, liked_from, moments)
 
 
-def spoken_moment(moment: int) -> str:
+def cut_text(moment: int) -> str:
     """A cut as `--cut` takes it."""
     with suppress(ValueError, OverflowError, OSError):
         return datetime.fromtimestamp(moment, UTC).strftime("%Y-%m-%dT%H:%M:%S")
@@ -182,7 +182,7 @@ def _moments(data: Dataset, settings: Settings) -> list[int]:
         moments = sorted({*moments, *(cuts.moment_at(times, share) for share in shares[1:])})
     for start, stop in zip([-np.inf, *moments], [*moments, np.inf], strict=True):
         if not ((times >= start) & (times < stop)).any():
-            first, last = (spoken_moment(int(each)) for each in (times.min(), times.max()))
+            first, last = (cut_text(int(each)) for each in (times.min(), times.max()))
             raise UsageError(
                 f"A cut leaves no ratings on one side. {data.name} runs from {first} to {last}."
             )
@@ -221,16 +221,12 @@ def _cut_of(data: Dataset, tested: np.ndarray) -> cuts.Cut:
     return "leave-one-out" if np.bincount(owners[tested]).max() == 1 else "time"
 
 
-def _cells(rows: SparseRows) -> np.ndarray:
-    return rows.entry_rows() * np.int64(rows.width) + rows.columns
-
-
 def _official(data: Dataset, tests: list[Source], settings: Settings) -> np.ndarray:
     from recs_cli.movies.readers.schema import SCHEMA
     from recs_cli.storage.tables.lists import positions_of
     from recs_cli.storage.tables.reader import read_table
 
-    cells = _cells(data.by_user)
+    cells = cuts.cell_numbers(data.by_user)
     numbers = np.full(len(cells), NEVER_TESTED, np.int8)
     for fold, source in enumerate(tests, 1):
         table = read_table(source, SCHEMA, settings)

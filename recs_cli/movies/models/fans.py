@@ -42,7 +42,21 @@ class FansModel(FilmModel):
     genre_directions: np.ndarray  # films by genres, each row of length 1
 
     def film_rows(self, films: np.ndarray, mapper: Mapper = map) -> Iterator[np.ndarray]:
-        return _scores(self, films, mapper)
+        options, audiences = Fans(**self.options), self.audiences
+        counts, directions = self.together.by_film.lengths, self.genre_directions
+        for film, row in zip(films.tolist(), self.together.rows(films, mapper), strict=True):
+            share = row / audiences.size[film]
+            # Near 1, a share says more than its size: as odds, a sequel pulls clear of a mere hit.
+            scores = _scaled(
+                share / (1 - options.odds * np.minimum(share / audiences.strength, 1)), film
+            )
+            if self.timeline is not None:
+                # The fewer its raters, the less their shares say, and the more the sequences count.
+                scarcity = (_FEW / (int(counts[film]) + _FEW)) ** 0.5
+                scores += options.sequence * scarcity * _scaled(self.timeline.nearby(film), film)
+            genre_cosine = directions @ directions[film]
+            scores = scores * self.appeal * (1 + options.genres * genre_cosine)
+            yield scores + _TIE_BREAK * genre_cosine
 
 
 def fit(data: Dataset, settings: Settings) -> FansModel:
@@ -57,24 +71,6 @@ def fit(data: Dataset, settings: Settings) -> FansModel:
         appeal=(appeal / appeal.max()).astype(np.float32),
         genre_directions=data.catalogue.genre_directions,
     )
-
-
-def _scores(model: FansModel, films: np.ndarray, mapper: Mapper) -> Iterator[np.ndarray]:
-    options, audiences = Fans(**model.options), model.audiences
-    counts, directions = model.together.by_film.lengths, model.genre_directions
-    for film, row in zip(films.tolist(), model.together.rows(films, mapper), strict=True):
-        share = row / audiences.size[film]
-        # Near 1, a share says more than its size: as odds, a sequel pulls clear of a mere hit.
-        scores = _scaled(
-            share / (1 - options.odds * np.minimum(share / audiences.strength, 1)), film
-        )
-        if model.timeline is not None:
-            # The fewer its raters, the less their shares say, and the more the sequences count.
-            scarcity = (_FEW / (int(counts[film]) + _FEW)) ** 0.5
-            scores += options.sequence * scarcity * _scaled(model.timeline.nearby(film), film)
-        genre_cosine = directions @ directions[film]
-        scores = scores * model.appeal * (1 + options.genres * genre_cosine)
-        yield scores + _TIE_BREAK * genre_cosine
 
 
 def _audiences(data: Dataset, discount: float) -> Audiences:

@@ -1,7 +1,7 @@
 """What the models of movies have in common.
 
 Each is a frozen record of arrays whose `score` takes a batch: of films (`FilmModel`), of people's
-histories (`linear.Linear`), or of (user, film) pairs (`Pairs`, for the models of ratings).
+histories (`PersonModel`), or of (user, film) pairs (`Pairs`, for the models of ratings).
 """
 
 from abc import ABC, abstractmethod
@@ -12,6 +12,8 @@ import numpy as np
 
 # Runs a function on each job and yields the results in order: `map`, or a pool of threads.
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
+# Turns one row of scores into another to rank by. In both, -inf marks what may not be listed.
+Steer = Callable[[np.ndarray], np.ndarray]
 
 
 class ListModel(Protocol):

@@ -1,6 +1,6 @@
 """From any method to a model for people, and from its scores to each person's list."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,14 +9,12 @@ from recs_cli.core.maths.ranking import top_k_rows
 from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.data.histories import Histories
+from recs_cli.movies.models.interface import Steer
 from recs_cli.movies.models.linear import Linear, Weights
 from recs_cli.movies.models.methods import METHODS, method_for
 from recs_cli.movies.models.parts.interest import Interest
 from recs_cli.movies.models.person_model import PersonModel, Ranking
 from recs_cli.movies.settings import Settings
-
-# Turns one person's scores, with -inf for what may not be listed, into those to rank by.
-Steer = Callable[[np.ndarray], np.ndarray]
 
 
 def personal_model(data: Dataset, settings: Settings, name: str, people: Histories) -> PersonModel:

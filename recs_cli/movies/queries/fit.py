@@ -17,6 +17,34 @@ from recs_cli.movies.queries.saving import MIN_PEOPLE, pooled, save_pooled, save
 from recs_cli.movies.settings import Settings
 from recs_cli.storage.atomic import saving
 
+# A term's name is one of these, or two: `tastes of recent`, `trending now`.
+_MEANINGS = {
+    "ease": "films with the same audience as",
+    "tastes": "films for the same taste as",
+    "near": "films watched before or after",
+    "next": "films watched after",
+    "again": "a repeat of",
+    "all": "any of a person's",
+    "recent": "their recent ones",
+    "last": "their last few",
+    "popular": "share of all likes",
+    "trending": "share of likes",
+    "rising": "likes above the film's usual pace",
+    "now": "just now",
+    "lately": "of late",
+    "slowly": "over a longer time",
+    "sharpness": "how much all the above counts",
+    "ratings": "number of ratings",
+    "liked": "share of its raters who like it",
+    "mean rating": "how well it is rated",
+    "opinions": "liked by people who rate alike",
+    "genres": "in genres that the person likes",
+    "disliked genres": "not in genres that they dislike",
+    "era": "from years that they like",
+    "new": "first rated lately",
+    "period": "much rated while they were active",
+}
+
 
 def fit_report(
     data: Dataset, settings: Settings, save: Path | None, histories: bool, vectors: Path | None
@@ -33,9 +61,12 @@ def fit_report(
     train = data if histories else pooled(data)
     report = new_report(data, settings, "movies fit")
     report.title = "The weights of blend"
-    report.columns = [Column("term"), Column("weight", format="{:.2f}")]
+    report.columns = [Column("term"), Column("weight", format="{:.2f}"), Column("meaning")]
     weights = blend.fit(train, settings).weights
-    report.results = [{"term": term, "weight": weight} for term, weight in weights.items()]
+    report.results = [
+        {"term": term, "weight": weight, "meaning": _meaning(term)}
+        for term, weight in weights.items()
+    ]
     if save:
         methods = list(dict.fromkeys([FOR_PEOPLE, FOR_FILMS, baseline_for(train), chosen]))
         if histories:
@@ -56,6 +87,10 @@ def fit_report(
         _write_vectors(data, hybrid.fit(train, settings).tastes, vectors)
         report.notes.append(f"Wrote {vectors}.")
     return report
+
+
+def _meaning(term: str) -> str:
+    return _MEANINGS.get(term) or " ".join(_MEANINGS[word] for word in term.split() if word != "of")
 
 
 def _write_vectors(data: Dataset, vectors: np.ndarray, path: Path) -> None:

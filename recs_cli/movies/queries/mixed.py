@@ -6,11 +6,11 @@ from pathlib import Path
 from textwrap import shorten
 
 import numpy as np
+from msgspec import structs
 
 from recs_cli.core.maths.ranking import standardised, top_k
-from recs_cli.core.report import Column, Report, Row
+from recs_cli.core.report import Column, Report, Row, Section
 from recs_cli.core.text import first_few
-from recs_cli.movies.data import lookup
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.data.histories import Event, Histories
 from recs_cli.movies.data.series import words
@@ -20,6 +20,7 @@ from recs_cli.movies.models.person_lists import personal_model, used_up
 from recs_cli.movies.queries import filters, group
 from recs_cli.movies.queries.for_film import ranked_scores
 from recs_cli.movies.queries.group import Member
+from recs_cli.movies.queries.person import typed_likes
 from recs_cli.movies.queries.reasons import FilmReasons
 from recs_cli.movies.queries.rows import (
     WHY,
@@ -40,13 +41,14 @@ _TASTE = 0.3  # the weight of people's tastes, beside 1 for a film or a text tha
 
 @dataclass
 class Wishes:
-    """What is asked for. `query` and `notes` are for the report."""
+    """What is asked for. `query`, `notes` and `details` are for the report."""
 
     film: int | None = None
     about: str | None = None
     members: list[Member] = field(default_factory=list)
     query: Row = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    details: dict[str, Section] = field(default_factory=dict)  # of all the history files
     excluded: list[int] = field(default_factory=list)  # films that the user must not get
 
     def add_people(
@@ -70,25 +72,23 @@ class Wishes:
         if histories:
             paths = list(map(str, histories))
             self.query |= {"history": paths[0]} if len(paths) == 1 else {"histories": paths}
-        liked = [lookup.film_by_id_or_title(data, each, self.notes) for each in likes]
-        if liked:
-            self.query["likes"] = [data.catalogue.ids[film] for film in liked]
-            named = first_few([data.catalogue.full_title(film) for film in liked], 3)
+        if liked := typed_likes(data, likes, self.notes):
+            self.query["likes"] = [data.catalogue.ids[like.film] for like in liked]
+            named = first_few([data.catalogue.full_title(like.film) for like in liked], 3)
             people = people or [(f"a fan of {named}", [])]
-        added = [Event(film, max(data.scale.top, data.liked_from)) for film in liked]
-        self.members += [
-            Member(
-                name,
-                Histories.of_person([*events, *added], data.film_count, place > 0 or user is None),
-            )
-            for place, (name, events) in enumerate(people)
-        ]
+        for place, (name, events) in enumerate(people):
+            visitor = place > 0 or user is None
+            history = Histories.of_person([*events, *liked], data.film_count, visitor)
+            self.members.append(Member(name, history))
 
     def _read(self, data: Dataset, settings: Settings, path: Path) -> list[Event]:
         from recs_cli.movies.readers.history import read_history
 
         found = read_history(data, settings, path)
         self.notes += found.notes
+        for section in found.details:
+            joined = self.details.setdefault(section.key, structs.replace(section, rows=[]))
+            joined.rows.extend({"history": str(path), **row} for row in section.rows)
         return list(found.events)
 
 
@@ -100,33 +100,35 @@ def mixed(data: Dataset, settings: Settings, wishes: Wishes) -> Report:
     method = method_for(data, name)
     report.params["method"] = name
     report.notes += [*wishes.notes, *data.content.notes]
+    report.details += wishes.details.values()
+    report.untold = ("vetoed",)
     report.columns = [*film_columns(data), Column("score"), WHY]
     report.query, report.title = _described(data, wishes)
 
     barred = filters.barred(data, settings.filters, report.notes)
-    closed = np.zeros(data.film_count)
-    closed[barred] = closed[wishes.excluded] = -np.inf
+    ruled_out = np.zeros(data.film_count)  # -inf for a film that may not be listed
+    ruled_out[barred] = ruled_out[wishes.excluded] = -np.inf
     for member in members:
-        closed[used_up(data, settings, member.history).columns] = -np.inf
+        ruled_out[used_up(data, settings, member.history).columns] = -np.inf
     likeness, scores = hybrid.fit(data, settings), np.zeros(data.film_count)
     if len(members) > 1:
         vetoed = np.any([group.hated(data, likeness, each) for each in members], axis=0)
-        report.scores["vetoed"] = int((vetoed & (closed == 0)).sum())
-        closed[vetoed] = -np.inf
+        report.scores["vetoed"] = int((vetoed & (ruled_out == 0)).sum())
+        ruled_out[vetoed] = -np.inf
     if film is not None:
-        closed[film] = -np.inf
-        scores += standing(ranked_scores(data, settings, name, film, np.flatnonzero(closed)))
+        ruled_out[film] = -np.inf
+        scores += standing(ranked_scores(data, settings, name, film, np.flatnonzero(ruled_out)))
     if about is not None:
         from recs_cli.movies.models.hybrid import meanings
 
         # Few films fit a text, and the gap below them matters, which ranks would close.
-        scores += standardised(meanings.scores(data, settings, about)) + closed
+        scores += standardised(meanings.scores(data, settings, about)) + ruled_out
     if members:
         for_people = name if film is None else FOR_PEOPLE
-        tastes = [
-            standing(personal_model(data, settings, for_people, history).score(history)[0] + closed)
-            for _, history in members
-        ]
+        tastes = []
+        for _, history in members:
+            model = personal_model(data, settings, for_people, history)
+            tastes.append(standing(model.score(history)[0] + ruled_out))
         scores += (1 if film is None and about is None else _TASTE) * group.together(tastes)
     if steer := steering_for(data, settings, report.notes):
         scores = steer(scores)
@@ -174,7 +176,8 @@ def _described(data: Dataset, wishes: Wishes) -> tuple[Row, str]:
         query["about"] = wishes.about
         title += f' about "{wishes.about}"'
     if wishes.members:
-        title += f" for {first_few([member.name for member in wishes.members])}"
+        names = [member.name for member in wishes.members]
+        title += f" for {' and '.join(names) if len(names) == 2 else first_few(names)}"
     return query, title
 
 

@@ -39,8 +39,15 @@ def for_history(data: Dataset, settings: Settings, path: Path, likes: Sequence[s
     report = _with_likes(data, settings, found.events, likes, {"history": str(path)}, path.name)
     report.notes += found.notes
     report.scores |= found.scores
+    report.untold = ("based_on",)  # `matched` says the same
     report.details += found.details
     return report
+
+
+def typed_likes(data: Dataset, likes: Sequence[str], notes: list[str]) -> list[Event]:
+    """Ids or titles as top ratings. They have no time, so they count as a history's latest."""
+    films = dict.fromkeys(lookup.film_by_id_or_title(data, each, notes) for each in likes)
+    return [Event(film, max(data.scale.top, data.liked_from)) for film in films]
 
 
 def _with_likes(
@@ -52,16 +59,14 @@ def _with_likes(
     whom: str,
     excluded: SparseRows | None = None,
 ) -> Report:
-    """Likes count as top ratings, all made at once, after the rest of the history."""
+    """The list for someone with these events and typed likes. `whom` names them in the title."""
     notes: list[str] = []
-    liked = list(dict.fromkeys(lookup.film_by_id_or_title(data, each, notes) for each in likes))
-    if liked:
-        titles = [data.catalogue.full_title(film) for film in liked]
-        query = {**query, "likes": [data.catalogue.ids[film] for film in liked], "titles": titles}
+    if liked := typed_likes(data, likes, notes):
+        titles = [data.catalogue.full_title(like.film) for like in liked]
+        ids = [data.catalogue.ids[like.film] for like in liked]
+        query = {**query, "likes": ids, "titles": titles}
         named = first_few(titles, 3)
         whom = f"{whom}, who also likes {named}" if events else f"a fan of {named}"
-    rating = max(data.scale.top, data.liked_from)
-    events = [*events, *(Event(film, rating) for film in liked)]
-    history = Histories.of_person(events, data.film_count, visitor="user" not in query)
+    history = Histories.of_person([*events, *liked], data.film_count, visitor="user" not in query)
     person = People([whom], history, excluded)
     return personal(data, settings, person, query, f"Films for {whom}", notes)

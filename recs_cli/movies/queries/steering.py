@@ -1,21 +1,17 @@
 """--unlike, --novelty and --diverse, on top of any method's scores."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from recs_cli.movies.data import lookup
 from recs_cli.movies.data.dataset import Dataset
+from recs_cli.movies.models.interface import Steer
 from recs_cli.movies.queries.franchises import Franchises
 from recs_cli.movies.settings import Settings
 
-# Turns one row of scores into another to rank by. In both, -inf marks what may not be listed.
-Steer = Callable[[np.ndarray], np.ndarray]
-
-_LEVEL_TOP = 10  # added to every rank, so that the first few places are nearly level
+_RANK_OFFSET = 10  # added to every rank, so that the first few places are nearly level
 _UNLIKE_PUSH = 0.5  # under 1, so that a film nearer to the query than to an unwanted one stays
 _UNLIKE_REACH = 300  # films further down an unwanted film's list lose nothing
-_NOVELTY_PULL = 5  # at either end, the standing between the most and the least rated film
+_NOVELTY_PULL = 5  # at 0 or 1, the gap in standing between the most and the least rated film
 _FEW_RATINGS = 10  # added to a count, so that having one rating is hardly more novel than three
 
 
@@ -26,7 +22,7 @@ def standing(scores: np.ndarray) -> np.ndarray:
     """
     ranks = np.empty(len(scores))
     ranks[np.argsort(-scores, kind="stable")] = np.arange(1, len(scores) + 1)
-    found = np.log((len(scores) + _LEVEL_TOP) / (ranks + _LEVEL_TOP))
+    found = np.log((len(scores) + _RANK_OFFSET) / (ranks + _RANK_OFFSET))
     return np.where(scores > -np.inf, found, -np.inf)
 
 
@@ -59,4 +55,4 @@ def _nearness(data: Dataset, settings: Settings, films: np.ndarray) -> np.ndarra
 
     best = np.max([standing(row) for row in fit(data, settings).film_rows(films)], axis=0)
     reach = min(_UNLIKE_REACH, data.film_count)
-    return np.maximum(best - np.log((data.film_count + _LEVEL_TOP) / (reach + _LEVEL_TOP)), 0)
+    return np.maximum(best - np.log((data.film_count + _RANK_OFFSET) / (reach + _RANK_OFFSET)), 0)

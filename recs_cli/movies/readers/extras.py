@@ -1,4 +1,4 @@
-"""The small files that come with a query: recent events, exclusions and an allow list."""
+"""The small files that come with a query: recent events and exclusions."""
 
 from pathlib import Path
 
@@ -28,7 +28,7 @@ _PAIRS = Schema(
 )
 
 
-class _Log(LogReader):
+class _RecentReader(LogReader):
     def _without_strays(self, found: Columns, name: str) -> Columns:  # noqa: ARG002
         """A few rows can't tell what is off the scale. The data's own scale does, below."""
         return found
@@ -36,7 +36,7 @@ class _Log(LogReader):
 
 def read_recent(data: Dataset, settings: Settings, sources: list[Source]) -> UserLog:
     """Events in the data's own layout. Without a rating or an amount, each is a like."""
-    reader, name = _Log(settings, data.progress), sources[0].name
+    reader, name = _RecentReader(settings, data.progress), sources[0].name
     try:
         found = reader.read(sources)
     except NoRows:  # nothing has happened since

@@ -98,6 +98,18 @@ def test_a_group_gets_nothing_that_one_has_seen_or_would_hate(settings, write):
     assert ids(movies.recommend(asked, history=[foe, fan])) == ids(report)
 
 
+def test_a_group_names_every_film_that_was_missed_and_whose_it_is(settings, write):
+    ann = write(
+        "ann.csv", "title,year\nAlien,1979\n" + "".join(f"Zzyzx {n},2001\n" for n in range(7))
+    )
+    bob = write("bob.csv", "title,year\nFargo,1996\nQwfp,2002\n")
+    asked = settings.change({"data": str(locate("sample", "movies").path)})
+    report = movies.recommend(asked, history=[ann, bob])
+    missed = next(section.rows for section in report.details if section.key == "missed")
+    assert [row["history"] for row in missed] == [str(ann)] * 7 + [str(bob)]
+    assert report.title == "Films for ann and bob"
+
+
 def test_about_finds_films_by_meaning_alone_or_for_a_person(settings):
     assert ids(movies.recommend(settings, about="a monster loose aboard a spaceship"))[:5].count(
         "63"

@@ -3,6 +3,7 @@ import zipfile
 from math import nan
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from recs_cli import movies
@@ -101,15 +102,15 @@ def test_a_history_with_no_known_film_is_an_error(real, write):
         movies.recommend(real, history=write("mine.csv", "Title,Year\nOther,1950\n"))
 
 
-def test_order_and_times_reach_the_model(real, write, monkeypatch):
+def test_times_reach_the_model(real, write, monkeypatch):
     scored, score, data = [], Blend.score, load(real)
     monkeypatch.setattr(Blend, "score", lambda *given: scored.append(given[1]) or score(*given))
     first, second = (data.catalogue.full_title(film) for film in (0, 1))
     path = write("diary.csv", f'Date,Name\n1970-01-03,"{first}"\n1970-01-02,"{second}"\n')
     movies.recommend(real, history=path, likes=["8", "4"])
     events = scored[0].events(0)
-    assert [data.catalogue.ids[event.film] for event in events] == ["2", "1", "8", "4"]
-    assert [event.time for event in events[:2]] == [86_400, 2 * 86_400]
+    assert [data.catalogue.ids[event.film] for event in events] == ["1", "2", "4", "8"]
+    np.testing.assert_array_equal([e.time for e in events], [2 * 86_400, 86_400, np.nan, np.nan])
 
 
 def read(settings, path):

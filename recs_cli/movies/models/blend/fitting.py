@@ -18,8 +18,8 @@ from recs_cli.movies.models.linear import Dense, Weights
 from recs_cli.movies.models.parts.interest import Interest
 from recs_cli.movies.settings import Settings
 
-_ONE_WINDOW = 100  # times the penalty; see `_fit_mix`
-_ENOUGH_LIKES = 15_000
+_FUTURE_STIFFNESS = 100  # times the penalty on a film's own traits, when validating on the future
+_MOST_LIKES = 15_000  # held-out likes that the mix is fitted to
 
 
 def fit(data: Dataset, settings: Settings) -> Blend:
@@ -37,9 +37,9 @@ def _fit(data: Dataset, settings: Settings) -> Blend:
         lambda: _fit_mix(data, settings, interest),
         lambda: fit_scorers(data, settings),
     ]
-    (shown, sizes), scorers = in_threads(lambda job: job(), jobs, settings)
+    (fitted, sizes), scorers = in_threads(lambda job: job(), jobs, settings)
     # A term that validation could not see, such as a trend in its one day, is left out.
-    weights = {term: weight / sizes.get(term, 1) for term, weight in shown.items()}
+    weights = {term: weight / sizes.get(term, 1) for term, weight in fitted.items()}
     view_weights = np.array(
         [[weights.get(f"{name} of {view}", 0) for view in VIEWS] for name in Links._fields],
         np.float32,
@@ -57,7 +57,7 @@ def _fit(data: Dataset, settings: Settings) -> Blend:
         sharpness=weights["sharpness"],
         traits=scorers.traits,
         trait_weights=np.array([weights.get(name, 0) for name in scorers.traits.names], np.float32),
-        weights={term: round(weight, 3) for term, weight in shown.items()},
+        weights={term: round(weight, 3) for term, weight in fitted.items()},
     )
 
 
@@ -79,7 +79,7 @@ def _merged(links: Links, view_weights: np.ndarray) -> Links:
 def _fit_mix(
     data: Dataset, settings: Settings, interest: Interest
 ) -> tuple[dict[str, float], dict[str, float]]:
-    """Each term's weight, and for an inner term the mean size in which that weight is reckoned."""
+    """Each term's weight, and each evidence term's mean size, which is its weight's unit."""
     cut, rng = (
         settings.blend.validation or cuts.usual_cut(data),
         np.random.default_rng(settings.seed),
@@ -90,16 +90,16 @@ def _fit_mix(
         lambda: held_out_likes(data, cut, settings),
     )
     scorers = fit_scorers(train, settings)
-    asked = np.flatnonzero(likes.lengths * people.ratings.lengths)
-    if not len(asked):
-        asked = np.flatnonzero(people.ratings.lengths)
+    users = np.flatnonzero(likes.lengths * people.ratings.lengths)
+    if not len(users):
+        users = np.flatnonzero(people.ratings.lengths)
         likes = likes.where(np.zeros(len(likes.values), bool))
-    asked = rng.permutation(asked)[: settings.blend.validation_users]
-    theirs = likes.lengths[asked]
-    asked = np.sort(asked[np.cumsum(theirs) - theirs < _ENOUGH_LIKES])
+    users = rng.permutation(users)[: settings.blend.validation_users]
+    like_counts = likes.lengths[users]
+    users = np.sort(users[np.cumsum(like_counts) - like_counts < _MOST_LIKES])
     parts = [
         options_of(scorers, interest, people.take(group), likes.take(group), rng)
-        for group in blocks(asked, 4 * data.film_count)
+        for group in blocks(users, 4 * data.film_count)
     ]
     evidence, traits, counts, picked, stands_for = (
         np.concatenate(each, axis=-1) for each in zip(*parts, strict=True)
@@ -108,14 +108,15 @@ def _fit_mix(
     sizes[sizes < 1e-12] = 1
     starts = (np.cumsum(counts) - counts)[counts > 0]
     options = Options(evidence / sizes[:, None], traits, starts, picked, stands_for)
-    inner, outer = scorers.evidence_terms(), scorers.trait_terms()
-    prior, least = np.array([*map(EVIDENCE.get, inner), SHARPNESS, *map(TRAITS.get, outer)]).T
+    evidence_terms, trait_terms = scorers.evidence_terms(), scorers.trait_terms()
+    prior, least = np.array(
+        [*map(EVIDENCE.get, evidence_terms), SHARPNESS, *map(TRAITS.get, trait_terms)]
+    ).T
     # One stretch of time has only a few hits, so it says little about terms of the film alone.
-    stiffness = np.array(
-        [_ONE_WINDOW if cut == "future" and term not in PERSONAL else 1 for term in outer]
-    )
+    stiff = [cut == "future" and term not in PERSONAL for term in trait_terms]
+    stiffness = np.where(stiff, _FUTURE_STIFFNESS, 1)
     weights = fit_weights(options, prior, least, stiffness).tolist()
     return (
-        dict(zip([*inner, "sharpness", *outer], weights, strict=True)),
-        dict(zip(inner, sizes.tolist(), strict=True)),
+        dict(zip([*evidence_terms, "sharpness", *trait_terms], weights, strict=True)),
+        dict(zip(evidence_terms, sizes.tolist(), strict=True)),
     )

@@ -12,7 +12,7 @@ from recs_cli.movies.models.linear import Dense, Weights
 from recs_cli.movies.models.parts.cooccurrence import head_gram
 from recs_cli.movies.models.parts.interest import Interest, recency
 from recs_cli.movies.models.parts.svd import tastes
-from recs_cli.movies.models.parts.transitions import FEW, followers, next_links, strongest
+from recs_cli.movies.models.parts.transitions import FEW, followers, next_links, pruned
 from recs_cli.movies.settings import Settings
 
 VIEWS = ("all", "recent", "last")
@@ -65,7 +65,7 @@ def sequence_links(data: Dataset, head: np.ndarray) -> tuple[Weights, Weights]:
     both = SparseRows.from_scipy(forward.sparse() + forward.sparse().T)
     dense = both.take(head).select_columns(head).dense()
     dense /= counts[head, None]
-    rare, strong = positions(head, data.film_count) == len(head), strongest(both, counts)
+    rare, strong = positions(head, data.film_count) == len(head), pruned(both, counts)
     tail = strong.where(strong.per_entry(rare) | rare[strong.columns])
     return Weights(Dense(head, dense), links=tail), Weights(links=next_links(data, forward))
 

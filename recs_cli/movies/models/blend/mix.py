@@ -1,6 +1,6 @@
 """Fits the weights of the mix, so that held-out likes come first.
 
-    score = sharpness * squashed(inner weights . evidence) + outer weights . traits
+    score = sharpness * squashed(weights . evidence) + weights . traits
 
 The chance that a person picks a film is the softmax of their scores: a conditional logit
 (McFadden, 1974). Its log loss would be spent on likes that no list could reach, so a power of the
@@ -18,15 +18,15 @@ _USUAL_CHANCE = 0.01  # a like with this chance weighs as much as under the log 
 _STEPS = 12
 _HALVINGS = 5
 _CONVERGED = 3e-4  # gain in a step, for each person
-_INNER_PENALTY = 1.0
-_OUTER_PENALTY = 20.0
+_EVIDENCE_PENALTY = 1.0
+_TRAIT_PENALTY = 20.0
 
 
 class Options(NamedTuple):
     """Some of the films that each person could pick, person after person."""
 
-    evidence: np.ndarray  # inner terms by options, each of mean size 1
-    traits: np.ndarray  # outer terms by options
+    evidence: np.ndarray  # terms by options, each of mean size 1
+    traits: np.ndarray  # terms by options
     starts: np.ndarray  # where each person's options begin
     picked: np.ndarray  # the held-out likes
     stands_for: np.ndarray  # how many films each option represents
@@ -42,10 +42,10 @@ def squashed(evidence: np.ndarray) -> np.ndarray:
 def fit_weights(
     options: Options, prior: np.ndarray, least: np.ndarray, stiffness: np.ndarray
 ) -> np.ndarray:
-    """The inner weights, the sharpness, then the outer weights, none below `least`.
+    """The evidence's weights, the sharpness, then the traits' weights, none below `least`.
 
     These are Gauss-Newton steps with a ridge penalty, so few likes leave the weights near `prior`.
-    `stiffness` multiplies the penalty on each outer weight.
+    `stiffness` multiplies the penalty on each trait's weight.
     """
     if not options.picked.any():
         return prior
@@ -57,20 +57,21 @@ def _gauss_newton(
     options: Options, prior: np.ndarray, least: np.ndarray, stiffness: np.ndarray
 ) -> np.ndarray:
     evidence, traits, starts, picked, stands_for = options
-    inner, sizes = len(evidence), np.diff(starts, append=len(picked))
+    split = len(evidence)  # the place of the sharpness among the weights
+    sizes = np.diff(starts, append=len(picked))
     likes = np.flatnonzero(picked)
     fans = np.searchsorted(starts, likes, "right") - 1
     # Someone with many likes says more than someone with one, but not in proportion.
     worth = np.bincount(fans)[fans] ** -0.5
     worth *= len(starts) / worth.sum()
     spread = np.append(1, stiffness * (traits.var(axis=1) + 1e-4))
-    penalty = np.concatenate([np.full(inner, _INNER_PENALTY), _OUTER_PENALTY * spread])
+    penalty = np.concatenate([np.full(split, _EVIDENCE_PENALTY), _TRAIT_PENALTY * spread])
     slopes = np.vstack([evidence, np.zeros_like(evidence[:1]), traits])
 
     def assess(weights: np.ndarray) -> tuple[float, np.ndarray, np.ndarray, np.ndarray]:
-        narrow = weights.astype(np.float32)
-        total = narrow[:inner] @ evidence
-        scores = narrow[inner] * squashed(total) + narrow[inner + 1 :] @ traits
+        single = weights.astype(np.float32)
+        total = single[:split] @ evidence
+        scores = single[split] * squashed(total) + single[split + 1 :] @ traits
         scores -= np.repeat(np.maximum.reduceat(scores, starts), sizes)
         chances = np.exp(np.maximum(scores, -40)) * stands_for
         chances /= np.repeat(np.add.reduceat(chances, starts), sizes)
@@ -80,8 +81,8 @@ def _gauss_newton(
     weights = prior
     loss, total, chances, gains = assess(weights)
     for _ in range(_STEPS):
-        np.multiply(evidence, np.float32(weights[inner]) / (1 + np.abs(total)), out=slopes[:inner])
-        slopes[inner] = squashed(total)
+        np.multiply(evidence, np.float32(weights[split]) / (1 + np.abs(total)), out=slopes[:split])
+        slopes[split] = squashed(total)
         pull = np.bincount(fans, gains, len(starts))
         weighted = slopes * chances
         expected = np.add.reduceat(weighted, starts, axis=1).astype(float)

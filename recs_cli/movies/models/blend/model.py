@@ -16,9 +16,11 @@ from recs_cli.movies.models.parts.interest import Interest
 from recs_cli.movies.models.person_model import Because, PersonModel, Ranking, Reasons
 
 _CELLS_IN_CACHE = 1 << 16
-_LEADING = 10  # of a visitor's films, this many are given
-_LEAD = 1.5  # times the evidence of the crowd's favourite,
-_MOST_RAISED = 100  # unless that takes more than this factor
+# A visitor's evidence is scaled up, by at most _MOST_RAISED, until _LEADING films have _LEAD times
+# the evidence of the crowd's favourite.
+_LEADING = 10
+_LEAD = 1.5
+_MOST_RAISED = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +38,7 @@ class Blend(PersonModel):
     weights: dict[str, float]  # as they were fitted, by the name of the term; only to be shown
 
     def score(self, people: Histories) -> np.ndarray:
-        evidence, (standing, own) = self._evidence(people), self._trait_sums(people)
+        evidence, (shared_traits, own) = self._evidence(people), self._trait_sums(people)
         crowd, presence = self.popular + self.trending, self.traits.presence(people)[:, None]
         for rows in _few_at_a_time(evidence):
             part = evidence[rows]
@@ -44,7 +46,7 @@ class Blend(PersonModel):
             if (presence[rows] < 1).any():
                 part -= (1 - presence[rows]) * self.trending
             np.multiply(squashed(part), np.float32(self.sharpness), out=part)
-            part += standing
+            part += shared_traits
             if own is not None:
                 part += own[rows]
         return evidence
@@ -54,8 +56,8 @@ class Blend(PersonModel):
         personal = self.trait_weights[np.isin(self.traits.names, PERSONAL)].any()
         if personal or (self.traits.presence(people) < 1).any():
             return super().ranking(people)
-        evidence, standing = self._evidence(people), self.traits.films @ self.trait_weights
-        factors = np.exp(standing / np.float32(self.sharpness))
+        evidence, shared_traits = self._evidence(people), self.traits.films @ self.trait_weights
+        factors = np.exp(shared_traits / np.float32(self.sharpness))
         crowd, zeros = self.popular + self.trending, np.zeros_like(factors)
         for rows in _few_at_a_time(evidence):
             part = evidence[rows]
@@ -95,7 +97,7 @@ class Blend(PersonModel):
         return Reasons(np.array(list(missed))[np.argmax(list(missed.values()), axis=0)], entries)
 
     def for_visitor(self, person: Histories) -> "Blend":
-        """Leaves out what is merely new, and raises faint evidence above the crowd's."""
+        """Drops the traits of trends, and scales the history's evidence up past the crowd's."""
         ratings = person.ratings
         if not (self.interest.weights(ratings.values) > 0).any():
             return self
@@ -112,7 +114,7 @@ class Blend(PersonModel):
         )
 
     def _trait_sums(self, people: Histories) -> tuple[np.ndarray, np.ndarray | None]:
-        """Each film's traits that count the same for all these people, and each one's others."""
+        """The traits' score in two parts: a row that these people share, and a row for each."""
         leanings, films = self._leanings(people), self.traits.films
         shared = (leanings == leanings[:1]).all(axis=0)
         own = None if shared.all() else leanings[:, ~shared] @ films[:, ~shared].T

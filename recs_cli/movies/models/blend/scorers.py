@@ -11,8 +11,8 @@ from recs_cli.movies.models.blend.links import Links
 from recs_cli.movies.models.blend.traits import Traits, fit_traits
 from recs_cli.movies.settings import Settings
 
-# Each term's weight with nothing to validate on, and its least weight. The least keep a term from
-# turning against its meaning, and keep order and dislikes in play on any data.
+# Each term's prior weight and its lower bound. The bounds keep a term's sign, and keep order and
+# dislikes in play on any data.
 EVIDENCE = {
     "ease of all": (1.0, 0.0),
     "tastes of all": (1.5, 0.1),
@@ -54,7 +54,7 @@ class Scorers(NamedTuple):
     traits: Traits
 
     def evidence_terms(self) -> list[str]:
-        """The inner terms that this data can give."""
+        """The terms of EVIDENCE that this data can give."""
         present = {name for name, links in self.links._asdict().items() if links} | {*self.crowd}
         return [
             term

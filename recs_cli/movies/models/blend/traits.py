@@ -1,4 +1,4 @@
-"""What counts for a film besides links: its standing, and how it fits a person's leanings."""
+"""The blend's traits: how known, liked and current a film is, and how it suits a person."""
 
 from typing import NamedTuple
 
@@ -11,12 +11,12 @@ from recs_cli.movies.models.parts.opinions import Opinions, fit_opinions
 
 # Time is measured as the share of all ratings that came later, so any pace of traffic reads alike.
 _HALF_LIVES = {"now": 0.005, "lately": 0.02, "slowly": 0.08}
-_TICKS = 1000
+_CLOCK_STEPS = 1000
 _PERIODS = 16
 _ERAS = 8
 _PRIOR = 5  # ratings' worth of belief that a person is like everyone
-_CHANCE = 0.5  # recent likes that say nothing yet
-_MERE_RATING = 0.3  # towards a trend, beside a like's 1
+_TREND_PRIOR = 0.5  # recent likes added to each count, so that one or two make no trend
+_NON_LIKE_WORTH = 0.3  # what a lower rating adds to a trend, where a like adds 1
 _YEAR = 365 * 86_400  # seconds
 
 TREND_TRAITS = ("rising now", "rising lately", "rising slowly", "new")
@@ -72,7 +72,7 @@ class Traits(NamedTuple):
             if people.times is not None:
                 dated = ~np.isnan(people.times)
                 periods = _periods(_ages(self.clock, people.times[dated]))
-                counts = _table(ratings.entry_rows()[dated], periods, len(ratings))
+                counts = _counts_by_period(ratings.entry_rows()[dated], periods, len(ratings))
                 found[:, span] = counts / np.maximum(ratings.lengths, 1)[:, None]
         return found
 
@@ -96,18 +96,18 @@ def fit_traits(data: Dataset, seed: int) -> tuple[Traits, dict[str, np.ndarray]]
     if has_clock(data):
         rows, times = data.events.rows, data.events.times
         assert times is not None
-        clock = np.quantile(times, np.linspace(0, 1, _TICKS + 1))
+        clock = np.quantile(times, np.linspace(0, 1, _CLOCK_STEPS + 1))
         ages = _ages(clock, times)
-        worth = np.where(rows.values >= data.liked_from, 1, _MERE_RATING).astype(np.float32)
+        worth = np.where(rows.values >= data.liked_from, 1, _NON_LIKE_WORTH).astype(np.float32)
         for name, half_life in _HALF_LIVES.items():
             recent = np.bincount(rows.columns, worth * np.exp2(-ages / half_life), data.film_count)
             crowd[f"trending {name}"] = _shares(recent)
             steady = counts * recent.sum() / counts.sum()
-            columns[f"rising {name}"] = np.log((recent + _CHANCE) / (steady + _CHANCE))
+            columns[f"rising {name}"] = np.log((recent + _TREND_PRIOR) / (steady + _TREND_PRIOR))
         oldest = np.zeros(data.film_count, np.float32)
         np.maximum.at(oldest, rows.columns, ages)
         columns["new"] = -np.log(np.where(counts, oldest, 1) + 0.01)
-        columns["period"] = _lift(_table(rows.columns, _periods(ages), data.film_count))
+        columns["period"] = _lift(_counts_by_period(rows.columns, _periods(ages), data.film_count))
     blocks = {name: values.reshape(data.film_count, -1) for name, values in columns.items()}
     films = np.hstack(list(blocks.values()), dtype=np.float32)
     names = [name for name, block in blocks.items() for _ in range(block.shape[1])]
@@ -127,6 +127,7 @@ def _eras(years: np.ndarray, counts: np.ndarray) -> np.ndarray:
 
 
 def _ages(clock: np.ndarray, times: np.ndarray) -> np.ndarray:
+    """For each time, the share of all ratings that came later."""
     return np.interp(times, clock, np.linspace(1, 0, len(clock))).astype(np.float32)
 
 
@@ -134,7 +135,7 @@ def _periods(ages: np.ndarray) -> np.ndarray:
     return np.minimum(ages * _PERIODS, _PERIODS - 1).astype(np.intp)
 
 
-def _table(rows: np.ndarray, periods: np.ndarray, count: int) -> np.ndarray:
+def _counts_by_period(rows: np.ndarray, periods: np.ndarray, count: int) -> np.ndarray:
     cells = rows * np.intp(_PERIODS) + periods
     return np.bincount(cells, minlength=count * _PERIODS).reshape(count, _PERIODS)
 

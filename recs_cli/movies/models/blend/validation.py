@@ -16,10 +16,10 @@ from recs_cli.movies.models.parts.interest import Interest
 from recs_cli.movies.settings import Settings
 
 _MOST_RATINGS = 1_000_000  # larger data is validated on a sample of its users
-_LIKELY = 100  # options of a person: the likeliest films,
-_CHANCE = 30  # and a sample of the rest
+_LIKELIEST = 100  # a person's likes compete with this many of their likeliest films,
+_SAMPLED = 30  # and with this many drawn from the rest
 # These terms, equally weighted, find the likeliest.
-_ROUGH = ("popular", "trending lately", "tastes of all", "ease of all", "next of recent")
+_SHORTLIST_TERMS = ("popular", "trending lately", "tastes of all", "ease of all", "next of recent")
 
 
 def held_out_likes(
@@ -63,13 +63,13 @@ def options_of(
         name, _, view = term.partition(" of ")
         history = ratings.with_values(seen[VIEWS.index(view)])
         links, history = getattr(scorers.links, name), history.where(history.values != 0)
-        if links.low_rank and term not in _ROUGH:
+        if links.low_rank and term not in _SHORTLIST_TERMS:
             factors[term] = history.times(links.low_rank.inputs), links.low_rank.outputs
         else:
             scores[term] = links.times(history)
-    rough = [scores[term] for term in _ROUGH if term in scores]
+    shortlist_scores = [scores[term] for term in _SHORTLIST_TERMS if term in scores]
     again = scorers.links.again is not None
-    cells, stands_for = _candidates(rough, ratings, likes, again, rng)
+    cells, stands_for = _candidates(shortlist_scores, ratings, likes, again, rng)
     owners, films = np.divmod(cells, ratings.width)
 
     def at_options(own: np.ndarray, theirs: np.ndarray) -> np.ndarray:
@@ -83,12 +83,15 @@ def options_of(
     leanings = scorers.traits.of(people, interest.weights(ratings.values))
     spans = map(scorers.traits.columns, scorers.trait_terms())
     traits = [at_options(leanings[:, span], scorers.traits.films[:, span]) for span in spans]
-    counts, picked = np.bincount(owners, minlength=len(ratings)), np.isin(cells, _cells(likes))
+    counts, picked = (
+        np.bincount(owners, minlength=len(ratings)),
+        np.isin(cells, cuts.cell_numbers(likes)),
+    )
     return np.array([values[term] for term in terms]), np.array(traits), counts, picked, stands_for
 
 
 def _candidates(
-    rough: list[np.ndarray],
+    shortlist_scores: list[np.ndarray],
     ratings: SparseRows,
     likes: SparseRows,
     again: bool,
@@ -97,20 +100,18 @@ def _candidates(
     """The options, as cells of people by films, and how many films each stands for."""
     count, width = len(ratings), ratings.width
     total = np.zeros((count, width), np.float32)
-    for term in rough:
+    for term in shortlist_scores:
         total += term * (1 / (term.max(axis=-1, keepdims=True).clip(0) + 1e-12))
-    seen, offsets = _cells(ratings), np.arange(count)[:, None] * width
+    seen, offsets = cuts.cell_numbers(ratings), np.arange(count)[:, None] * width
     total.reshape(-1)[seen] = -np.inf
-    likeliest = top_k_rows(total, _LIKELY)
-    certain = np.concatenate([(offsets + likeliest)[likeliest >= 0], _cells(likes), seen])
-    sample = (rng.integers(width, size=(count, 1)) + rng.permutation(width)[:_CHANCE]) % width
+    likeliest = top_k_rows(total, _LIKELIEST)
+    certain = np.concatenate(
+        [(offsets + likeliest)[likeliest >= 0], cuts.cell_numbers(likes), seen]
+    )
+    sample = (rng.integers(width, size=(count, 1)) + rng.permutation(width)[:_SAMPLED]) % width
     # The lowest bit sorts a film that is certain to be an option before its sampled copy.
     keys = np.sort(np.concatenate([2 * certain, 2 * (offsets + sample).ravel() + 1]))
     keys = keys[np.diff(keys >> 1, prepend=-1) > 0]
     if not again:
         keys = keys[total.take(keys >> 1) > -np.inf]
-    return keys >> 1, np.where(keys & 1, max(width / _CHANCE, 1), 1).astype(np.float32)
-
-
-def _cells(rows: SparseRows) -> np.ndarray:
-    return rows.entry_rows() * np.int64(rows.width) + rows.columns
+    return keys >> 1, np.where(keys & 1, max(width / _SAMPLED, 1), 1).astype(np.float32)

@@ -46,10 +46,10 @@ def next_links(data: Dataset, following: SparseRows) -> SparseRows:
     """`followers` as weights. A much-rated film says less of a person, so its counts are damped."""
     counts = data.counts.astype(np.float32) + FEW
     # Dividing by the mean too keeps the weights' size the same in a sample of the users.
-    return strongest(following, np.sqrt(counts * counts.mean()))
+    return pruned(following, np.sqrt(counts * counts.mean()))
 
 
-def strongest(counts: SparseRows, divisors: np.ndarray) -> SparseRows:
+def pruned(counts: SparseRows, divisors: np.ndarray) -> SparseRows:
     """Each row's larger counts, over its divisor. The rest are mostly chance, and are many."""
     kept = counts.where(counts.values >= counts.per_entry(_WEAKEST * counts.sums(counts.values)))
     return kept.with_values(kept.values / kept.per_entry(divisors))
