@@ -8,10 +8,11 @@ from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Report
 from recs_cli.destinations.data.loading import load_catalogue
 from recs_cli.destinations.data.lookup import Location, location
+from recs_cli.destinations.queries.batch import similar_to_each
 from recs_cli.destinations.queries.mix import places_for_mix
 from recs_cli.destinations.queries.scored import PlaceList, list_by_gain, place_list
 from recs_cli.destinations.queries.search import search_places
-from recs_cli.destinations.queries.similar import similar_places, similar_to_each
+from recs_cli.destinations.queries.similar import similar_places
 from recs_cli.destinations.settings import Settings
 
 

@@ -141,8 +141,8 @@ class Catalogue:
             raise UsageError(f"{self.label(place)} has no coordinates to measure from.")
         return round(float(self.latitude[place]), 6), round(float(self.longitude[place]), 6)
 
-    def km_from(self, latitude: float, longitude: float, places: Any = slice(None)) -> NDArray:
-        """The distance from a position to each of these places; NaN without coordinates."""
+    def km_from(self, latitude: Any, longitude: Any, places: Any = slice(None)) -> NDArray:
+        """The distance to these places from one position, or from one each. NaN if unknown."""
         return distance_km(latitude, longitude, self.latitude[places], self.longitude[places])
 
     @cached_property

@@ -1,9 +1,12 @@
 """A set of months as 12 bits, January lowest, and how one is shown."""
 
+from functools import cache
+
 ALL_YEAR = 0xFFF
 NAMES = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
+@cache
 def format_months(months: int) -> str:
     """Runs of months, such as "Apr-May, Nov-Jan"; empty when there are none."""
     if months == ALL_YEAR:

@@ -1,6 +1,8 @@
 """A sparse matrix of places by terms (categories or words) that needs only NumPy to query."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,6 +12,8 @@ from recs_cli.core.maths.sparse import SparseRows
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
+
+_FEW_TERMS = 64  # up to so many, most places share some, and a batch is quicker with dense rows
 
 
 @dataclass(frozen=True)
@@ -32,9 +36,23 @@ class TermMatrix:
         """Every place's dot product with a sparse vector."""
         return self.by_term.weighted_sum(terms, weights)
 
-    def dot_place(self, place: int) -> NDArray:
-        """Every place's dot product with this one."""
-        return self.dot(*self.by_place.row(place))
+    def dot_places(self, places: NDArray) -> NDArray:
+        """A row for each of these places: every place's dot product with it.
+
+        Each way adds the terms in the same order, so a batch equals its single queries exactly.
+        """
+        if len(places) == 1:
+            return self.dot(*self.by_place.row(places[0]))[None]
+        total = np.zeros((len(places), len(self.by_place)), np.float32)
+        for place, products in zip(places.tolist(), total, strict=True):
+            terms, weights = self.by_place.row(place)
+            if len(self.by_term) <= _FEW_TERMS:
+                (weights[:, None] * self._dense_by_term[terms]).sum(axis=0, out=products)
+            elif len(terms):
+                holders, values = zip(*map(self._term_row, terms.tolist()), strict=True)
+                weights = weights.repeat(self.by_term.lengths[terms])
+                np.add.at(products, np.concatenate(holders), np.concatenate(values) * weights)
+        return total
 
     def highest(self, terms: list[int]) -> NDArray:
         """Every place's highest weight among these terms, or 0."""
@@ -47,3 +65,11 @@ class TermMatrix:
     def has_terms(self) -> NDArray[np.bool_]:
         """Marks the places that have any term."""
         return self.by_place.lengths > 0
+
+    @cached_property
+    def _dense_by_term(self) -> NDArray:
+        return self.by_term.dense()
+
+    @cached_property
+    def _term_row(self) -> Callable[[int], tuple[NDArray, NDArray]]:
+        return cache(self.by_term.row)

@@ -1,7 +1,8 @@
 """Where the evaluated lists come from: a method, chance, or another tool's file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import msgspec
@@ -14,7 +15,7 @@ from recs_cli.destinations.evaluation.measures import accuracy, chance_accuracy
 from recs_cli.destinations.models.methods import METHODS
 from recs_cli.destinations.queries.finder import Finder, Taste
 from recs_cli.destinations.queries.selection import select, top_distinct
-from recs_cli.destinations.readers.pairs import load_lists, load_pairs
+from recs_cli.destinations.readers.pairs import load_lists, load_wishes
 from recs_cli.destinations.settings import Filters, Settings
 
 CHANCE, FILE = "chance", "file"
@@ -70,18 +71,24 @@ def _method_lists(method: str, catalogue: Catalogue, settings: Settings, queries
     settings = settings.change({"method": method, "include_advisories": True})
     settings = msgspec.structs.replace(settings, filters=Filters.none())
     finder = Finder(catalogue, settings, silent)
-    wishes = load_pairs(catalogue, settings).wishes if settings.evaluate.pairs else []
-    for row, query in enumerate(queries.tolist()):
-        if query < len(catalogue):
-            scores = finder.scores(Taste([query]))
-        else:
-            wish = wishes[query - len(catalogue)]
-            scores = Finder(catalogue, settings, silent, wish).scores(Taste())
+    for row, scores in _scores(finder, queries):
         best = top_distinct(catalogue, scores, k + 1)
         places = select(catalogue, settings, scores, k) if settings.diverse else best[:k]
         lists.places[row, : len(places)] = places
         lists.ties[row] = len(best) > k and scores[best[k - 1]] - scores[best[k]] < _TIE
     return lists
+
+
+def _scores(finder: Finder, queries: NDArray) -> Iterator[tuple[int, NDArray]]:
+    """Each query's position in `queries`, with every place's score for it."""
+    catalogue, settings = finder.catalogue, finder.settings
+    is_place = queries < len(catalogue)
+    blocks = (scores for _, scores in finder.scores_like_each(queries[is_place]))
+    yield from zip(np.flatnonzero(is_place).tolist(), chain.from_iterable(blocks), strict=True)
+    wishes = load_wishes(catalogue, settings)
+    for row in np.flatnonzero(~is_place).tolist():
+        wished = Finder(catalogue, settings, silent, wishes[queries[row] - len(catalogue)])
+        yield row, wished.listable(wished.merits(Taste()))
 
 
 LIST_SOURCES = {

@@ -14,7 +14,7 @@ from recs_cli.destinations.data.loading import load_catalogue
 from recs_cli.destinations.evaluation.lists import CHANCE, FILE, LIST_SOURCES, query_keys
 from recs_cli.destinations.evaluation.measures import consistency
 from recs_cli.destinations.models.methods import METHODS
-from recs_cli.destinations.readers.pairs import load_lists, load_pairs
+from recs_cli.destinations.readers.pairs import load_lists, load_pairs, load_wishes
 from recs_cli.destinations.settings import Filters, Settings
 
 _CHECKS = (
@@ -36,7 +36,7 @@ def plan(settings: Settings) -> Plan[Settings]:
     for method in wanted.methods:
         if method not in (CHANCE, *METHODS):
             raise unknown_choice("method", method, (CHANCE, *METHODS))
-    wishes = load_pairs(catalogue, settings).wishes if wanted.pairs else []
+    wishes = load_wishes(catalogue, settings)
     usual = [name for name, method in METHODS.items() if method.reads_wishes or not wishes]
     methods = list(dict.fromkeys(wanted.methods or (CHANCE, *usual)))
     notes = list(catalogue.notes)
@@ -56,11 +56,8 @@ def plan(settings: Settings) -> Plan[Settings]:
     size = f"{counted(len(queries), 'query', 'queries')}, top {settings.k}"
     if wanted.pairs:
         notes += load_pairs(catalogue, settings).notes
-        title, metric, shown = (
-            f"Against known pairs: {size}",
-            "ndcg",
-            ["precision", "recall", "hit_rate"],
-        )
+        title, metric = f"Against known pairs: {size}", "ndcg"
+        shown = ["precision", "recall", "hit_rate"]
     else:
         notes.append(
             "These are consistency checks against the columns that the methods themselves read, "

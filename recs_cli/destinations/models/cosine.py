@@ -26,8 +26,8 @@ from recs_cli.destinations.settings import Settings
 from recs_cli.storage.texts import Texts
 
 _GRADES_SHARE = 0.75  # by cosine alone, a place would lose for all else that it offers
-_MONTH_SETS = np.arange(ALL_YEAR + 1)
-_SEASON_LENGTHS = np.sqrt(np.maximum(np.bitwise_count(_MONTH_SETS), 1), dtype=np.float32)
+# For each set of months, its length as a vector of ones and zeros.
+_SEASON_LENGTHS = np.sqrt(np.bitwise_count(np.arange(ALL_YEAR + 1)).clip(1), dtype=np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,23 +55,28 @@ class CosineModel:
 
     def score(self, queries: Sequence[Query], /) -> NDArray:
         """Every place's similarity to each query, from 0 to 1."""
-        return score_queries(queries, self._like_place, self._like_categories)
+        return score_queries(queries, self._like_places, self._like_categories)
 
-    def _like_place(self, place: int) -> NDArray:
-        cosines = {
+    def _like_places(self, places: NDArray) -> NDArray:
+        """A row for each place. Features that are not known of it are left out of its mean."""
+        cosines_of = {
             "categories": self._categories,
             "budget": self._budget,
             "climate": self._climate,
             "season": self._season,
-            "description": self.word_vectors.dot_place,
-            "meaning": lambda place: self.meanings @ self.meanings[place],
+            "description": self.word_vectors.dot_places,
+            "meaning": self._meaning,
         }
-        total, total_weight = np.zeros(len(self.months), np.float32), 0.0
+        total = np.zeros((len(places), len(self.months)), np.float32)
+        total_weight = np.zeros(len(places))
         for (feature, weight), known in zip(self.weights.items(), self.known, strict=True):
-            if known[place]:
-                total += np.fmax(cosines[feature](place), 0) * weight  # fmax turns NaN into 0
-                total_weight += weight
-        return self._adjusted(total / (total_weight or 1), self.renown_for_names)
+            cosines = cosines_of[feature](places)
+            np.fmax(cosines, 0, out=cosines)  # also turns NaN into 0
+            cosines *= weight
+            total += cosines
+            total_weight += weight * known[places]
+        total /= np.where(total_weight, total_weight, 1).astype(np.float32)[:, None]
+        return self._adjusted(total, self.renown_for_names)
 
     def _like_categories(self, categories: Mapping[str, float]) -> NDArray:
         """Every place's grades in these categories, and its cosine with them alone."""
@@ -99,24 +104,29 @@ class CosineModel:
         blended: NDArray = (1 - self.visa_weight) * similarity + self.visa_weight * self.visa_ease
         return blended
 
-    def _categories(self, place: int) -> NDArray:
-        cosines: NDArray = self.category_vectors.dot_place(place) ** self.category_power
+    def _categories(self, places: NDArray) -> NDArray:
+        cosines: NDArray = self.category_vectors.dot_places(places) ** self.category_power
         return cosines
 
-    def _budget(self, place: int) -> NDArray:
-        deviations = (self.log_budget - self.log_budget[place]) / float(np.log(self.budget_ratio))
-        closeness: NDArray = np.exp(-0.5 * deviations**2)
+    def _budget(self, places: NDArray) -> NDArray:
+        gaps = self.log_budget - self.log_budget[places, None]
+        closeness: NDArray = np.exp(-0.5 * (gaps / float(np.log(self.budget_ratio))) ** 2)
         return closeness
 
-    def _climate(self, place: int) -> NDArray:
-        apart = degrees_apart(self.celsius, self.celsius[:, place])
+    def _climate(self, places: NDArray) -> NDArray:
+        apart = degrees_apart(self.celsius, self.celsius[:, places, None])
         closeness: NDArray = np.exp(apart / -self.climate_degrees)
         return closeness
 
-    def _season(self, place: int) -> NDArray:
-        own = self.months[place]
-        of_set = np.bitwise_count(_MONTH_SETS & own) / (_SEASON_LENGTHS * _SEASON_LENGTHS[own])
-        cosines: NDArray = of_set[self.months]
+    def _season(self, places: NDArray) -> NDArray:
+        own = self.months[places, None]
+        lengths = _SEASON_LENGTHS[self.months] * _SEASON_LENGTHS[own]
+        cosines: NDArray = np.bitwise_count(self.months & own) / lengths
+        return cosines
+
+    def _meaning(self, places: NDArray) -> NDArray:
+        # One product a place: a product of matrices would round otherwise than a single query.
+        cosines: NDArray = (self.meanings @ self.meanings[places, :, None])[..., 0]
         return cosines
 
 
@@ -135,7 +145,7 @@ def fit_cosine(data: TrainingData, settings: Settings) -> CosineModel:
     weights = {name: weight for name, weight in weights.items() if weight}
     if not weights and any(map(np.any, known.values())):
         raise UsageError("cosine.weights is 0 for every feature that this catalogue has.")
-    visa_ease, ranked = None, "renown" in catalogue.columns
+    visa_ease, renown, has_renown = None, parameters.renown, "renown" in catalogue.columns
     if settings.passport:
         ease = parameters.visa_ease
         of_rule = [getattr(ease, visa.name.lower(), ease.visa_free) for visa in Visa]
@@ -149,10 +159,8 @@ def fit_cosine(data: TrainingData, settings: Settings) -> CosineModel:
         meanings=catalogue.centred_meanings,
         labels=catalogue.labels,
         listed=catalogue.listed,
-        renown_for_names=renown_factor(catalogue, parameters.renown.names) if ranked else None,
-        renown_for_categories=renown_factor(catalogue, parameters.renown.categories)
-        if ranked
-        else None,
+        renown_for_names=renown_factor(catalogue, renown.names) if has_renown else None,
+        renown_for_categories=renown_factor(catalogue, renown.categories) if has_renown else None,
         log_budget=catalogue.log_budget,
         celsius=catalogue.celsius,
         months=catalogue.months,
@@ -170,8 +178,10 @@ def renown_factor(catalogue: Catalogue, weight: float) -> NDArray:
     return factor
 
 
-def degrees_apart(climates: NDArray, climate: NDArray) -> NDArray:
-    """The root mean square difference, month by month, of each column of `climates` from one."""
-    gaps = climates - climate[:, None]
-    apart: NDArray = np.sqrt(np.einsum("ij,ij->j", gaps, gaps) / 12)
-    return apart
+def degrees_apart(climates: NDArray, others: NDArray) -> NDArray:
+    """The root mean square difference of climates. Months are the first axis; others broadcast."""
+    squares = np.zeros(np.broadcast_shapes(climates.shape[1:], others.shape[1:]), np.float32)
+    gaps = np.empty_like(squares)
+    for month, other in zip(climates, others, strict=True):
+        squares += np.square(np.subtract(month, other, out=gaps), out=gaps)
+    return np.sqrt(squares / 12)

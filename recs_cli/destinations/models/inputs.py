@@ -32,16 +32,18 @@ class Query:
 
 def score_queries(
     queries: Sequence[Query],
-    like_place: Callable[[int], NDArray],
+    like_places: Callable[[NDArray], NDArray],
     like_categories: Callable[[Mapping[str, float]], NDArray],
 ) -> NDArray:
     """A row of similarities for each query. That of several names is the mean of their own."""
+    if all(len(query.places) == 1 for query in queries):
+        return like_places(np.array([query.places[0] for query in queries]))
 
     def like_name(places: Sequence[int]) -> NDArray:
-        if len(places) == 1:
-            return like_place(places[0])
-        closest = np.sort(list(map(like_place, places)), axis=0)[-_CLOSEST_OF_AN_AREA:]
-        return np.asarray(closest.mean(axis=0))
+        rows = [like_places(np.array([place]))[0] for place in places]
+        if len(rows) == 1:
+            return np.asarray(rows[0])
+        return np.asarray(np.sort(rows, axis=0)[-_CLOSEST_OF_AN_AREA:].mean(axis=0))
 
     def score(query: Query) -> NDArray:
         if not query.places:

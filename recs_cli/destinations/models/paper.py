@@ -37,10 +37,10 @@ class PaperModel:
 
     def score(self, queries: Sequence[Query], /) -> NDArray:
         """Every place's similarity to each query, from 0 to 1."""
-        return score_queries(queries, self._like_place, self._like_categories)
+        return score_queries(queries, self._like_places, self._like_categories)
 
-    def _like_place(self, place: int) -> NDArray:
-        return self._cosines(*self.counts.by_place.row(place))
+    def _like_places(self, places: NDArray) -> NDArray:
+        return self._cosines(self.counts.dot_places(places), self.squared_lengths[places, None])
 
     def _like_categories(self, categories: Mapping[str, float]) -> NDArray:
         """Every place's similarity to a text of just these categories."""
@@ -49,12 +49,13 @@ class PaperModel:
             for label in labels_for(category, self.labels):
                 words, times = self.label_counts.row(label)
                 counts[words] += strength * times
-        return self._cosines(np.flatnonzero(counts), counts[counts > 0])
+        words = np.flatnonzero(counts)
+        return self._cosines(self.counts.dot(words, counts[words]), counts @ counts)
 
-    def _cosines(self, words: NDArray, counts: NDArray) -> NDArray:
-        lengths = np.sqrt(self.squared_lengths * float(counts @ counts))
+    def _cosines(self, products: NDArray, squared_length: NDArray) -> NDArray:
+        lengths = np.sqrt(self.squared_lengths * squared_length)
         # Rounded, so that equal cosines tie whichever way they were reached.
-        cosines: NDArray = (self.counts.dot(words, counts) / np.where(lengths, lengths, 1)).round(9)
+        cosines: NDArray = (products / np.where(lengths, lengths, 1)).round(9)
         return cosines
 
 

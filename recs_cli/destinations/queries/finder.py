@@ -1,6 +1,6 @@
 """Scores every place for a taste: the model's similarity, then --unlike, --near and filters."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 
 _FARTHEST_KM = 20_000  # what an unknown distance counts as
 _WITHOUT_A_TASTE = 0.3  # a power: with nothing asked but --near, what places offer counts little
+_BLOCK_CELLS = 1 << 16  # scores of a batch at a time: few enough for the processor's cache
 _LEAST_SCORE = 0.001  # so that places with nothing in common still rank by the other score
 
 
@@ -86,16 +87,22 @@ class Finder:
             if start.place >= 0:
                 self.eligible = catalogue.canonical != catalogue.canonical[start.place]
 
-    def scores(self, taste: Taste) -> NDArray:
-        """Every place's score from 0 to 1, or -inf where it may not be listed."""
-        return self.listable(self.merits(taste))
+    def scores_like_each(self, places: NDArray) -> Iterator[tuple[NDArray, NDArray]]:
+        """Yields a few of the places at a time, with the listable scores of a list like each."""
+        size = max(_BLOCK_CELLS // len(self.catalogue), 1)
+        for start in range(0, len(places), size):
+            block = places[start : start + size]
+            scores = self._with_nearness(self.model.score([Query([at]) for at in block.tolist()]))
+            passing = np.array([self._passing(Taste([at])) for at in block.tolist()])
+            scores[~passing | self.withheld] = -np.inf
+            yield block, scores
 
     def listable(self, merits: NDArray) -> NDArray:
         """The merits, with -inf for the places under an advisory."""
         return np.where(self.withheld, -np.inf, merits)
 
     def merits(self, taste: Taste) -> NDArray:
-        """The scores that the places would have if there were no advisories."""
+        """Every place's score from 0 to 1, advisories aside; -inf where a filter rules it out."""
         if not self.wish:
             similarity = self._similarity(taste)
             if self.near_km is not None and not (
@@ -116,10 +123,7 @@ class Finder:
             unwanted = self.model.score([Query(taste.unliked)])[0]
             share = self.settings.unlike_weight
             scores = (1 - share) * scores + share * (1 - unwanted)
-        if self.near_km is not None:
-            km, nearness = np.nan_to_num(self.near_km, nan=_FARTHEST_KM), self.settings.nearness
-            scores = _both(scores, 1 / (1 + km / nearness.km), nearness.weight)
-        return np.where(self._passing(taste), scores, -np.inf)
+        return np.where(self._passing(taste), self._with_nearness(scores), -np.inf)
 
     def skip_visited(self, positions: Sequence[tuple[float, float]], km: float) -> list[str]:
         """Leaves out the places within `km` of these positions, and returns a note on them."""
@@ -192,6 +196,12 @@ class Finder:
         if labels or not parts:
             parts.append(self.model.score([Query((), labels or dict.fromkeys(THEMES, 1.0))])[0])
         return np.asarray(np.mean(parts, axis=0))
+
+    def _with_nearness(self, scores: NDArray) -> NDArray:
+        if self.near_km is None:
+            return scores
+        km, nearness = np.nan_to_num(self.near_km, nan=_FARTHEST_KM), self.settings.nearness
+        return _both(scores, 1 / (1 + km / nearness.km), nearness.weight)
 
     def _passing(self, taste: Taste) -> NDArray:
         allowed = self._candidates(taste)

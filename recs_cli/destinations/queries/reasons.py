@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from functools import cache
 from itertools import compress, pairwise
 
 import numpy as np
@@ -16,7 +16,7 @@ from recs_cli.destinations.queries.finder import Finder
 from recs_cli.destinations.readers.words import is_quick_to_index, load_words
 
 _SAME_BUDGET = math.log(1.3)
-_SAME_CLIMATE = 3  # degrees Celsius
+_SAME_CLIMATE = 3.001  # degrees Celsius: exactly 3 counts, however it is rounded
 _MOST_SHARED = 4
 _HAS_QUALITY = 0.7
 _LONGEST_QUOTE = 26  # words
@@ -24,50 +24,55 @@ _HEADING = 5  # words at most
 _MOST_ENCODED = 50  # rows whose quote is worth a run of the encoder
 
 
-def reasons(finder: Finder, places: NDArray, liked: Sequence[int]) -> list[str]:
-    """The reason for each place of a list."""
-    traits = _shared_traits(finder.catalogue, places, liked)
-    return [
-        _reason(finder, place, liked, rank, alike)
-        for rank, (place, alike) in enumerate(zip(places.tolist(), traits, strict=True), 1)
-    ]
+def reasons(finder: Finder, places: NDArray, liked: NDArray) -> list[str]:
+    """The reason for each listed place. `liked` has a row for each: the places it is to be like."""
+    catalogue, whys = finder.catalogue, []
+    traits = _shared_traits(catalogue, places, liked)
+    for place, others, text, alike in zip(
+        places.tolist(), liked.tolist(), _fitting_texts(finder, places), traits, strict=True
+    ):
+        labels = catalogue.categories(place)
+        if others:
+            theirs = set().union(*map(catalogue.categories, others))
+            labels = [label for label in labels if label in theirs]
+        said = "; ".join(filter(None, (text, ", ".join(labels[:_MOST_SHARED]), alike)))
+        whys.append(said or ("the closest left, with little in common" if others else ""))
+    return whys
 
 
-def _reason(finder: Finder, place: int, liked: Sequence[int], rank: int, traits: str) -> str:
-    """What a place shares with the liked ones, or its main categories; and the text that fits."""
+def _fitting_texts(finder: Finder, places: NDArray) -> list[str]:
+    """For each place, a quote that fits the words asked for, and the wished qualities it has."""
     catalogue, wish = finder.catalogue, finder.wish
     words = [word for each in finder.categories.values() for word in each.words]
+    if not wish and not (words and is_quick_to_index(catalogue)):
+        return [""] * len(places)
     words += key_words(wish.topic) if wish else []
-    quote = (
-        _quote(catalogue, place, words) if words and (wish or is_quick_to_index(catalogue)) else ""
-    )
-    qualities = []
-    if wish:
-        qualities = [
-            name for name, degree in wish.qualities.items() if degree[place] >= _HAS_QUALITY
-        ]
-        if not quote and rank <= _MOST_ENCODED:
+    qualities, texts = wish.qualities if wish else {}, []
+    for rank, place in enumerate(places.tolist(), 1):
+        quote = _quote(catalogue, place, words) if words else ""
+        if wish and not quote and rank <= _MOST_ENCODED:
             quote = _excerpt(wish.closest_sentence(place).split(), 0)
-    theirs = {label for other in liked for label in catalogue.categories(other)}
-    labels = [label for label in catalogue.categories(place) if label in theirs or not liked]
-    parts = quote and f'"{quote}"', ", ".join(qualities), ", ".join(labels[:_MOST_SHARED]), traits
-    said = "; ".join(filter(None, parts))
-    return said or ("the closest left, with little in common" if liked else "")
+        held = [name for name, degree in qualities.items() if degree[place] >= _HAS_QUALITY]
+        texts.append("; ".join(filter(None, (quote and f'"{quote}"', ", ".join(held)))))
+    return texts
 
 
-def _shared_traits(catalogue: Catalogue, places: NDArray, liked: Sequence[int]) -> list[str]:
-    """For each place, "similar budget, season" or the like, if it is so to any liked one."""
-    alike = np.zeros((3, len(places)), bool)
-    budget, climate, season = alike
+def _shared_traits(catalogue: Catalogue, places: NDArray, liked: NDArray) -> list[str]:
+    """For each place, "similar budget, season" or the like, if it is so to any of its liked."""
     budgets, celsius, months = catalogue.log_budget, catalogue.celsius, catalogue.months
-    for other in liked:
-        budget |= np.abs(budgets[places] - budgets[other]) <= _SAME_BUDGET
-        if len(celsius):
-            climate |= degrees_apart(celsius[:, places], celsius[:, other]) <= _SAME_CLIMATE
-        common = np.bitwise_count(months[places] & months[other])
-        season |= 2 * common > np.bitwise_count(months[places] | months[other])
-    names = (", ".join(compress(("budget", "climate", "season"), row)) for row in alike.T.tolist())
-    return [traits and f"similar {traits}" for traits in names]
+    listed = places[:, None]
+    budget = np.abs(budgets[listed] - budgets[liked]) <= _SAME_BUDGET
+    climate = degrees_apart(celsius[:, listed], celsius[:, liked]) <= _SAME_CLIMATE
+    common = np.bitwise_count(months[listed] & months[liked])
+    season = 2 * common > np.bitwise_count(months[listed] | months[liked])
+    alike = np.any([budget, climate & bool(len(celsius)), season], axis=2)
+    return [_similar_in(*row) for row in alike.T.tolist()]
+
+
+@cache
+def _similar_in(*alike: bool) -> str:
+    traits = ", ".join(compress(("budget", "climate", "season"), alike))
+    return traits and f"similar {traits}"
 
 
 def _quote(catalogue: Catalogue, place: int, words: list[str]) -> str:

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from recs_cli.core.columnar import Block, Columnar, Lookup
 from recs_cli.core.report import Column, Report, Row
 from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.data.months import format_months
@@ -14,6 +15,7 @@ from recs_cli.destinations.queries.reasons import reasons
 from recs_cli.destinations.queries.rows import (
     advisory_column,
     map_layer,
+    rounded,
     shows_visas,
     table_columns,
 )
@@ -40,7 +42,7 @@ def list_report(finder: Finder, taste: Taste, scores: NDArray, picks: NDArray) -
     """The report of one list, without a title. `scores` are all the places' merits."""
     catalogue, settings = finder.catalogue, finder.settings
     report = empty_report(catalogue, finder.visas, settings, "")
-    report.results = rows = ranked_rows(finder, taste, scores, picks)
+    report.results = rows = _ranked_rows(finder, taste, scores, picks)
     report.columns = _columns(finder, rows)
     report.notes += finder.notes_on(scores, picks)
     report.layers = [map_layer("Recommended", rows)]
@@ -53,20 +55,34 @@ def list_report(finder: Finder, taste: Taste, scores: NDArray, picks: NDArray) -
     return report
 
 
-def ranked_rows(finder: Finder, taste: Taste, scores: NDArray, picks: NDArray) -> list[Row]:
-    """A row for each listed place, with its rank, similarity and reason."""
-    rows, km = [], finder.distances(taste)
-    months = months_for(finder.catalogue, finder.activities) if finder.activities else None
-    whys = reasons(finder, picks, taste.liked)
-    for rank, (place, why) in enumerate(zip(picks.tolist(), whys, strict=True), 1):
-        row = {"rank": rank, **finder.row(place)}
-        row["similarity"] = round(float(scores[place]), 6)
-        if km is not None:
-            row["distance_km"] = None if np.isnan(km[place]) else round(float(km[place]), 1)
-        if months is not None:
-            row["activity_months"] = format_months(int(months[place])) or None
-        rows.append(row | {"why": why})
-    return rows
+def ranked_block(
+    finder: Finder,
+    places: NDArray,
+    ranks: NDArray,
+    liked: NDArray,
+    scores: NDArray,
+    km: NDArray | None,
+) -> Block:
+    """The rows of one list or several. Each argument but `finder` has an entry for each row."""
+    own: dict[str, list] = {"similarity": [round(score, 6) for score in scores.tolist()]}
+    if km is not None:
+        own["distance_km"] = [rounded(distance, 1) for distance in km.tolist()]
+    if finder.activities:
+        months = months_for(finder.catalogue, finder.activities)[places]
+        own["activity_months"] = [format_months(bits) or None for bits in months.tolist()]
+    own["why"] = reasons(finder, places, liked)
+    return [{"rank": ranks.tolist()}, Lookup(places.tolist(), finder.row), own]
+
+
+def _ranked_rows(finder: Finder, taste: Taste, scores: NDArray, picks: NDArray) -> list[Row]:
+    if not len(picks):
+        return []
+    liked = np.tile(np.array(taste.liked, np.intp), (len(picks), 1))
+    ranks, km = np.arange(len(picks)) + 1, finder.distances(taste)
+    block = ranked_block(
+        finder, picks, ranks, liked, scores[picks], None if km is None else km[picks]
+    )
+    return list(Columnar([block]))
 
 
 def _columns(finder: Finder, rows: list[Row]) -> list[Column]:
@@ -96,4 +112,4 @@ def _list_scores(finder: Finder, taste: Taste, scores: NDArray, picks: NDArray) 
         name: list_means(measures[name], np.zeros(len(measures[name]), np.intp), 1)[0]
         for name in ("mean_similarity", "category_agreement", "budget_error")
     }
-    return {name: None if np.isnan(mean) else round(float(mean), 6) for name, mean in means.items()}
+    return {name: rounded(mean, 6) for name, mean in means.items()}

@@ -20,9 +20,10 @@ _LINE, _POPUP = 130, 500  # characters of a description in a table, and on a map
 def place_row(catalogue: Catalogue, visas: Visas, place: int) -> Row:
     """Everything that the catalogue holds on a place, with None for what is unknown."""
     country, continent = catalogue.country_at[place], catalogue.continent_at[place]
-    budget = _number(catalogue.budget[place], 2)
+    budget = rounded(catalogue.budget[place], 2)
     sign = _SIGNS.get(catalogue.currency, f"{catalogue.currency} ")
     amount = None if budget is None else f"{sign}{budget:,.0f}"
+    description = catalogue.descriptions[place]
     return {
         "id": catalogue.ids[place],
         "name": catalogue.names[place],
@@ -38,13 +39,13 @@ def place_row(catalogue: Catalogue, visas: Visas, place: int) -> Row:
         "language": catalogue.language[place] or None,
         "visa": Visa(visas.rules[place]).text,
         "passport": visas.passport,
-        "latitude": _number(catalogue.latitude[place], 6),
-        "longitude": _number(catalogue.longitude[place], 6),
-        "description": catalogue.descriptions[place] or None,
-        "summary": _shortened(catalogue.descriptions[place], _LINE) or None,
+        "latitude": rounded(catalogue.latitude[place], 6),
+        "longitude": rounded(catalogue.longitude[place], 6),
+        "description": description or None,
+        "summary": _shortened(description, _LINE) or None,
         "seasons": _seasons(catalogue, place) or None,
-        "renown": _number(catalogue.renown[place], 2),
-        "crowds": _number(catalogue.crowds[place], 2),
+        "renown": rounded(catalogue.renown[place], 2),
+        "crowds": rounded(catalogue.crowds[place], 2),
         "advisory": catalogue.advisory[place] or None,
     }
 
@@ -126,5 +127,6 @@ def _shortened(text: str, most: int) -> str:
     )
 
 
-def _number(value: float, digits: int) -> float | None:
+def rounded(value: float, digits: int) -> float | None:
+    """None for NaN."""
     return None if math.isnan(value) else round(float(value), digits)

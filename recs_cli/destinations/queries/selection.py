@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import UsageError
-from recs_cli.core.maths.ranking import top_k
+from recs_cli.core.maths.ranking import top_k, top_k_rows
 from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.settings import Decay, Settings
 
@@ -22,6 +22,18 @@ def select(catalogue: Catalogue, settings: Settings, scores: NDArray, k: int) ->
     if not settings.diverse:
         return top_distinct(catalogue, scores, k)
     return select_greedily(catalogue, settings, scores, k, lambda pool, _: scores[pool])
+
+
+def select_rows(catalogue: Catalogue, settings: Settings, scores: NDArray, k: int) -> NDArray:
+    """`select` for each row of scores, with -1 where a list runs out."""
+    lists = top_k_rows(scores, k)
+    originals = np.sort(np.where(lists >= 0, catalogue.canonical[lists], -1))
+    has_duplicates = ((np.diff(originals) == 0) & (originals[:, 1:] >= 0)).any(axis=1)
+    for row in np.flatnonzero(has_duplicates | settings.diverse).tolist():
+        picks = select(catalogue, settings, scores[row], k)
+        lists[row] = -1
+        lists[row, : len(picks)] = picks
+    return lists
 
 
 def select_greedily(

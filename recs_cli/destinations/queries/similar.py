@@ -1,17 +1,17 @@
-"""Lists of similar places: for the places that a user names, or for every place."""
+"""A list of places: for the places that a user names, a wish, or filters alone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from recs_cli.core.errors import UsageError
 from recs_cli.core.progress import Progress
-from recs_cli.core.report import Column, Report, Row
+from recs_cli.core.report import Report
 from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.data.lookup import Named, resolve
 from recs_cli.destinations.data.words import key_words
-from recs_cli.destinations.queries.advice import advisory_date, advisory_note
+from recs_cli.destinations.queries.advice import advisory_date
 from recs_cli.destinations.queries.finder import Finder, Taste
-from recs_cli.destinations.queries.reports import empty_report, list_report, ranked_rows
-from recs_cli.destinations.queries.rows import map_layer, table_columns
+from recs_cli.destinations.queries.reports import list_report
+from recs_cli.destinations.queries.rows import map_layer
 from recs_cli.destinations.queries.selection import select
 from recs_cli.destinations.settings import Settings
 
@@ -97,36 +97,3 @@ def _title(liked: list[Named], unliked: list[Named], about: str, settings: Setti
     else:
         title = "Places with much to offer"
     return f"{title}, unlike {' or '.join(named.label for named in unliked)}" if unliked else title
-
-
-def similar_to_each(catalogue: Catalogue, settings: Settings, progress: Progress) -> Report:
-    """A list for every place of the catalogue, made as the rows are read."""
-    finder = Finder(catalogue, settings, progress)
-    report = empty_report(catalogue, finder.visas, settings, "Places like each place")
-    flagged = (
-        [Column("advisory")]
-        if settings.include_advisories and "advisory" in catalogue.columns
-        else []
-    )
-    report.columns = [
-        Column("query"),
-        *table_columns(catalogue, finder.visas, settings, True, *flagged),
-    ]
-    report.notes += finder.notes
-    if withheld := int(finder.withheld.sum()):
-        report.notes.append(advisory_note(catalogue, withheld))
-
-    def rows() -> Iterator[Row]:
-        listed = 0
-        for place in range(len(catalogue)):
-            taste = Taste([place])
-            scores = finder.scores(taste)
-            picks = select(catalogue, settings, scores, settings.k)
-            for row in ranked_rows(finder, taste, scores, picks):
-                listed += 1
-                yield {"query": catalogue.ids[place], **row}
-            progress("Recommending", place + 1, len(catalogue))
-        report.scores |= {"queries": len(catalogue), "rows": listed}
-
-    report.results = rows()
-    return report

@@ -54,9 +54,14 @@ def load_pairs(catalogue: Catalogue, settings: Settings) -> PlacesByQuery:
     return _load(catalogue, settings, settings.evaluate.pairs or "", _PAIRS, None)
 
 
+def load_wishes(catalogue: Catalogue, settings: Settings) -> list[str]:
+    """The queries of the pairs, if there are any, that are wishes."""
+    return load_pairs(catalogue, settings).wishes if settings.evaluate.pairs else []
+
+
 def load_lists(catalogue: Catalogue, settings: Settings) -> PlacesByQuery:
     """Each query's list: by rank, else by falling score, else in the order of the rows."""
-    wishes = load_pairs(catalogue, settings).wishes if settings.evaluate.pairs else []
+    wishes = load_wishes(catalogue, settings)
     return _load(catalogue, settings, settings.evaluate.recommendations or "", _LISTS, wishes)
 
 
