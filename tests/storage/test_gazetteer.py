@@ -3,7 +3,7 @@
 import pytest
 
 from recs_cli.core.errors import UsageError
-from recs_cli.storage.gazetteer import find_town, nearest_town, towns_near
+from recs_cli.storage.gazetteer import find_town, nearest_town, towns_named, towns_near
 
 
 @pytest.mark.parametrize(
@@ -46,3 +46,12 @@ def test_towns_are_found_by_position():
     assert nearest_town(41.1485, -8.611).name == "Porto"
     assert towns_near(48.15, 11.5, 20)[0].name == "Munich"
     assert towns_near(0, -140, 100) == []
+
+
+def test_an_anagram_or_an_airport_code_is_not_a_name():
+    assert towns_named("Leeds, GB")
+    assert towns_named("Sleed, GB") == towns_named("LBA, GB") == towns_named("?") == []
+
+
+def test_saint_may_be_written_either_way():
+    assert towns_named("Saint Albans") == towns_named("St. Albans") != []
