@@ -166,6 +166,8 @@ class TableWriter:
                 key, text = key.removesuffix("_min"), _duration(value)
             elif number and key.endswith("_km"):
                 key, text = key.removesuffix("_km"), f"{value:,.1f} km"
+            elif number and key.endswith("_mb"):
+                key, text = key.removesuffix("_mb"), f"{value:,.1f} MB"
             item = Text.assemble((f"{printable(key).replace('_', ' ')} ", "dim"), text)
             if line and line.cell_len + item.cell_len + 3 > self.width:
                 self.console.print(line)

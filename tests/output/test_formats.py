@@ -83,3 +83,9 @@ def test_a_section_of_one_column_is_whole_lines_under_its_title():
     command = "recs routes --city ait-benhaddou-morocco --interest historic,nature"
     step = Section("next", "A day there", [{"id": "1", "command": command}], [Column("command")])
     assert table(report([], details=[step]), 40).splitlines()[-2:] == ["A day there", command]
+
+
+def test_scores_are_shown_in_their_units():
+    scores = {"total_min": 955.0, "distance_km": 6.04, "cache_mb": 2235.7}
+    footer = table(report([], scores=scores), 80).splitlines()[-1]
+    assert footer == "total 15 h 55 min · distance 6.0 km · cache 2,235.7 MB"

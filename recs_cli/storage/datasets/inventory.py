@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from recs_cli.core.errors import unknown_choice
 from recs_cli.core.paths import cache_folder
 from recs_cli.core.progress import Progress
 from recs_cli.core.report import Column, Report, Row
@@ -57,7 +58,11 @@ def clear(names: list[str]) -> Report:
     A data set has a row only if some of it was deleted. A note says what stayed.
     """
     cities = {name: kept_cities(name) for name in names if name.lower() not in DATA_SETS}
-    chosen = [data_set(name) for name in names if name != "cache" and not cities.get(name)]
+    for name, kept in cities.items():
+        if not kept and name != "cache":
+            known = [*DATA_SETS, *(short_name(city.header.name) for city in kept_cities())]
+            raise unknown_choice("data set or kept city", name, dict.fromkeys(known))
+    chosen = [data_set(name) for name in names if name not in cities]
     rows, notes = [], []
     for data in dict.fromkeys(chosen):
         freed = _uninstall(data)

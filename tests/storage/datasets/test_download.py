@@ -211,6 +211,7 @@ def test_clear_lists_a_set_only_if_it_deleted_some_of_it(publisher, recs, tmp_pa
         return [row["name"] for row in report["results"]], " ".join(report["notes"])
 
     publisher("/good.zip")
+    assert "Unknown data set or kept city 'porto'" in recs("data", "clear", "porto").err
     assert cleared() == ([], "ml-100k is not installed.")
     recs("data", "fetch", "ml-100k")
     (tmp_path / "data/ml-100k/u.item").write_text("edited")
