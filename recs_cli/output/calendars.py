@@ -18,8 +18,9 @@ def icalendar(report: Report) -> str:
     assert report.time_zone
     zone = ZoneInfo(report.time_zone())
     markers = [m for layer in report.layers if not layer.hidden for m in layer.markers]
-    stays = [(m, *m.period) for m in markers if m.period and m.period[0] < m.period[1]]
-    first, last = (stays[0][1], stays[-1][2]) if stays else (datetime.now(),) * 2
+    stops = [(marker, *marker.period) for marker in markers if marker.period]
+    stays = [(marker, begins, ends) for marker, begins, ends in stops if begins < ends]
+    first, last = (stops[0][1], stops[-1][2]) if stops else (datetime.now(),) * 2
     lines = ["BEGIN:VCALENDAR", "VERSION:2.0", "PRODID:-//recs//routes//EN"]
     lines += [f"X-WR-CALNAME:{_text(report.title)}", *_time_zone(zone, first, last)]
     for marker, begins, ends in stays:

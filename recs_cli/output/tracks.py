@@ -20,9 +20,11 @@ def gpx(title: str, layers: Sequence[Layer], credit: str = "") -> str:
     _text(metadata, "desc", credit)
     exported = _exported(layers)
     # The schema wants every waypoint before the first route, and the tracks last.
-    stops = {(m.lat, m.lon, m.name): m for layer in exported[::-1] for m in layer.markers[::-1]}
-    for key in dict.fromkeys((m.lat, m.lon, m.name) for layer in exported for m in layer.markers):
-        _point(root, "wpt", stops[key])
+    stops: dict[tuple[float, float, str], Marker] = {}
+    for marker in (marker for layer in exported for marker in layer.markers):
+        stops.setdefault((marker.lat, marker.lon, marker.name), marker)
+    for marker in stops.values():
+        _point(root, "wpt", marker)
     for layer in exported:
         if layer.joined:
             route = SubElement(root, "rte")
@@ -44,24 +46,22 @@ def geojson(title: str, layers: Sequence[Layer], credit: str = "") -> str:
     """A line for each joined layer and a point for each stop. Longitude comes first."""
     features = []
     for layer in _exported(layers):
-        positions = [[marker.lon, marker.lat] for marker in layer.markers]
-        if layer.joined and len(positions) > 1:
-            parts = _cut_at_date_line(_line(layer))
+        if layer.joined and (parts := _cut_at_date_line(_line(layer))):
             line = ("LineString", parts[0]) if len(parts) == 1 else ("MultiLineString", parts)
             features.append(_feature(*line, name=layer.name))
         features += [
             _feature(
                 "Point",
-                position,
-                name=m.name,
-                label=m.label,
-                category=m.category,
-                description=m.description,
+                [marker.lon, marker.lat],
+                name=marker.name,
+                label=marker.label,
+                category=marker.category,
+                description=marker.description,
                 layer=layer.name,
             )
-            for position, m in zip(positions, layer.markers, strict=True)
+            for marker in layer.markers
         ]
-    collection = {"type": "FeatureCollection", "name": title, "features": features}
+    collection = {"type": "FeatureCollection", "name": printable(title), "features": features}
     if credit:
         collection["attribution"] = credit
     return json.dumps(collection, indent=1, allow_nan=False) + "\n"
@@ -81,7 +81,7 @@ def _line(layer: Layer) -> list[tuple[float, float]]:
 
 
 def _cut_at_date_line(line: list[tuple[float, float]]) -> list[list[list[float]]]:
-    """Parts of [lon, lat], none of which crosses the antimeridian (RFC 7946, 3.1.9)."""
+    """Parts of [lon, lat] that have a length and don't cross the date line (RFC 7946, 3.1.9)."""
     parts = [[[line[0][1], line[0][0]]]]
     for lat, lon in line[1:]:
         last_lon, last_lat = parts[-1][-1]
@@ -92,7 +92,7 @@ def _cut_at_date_line(line: list[tuple[float, float]]) -> list[list[list[float]]
             parts[-1].append([edge, round(crossing, 7)])
             parts.append([[-edge, round(crossing, 7)]])
         parts[-1].append([lon, lat])
-    return [part for part in parts if part.count(part[0]) < len(part)] or parts[:1]
+    return [part for part in parts if part.count(part[0]) < len(part)]
 
 
 def _position(parent: Element, tag: str, lat: float, lon: float) -> Element:

@@ -38,3 +38,12 @@ def test_without_a_route_every_marker_is_exported():
     assert [point.findtext("g:name", namespaces=NS) for point in root.findall("g:wpt", NS)] == [
         "Far"
     ]
+
+
+def test_a_route_that_goes_nowhere_makes_no_line():
+    features = json.loads(geojson("", [Layer("Day 1", [TOWER, TOWER], joined=True)]))["features"]
+    assert [feature["geometry"]["type"] for feature in features] == ["Point", "Point"]
+
+
+def test_a_title_from_an_undecodable_file_name_is_valid_unicode():
+    assert json.loads(geojson("Caf\udce9", LAYERS))["name"] == "Caf?"
