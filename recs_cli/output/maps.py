@@ -36,7 +36,6 @@ def map_page(report: Report, tiles: str = "", tiles_credit: str = "") -> str:
     credits = _text(" ".join(filter(None, [report.data.get("credit"), under.credit, tiles_credit])))
     width, height = frame.extent * 1.25
     groups = list(enumerate(main))
-    notes = [note for note in report.notes if note != report.data.get("credit")]
     folder = Path(__file__).parent / "drawing"
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
@@ -54,14 +53,20 @@ def map_page(report: Report, tiles: str = "", tiles_credit: str = "") -> str:
 {"".join(_pins(frame, number, layer) for number, layer in groups)}
 </svg>
 <div id="buttons" hidden><button aria-label="Zoom in">+</button><button
- aria-label="Zoom out">&minus;</button><button aria-label="Show all">&#x25A1;</button></div>
+ aria-label="Zoom out">&minus;</button><button aria-label="Show all">All</button></div>
 <div id="scale"></div><div id="credit">{credits}</div></div>
 <main><h1>{title}</h1>{f"<p>{_text(report.caption)}</p>" if report.caption else ""}
 {"".join(_list(number, layer) for number, layer in groups)}
-<footer>{"".join(f"<p>{_text(note)}</p>" for note in notes if in_city and "/" not in note)}</footer>
+<footer>{"".join(f"<p>{_text(note)}</p>" for note in _shareable_notes(report) if in_city)}</footer>
 </main>
 <script>{(folder / "page.js").read_text(encoding="utf-8")}</script></body></html>
 """
+
+
+def _shareable_notes(report: Report) -> list[str]:
+    """The notes, without the credit, which is on the map, or any that may hold a file's path."""
+    credit = report.data.get("credit")
+    return [note for note in report.notes if note != credit and not {"/", "\\"} & set(note)]
 
 
 def _attributes(number: int, layer: Layer) -> str:
@@ -70,7 +75,7 @@ def _attributes(number: int, layer: Layer) -> str:
     return f'data-layer="{number}" style="--colour:{colour}" class="{state}"'
 
 
-def _place(frame: Frame, marker: Marker) -> str:
+def _translate(frame: Frame, marker: Marker) -> str:
     x, y = frame.units([(marker.lat, marker.lon)])[0]
     return f'transform="translate({x:.1f} {y:.1f})"'
 
@@ -78,7 +83,7 @@ def _place(frame: Frame, marker: Marker) -> str:
 def _dot(frame: Frame, marker: Marker) -> str:
     name = _text(marker.name)
     return (
-        f'<g {_place(frame, marker)}><g class="pin"><title>{name}</title><circle r="2.5"/>'
+        f'<g {_translate(frame, marker)}><g class="pin"><title>{name}</title><circle r="2.5"/>'
         f'<text class="name" x="5" y="4">{name}</text></g></g>'
     )
 
@@ -104,7 +109,7 @@ def _pins(frame: Frame, number: int, layer: Layer) -> str:
         label = ",".join(filter(None, (layer.markers[order].label for order in orders[:3])))
         half = max(10, 4 + 3.3 * len(label))
         pins.append(
-            f'<a href="#stop-{number}-{orders[0]}"><g {_place(frame, marker)}><g class="pin">'
+            f'<a href="#stop-{number}-{orders[0]}"><g {_translate(frame, marker)}><g class="pin">'
             f'<text class="name" x="{half + 3}" y="4">{_text(marker.name)}</text>'
             f'<rect x="{-half}" y="-10" width="{2 * half}" height="20" rx="10"/>'
             f'<text class="label" y="4">{_text(label)}</text></g></g></a>'

@@ -129,3 +129,9 @@ def test_the_tiles_option_reaches_the_page_and_needs_one(recs, tmp_path):
     assert recs(*command, "--map", tmp_path / "m.html", "--tiles-credit", "By us").status == 0
     html = (tmp_path / "m.html").read_text(encoding="utf-8")
     assert 'data-tiles="http://127.0.0.1/{z}' in html and "By us" in html
+
+
+def test_a_page_shows_no_path_of_the_user_s_machine():
+    notes = [r"Kept the map in C:\Users\ann\porto.pbf.", "Kept it in /home/ann/x.", "Check hours."]
+    text = map_page(Report("routes", {"simulated": False}, {}, layers=[DAY], notes=notes))
+    assert "<footer><p>Check hours.</p></footer>" in text

@@ -18,6 +18,7 @@ function fit() {
   const pixel = Math.max(whole[2] / size.width, whole[3] / size.height);
   Object.assign(view, { x: 0, y: 0, pixel });
   draw();
+  placeNames();
 }
 
 function draw() {
