@@ -53,9 +53,12 @@ def interest_fit(places: Places, interest: str) -> np.ndarray:
         wanted = [_roots(word) for word in [interest, *words.split(", ")] if fold(word)]
         return np.array([any(word in text for word in wanted) for text in map(_roots, texts)])
 
+    texts = places.texts()
+    if theme:  # "a listed monument" is historic
+        texts = [f"{text} {merits}" for text, merits in zip(texts, places.merits, strict=True)]
     fit = np.maximum(
         mentioned(theme.categories if theme else "", categories.tolist())[category],
-        MENTION * mentioned(theme.mentions if theme else "", places.texts()),
+        MENTION * mentioned(theme.mentions if theme else "", texts),
     )
     if fit.any():
         return fit / fit.max()

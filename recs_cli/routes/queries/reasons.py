@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from recs_cli.routes.queries.guide import Guide
 from recs_cli.routes.queries.interests import Wishes
+from recs_cli.routes.queries.themes import as_noun
 
 
 def reasons(guide: Guide, wishes: Wishes, for_trip: bool = False) -> Callable[[int], str]:
@@ -16,7 +17,7 @@ def reasons(guide: Guide, wishes: Wishes, for_trip: bool = False) -> Callable[[i
         personal = method.explain(guide.fitted(method), traveller, guide.places.names)
 
     def why(place: int) -> str:
-        asked = [interest for interest, fit in wishes.interests.items() if fit[place]]
+        asked = [as_noun(interest) for interest, fit in wishes.interests.items() if fit[place]]
         parts = [f"for your interest in {' and '.join(asked)}"] if asked else []
         if personal[place]:
             parts.append(personal[place])

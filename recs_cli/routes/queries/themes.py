@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from recs_cli.core.text import fold
+
 
 class Theme(NamedTuple):
     """Each field is a list of words and phrases, between commas."""
@@ -20,8 +22,9 @@ THEMES = (
     ),
     Theme(
         "historic, history, historical, heritage",
-        "historic, castle, palace, ruins, monument, tower, monastery",
-        "history, medieval, imperial, cathedral, old town, fort, archaeology",
+        "historic, castle, palace, ruins, tower, monastery",
+        "history, medieval, imperial, cathedral, church, old town, fort, archaeology, monument, "
+        "heritage, palace, palacio, palazzo, palais",
     ),
     Theme("art, arts", "art, gallery, artwork", "art, arte, kunst, painting, pinakothek"),
     Theme("culture, cultural", "cultural, museum, gallery, theatre, music"),
@@ -47,6 +50,12 @@ THEMES = (
     *(Theme(word, word) for word in ("diving", "skiing", "surfing")),
     *(Theme(word, word) for word in ("desert", "rainforest", "polar")),
 )
+
+
+def as_noun(interest: str) -> str:
+    """An interest as it reads after "your interest in": `historic` is `historic places`."""
+    adjective = theme_called(word := fold(interest)) and word.endswith(("ic", "al", "ous", "urban"))
+    return f"{interest} places" if adjective else interest
 
 
 def theme_called(word: str) -> Theme | None:
