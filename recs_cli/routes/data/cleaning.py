@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recs_cli.core.geo.geography import distance_km
+from recs_cli.core.geo.geography import EARTH_RADIUS_KM, distance_km
 from recs_cli.core.text import fold
 from recs_cli.routes.data.city import City, Places, Point
 from recs_cli.routes.data.visits import Sightings, to_visits
@@ -40,22 +40,27 @@ def clean_city(city: City, stays: Stays) -> tuple[City, PlaceFacts]:
         active_users = len(np.unique(merged.visits.user))
         return PlaceFacts(original, learn_stays(merged, stays), merged.visitors, active_users)
 
-    facts = cached_record("routes/tidy", [city.key, stays], PlaceFacts, find)
+    facts = cached_record("routes/facts", [city.key, stays], PlaceFacts, find)
     return merge_duplicates(city, facts.original), facts
 
 
 def originals(city: City) -> np.ndarray:
     """For each place, the first one listed with the same name at the same spot."""
     first = np.arange(city.size)
-    by_name: dict[str, list[int]] = {}
-    for place, name in enumerate(city.places.names.tolist()):
-        namesakes = by_name.setdefault(fold(name) or name, [])
+    # Only namesakes in neighbouring bands of latitude are compared: a chain may have thousands.
+    bands = np.floor(np.radians(city.places.lat) * EARTH_RADIUS_KM / DUPLICATE_KM).tolist()
+    kept: dict[tuple[str, float], list[int]] = {}
+    for place, (name, band) in enumerate(zip(city.places.names.tolist(), bands, strict=True)):
+        name = fold(name) or name
+        namesakes = sorted(
+            each for step in (-1, 0, 1) for each in kept.get((name, band + step), ())
+        )
         if namesakes:
             km = city.sites.km(np.array([place]), np.array(namesakes))[0]
             if km.min() <= DUPLICATE_KM:
                 first[place] = namesakes[km.argmin()]
                 continue
-        namesakes.append(place)
+        kept.setdefault((name, band), []).append(place)
     return first
 
 
@@ -63,8 +68,8 @@ def merge_duplicates(city: City, first: np.ndarray) -> City:
     """The city with every visit to a duplicate credited to its original."""
     if np.array_equal(first, np.arange(city.size)):
         return city
-    user, trip, place, *times = city.visits
-    return replace(city, visits=to_visits(Sightings(user, first[place], *times), trip))
+    user, trip, place, *rest = city.visits
+    return replace(city, visits=to_visits(Sightings(user, first[place], *rest), trip))
 
 
 def learn_stays(city: City, settings: Stays) -> np.ndarray:

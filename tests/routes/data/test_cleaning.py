@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 
 from recs_cli import routes
+from recs_cli.routes.data.cleaning import DUPLICATE_KM, originals
 
 
 def names(report):
@@ -45,3 +47,15 @@ def test_a_return_to_a_place_is_no_stay(town, returning, hour, stay):
     checkins = "\n".join(["user,time,lat,lon", *rows])
     report = routes.places(town(pois="name,lat,lon\nSquare,48.2,16.37", checkins=checkins))
     assert report.results[0]["stay_min"] == stay
+
+
+def test_duplicates_are_those_of_comparing_every_pair(town, city_of):
+    spots = np.random.default_rng(0).normal((48.2, 16.37), 0.005, (150, 2))
+    rows = (f"{n},Shop {n % 2},{lat},{lon}" for n, (lat, lon) in enumerate(spots))
+    city = city_of(town(pois="\n".join(["id,name,lat,lon", *rows])))
+    km, expected = city.sites.km(np.arange(150), np.arange(150)), []
+    for place in range(150):
+        near = [p for p in set(expected) if p % 2 == place % 2 and km[place, p] <= DUPLICATE_KM]
+        expected.append(min(near, key=km[place].__getitem__, default=place))
+    assert originals(city).tolist() == expected
+    assert 20 < len(set(expected)) < 130
