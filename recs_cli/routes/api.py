@@ -61,7 +61,7 @@ def recommend(
         plan = replace(plan, hours=plan.default_hours)
     settings = replace(settings, plan=plan, k=settings.length("routes"))
     near = hotel or start or end or first_start or last_end
-    report, guide = _report_and_guide("routes", settings, progress, near, not user)
+    report, guide = _report_and_guide("routes", settings, progress, near, may_fetch=not user)
     wishes = guide.wishes(user, interests)
     ends = Ends(start, end, hotel, first_start, last_end)
     request, notes = make_request(guide, wishes, ends, must, avoid)
@@ -105,7 +105,7 @@ def places(
     from recs_cli.routes.queries.places import fill_places, fill_places_batch
 
     settings = replace(settings, k=settings.length("places"))
-    report, guide = _report_and_guide("routes places", settings, progress, fetching=not user)
+    report, guide = _report_and_guide("routes places", settings, progress, may_fetch=not user)
     if user is None or isinstance(user, str):
         fill_places(report, guide, user, interests)
     else:
@@ -251,9 +251,9 @@ def _one_city(
     settings: Settings,
     progress: Progress,
     near: str | None = None,
-    fetching: bool = False,
+    may_fetch: bool = False,
 ) -> tuple[Report, CityFiles]:
-    data, cities, notes = select(settings, progress, near, fetching)
+    data, cities, notes = select(settings, progress, near, may_fetch)
     if len(cities) > 1:
         raise UsageError("Give one --city. Only `evaluate` takes several.")
     query = {"city": cities[0].name}
@@ -265,9 +265,9 @@ def _report_and_guide(
     settings: Settings,
     progress: Progress,
     near: str | None = None,
-    fetching: bool = False,
+    may_fetch: bool = False,
 ) -> tuple[Report, Guide]:
-    report, files = _one_city(command, settings, progress, near, fetching)
+    report, files = _one_city(command, settings, progress, near, may_fetch)
     guide = Guide(load_city(files, settings, progress), settings)
     report.notes += guide.notes()
     report.basemap = guide.city.map.shapes.within if guide.city.map else None

@@ -11,7 +11,6 @@ from recs_cli.core.names import Names, loose_match_note
 from recs_cli.core.text import fold
 from recs_cli.routes.data.city import City, Point
 from recs_cli.routes.data.cleaning import STRAY_KM
-from recs_cli.routes.data.places import NAME_SEPARATOR
 from recs_cli.routes.data.spots import one_spot, spots_called, spots_like
 
 FURTHEST_KM = 500.0  # from any place to a start or an end
@@ -27,13 +26,8 @@ class CityLookup:
 
     @cached_property
     def _names(self) -> Names:
-        columns = self.places.names, self.places.other_names, self.original
-        spelled = [
-            (fold(name), place)
-            for main, others, place in zip(*(column.tolist() for column in columns), strict=True)
-            for name in (main, *filter(None, others.split(NAME_SEPARATOR)))
-        ]
-        return Names([name for name, _ in spelled], [place for _, place in spelled])
+        names, places = self.places.spellings()
+        return Names(names, self.original[places].tolist())
 
     def place(self, typed: str) -> int:
         """The place with this id or name."""
@@ -75,7 +69,7 @@ class CityLookup:
         return Point(f"{lat},{lon}", lat, lon)
 
     def _spot(self, typed: str) -> Point | None:
-        """What the map calls so, unless one of the places fits at least as well."""
+        """The hotel, station or address of this name, unless a place fits it as well."""
         if not self.city.map or typed.strip() in self.places.ids:
             return None
         if fold(typed) in self._names.spellings:

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from recs_cli.core.text import fold
+
 NAME_SEPARATOR = ";"
 
 
@@ -41,6 +43,16 @@ class Places(NamedTuple):
 
     def where(self, keep: np.ndarray) -> "Places":
         return Places(*(column[keep] for column in self))
+
+    def spellings(self) -> tuple[list[str], list[int]]:
+        """Every name of every place, folded, and the place that each belongs to."""
+        names, places = list[str](), list[int]()
+        pairs = zip(self.names.tolist(), self.other_names.tolist(), strict=True)
+        for place, (main, others) in enumerate(pairs):
+            own = [main, *filter(None, others.split(NAME_SEPARATOR))]
+            names += map(fold, own)
+            places += [place] * len(own)
+        return names, places
 
     def texts(self) -> list[str]:
         """Each place's names, category and description, as one text."""

@@ -9,11 +9,7 @@ from recs_cli.core.report import Row
 from recs_cli.routes.data.loading import load_city
 from recs_cli.routes.evaluation.external import Lists, read_lists
 from recs_cli.routes.evaluation.places import measure_places
-from recs_cli.routes.evaluation.splits import (
-    part_count,
-    sampling_notes,
-    split,
-)
+from recs_cli.routes.evaluation.splits import part_count, sampling_notes, split
 from recs_cli.routes.evaluation.trips import measure_trips
 from recs_cli.routes.models.methods import BASELINE, METHODS, PlaceMethod
 from recs_cli.routes.readers.discovery import select
@@ -21,7 +17,7 @@ from recs_cli.routes.settings import Settings
 
 FILE_ROW = "file"  # the row of lists that another tool made
 # Between these numbers of visits, processes repay their start and their copies fit in memory.
-SHARED_FROM, SHARED_UP_TO = 30_000, 2_000_000
+PARALLEL_FROM, PARALLEL_UP_TO = 30_000, 2_000_000
 MOST_WORKERS = 4
 
 
@@ -33,7 +29,7 @@ def plan(settings: Settings, progress: Progress = silent) -> Plan[Settings]:
     names = list(dict.fromkeys(name.lower() for name in block.methods)) or usual
     candidates = [_candidate(name, settings) for name in names]
     if block.recommendations:
-        candidates.insert(0, Candidate({"method": FILE_ROW}, ignores=_unread(())))
+        candidates.insert(0, Candidate({"method": FILE_ROW}, ignores=_unused_blocks(())))
     query: Row = {"task": block.task, "cities": [city.name for city in cities]}
     if block.task == "trips":
         how = f"{block.folds} folds" if block.split == "folds" else block.split
@@ -57,7 +53,7 @@ def plan(settings: Settings, progress: Progress = silent) -> Plan[Settings]:
         shown=shown,
         pooled=True,
         group="city",
-        workers=min(cores(), MOST_WORKERS) if SHARED_FROM <= visits <= SHARED_UP_TO else None,
+        workers=min(cores(), MOST_WORKERS) if PARALLEL_FROM <= visits <= PARALLEL_UP_TO else None,
         notes=[
             *notes,
             *(note for city in cities for note in (*city.notes, *sampling_notes(city, settings))),
@@ -66,11 +62,11 @@ def plan(settings: Settings, progress: Progress = silent) -> Plan[Settings]:
 
 
 def _candidate(name: str, settings: Settings) -> Candidate:
-    unread = _unread(method_named(name, METHODS).blocks)
-    return Candidate({"method": name}, {"method": name}, name == settings.method.lower(), unread)
+    unused = _unused_blocks(method_named(name, METHODS).blocks)
+    return Candidate({"method": name}, {"method": name}, name == settings.method.lower(), unused)
 
 
-def _unread(blocks: tuple[str, ...]) -> tuple[str, ...]:
+def _unused_blocks(blocks: tuple[str, ...]) -> tuple[str, ...]:
     """The other methods' blocks of settings, whose sweeps can't change this one's result."""
     return tuple({block for method in METHODS.values() for block in method.blocks} - set(blocks))
 

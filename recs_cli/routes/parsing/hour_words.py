@@ -8,6 +8,7 @@ from recs_cli.routes.clock import DAY_MINUTES, HALF_DAY, TIME_PATTERN, parse_tim
 
 DAWN = 300  # minutes after midnight; earlier hours belong to the night before
 DAYS = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su", "PH")
+HOLIDAY = DAYS.index("PH")
 
 
 class Token(NamedTuple):
@@ -39,7 +40,7 @@ _GROUPS = {
     r"weekdays?": range(5),
     r"weekends?": (5, 6),
     r"mwf": (0, 2, 4),
-    r"ph|(?:public |bank )?holidays?|feiertags?": (7,),
+    r"ph|(?:public |bank )?holidays?|feiertags?": (HOLIDAY,),
 }
 _FEASTS = {
     r"christmas eve": "Dec 24",
@@ -61,8 +62,8 @@ _NTH = r"\d\d?(?:st|nd|rd|th)?\b"
 _DATE = (
     rf"(?:{_NTH} {_MONTH}|{_MONTH}(?: {_NTH}(?![:.]\d|\s*[ap]\.?m\b|{_TO}\d+(?!\w* {_MONTH})))?)"
 )
-_SUN = "sunrise|sunset|dawn|dusk"
-_MOMENT = rf"(?:{_SUN}|{TIME_PATTERN})"
+SUN = "sunrise|sunset|dawn|dusk"
+_MOMENT = rf"(?:{SUN}|{TIME_PATTERN})"
 _ALL_DAY = r"24/7|24 ?h(?:ours|rs)?\b(?: a day)?|always(?: open)?|all day\b"
 _FOR_NOW = r" until further notice| for (?:renovation|restoration|refurbishment|repair|work)s?"
 _LAST_ENTRY = rf"last (?:entry|admission|entrance):? (?:at )?{TIME_PATTERN}"
@@ -163,8 +164,8 @@ def _times(word: str, earlier_close: int) -> Token:
     if re.fullmatch(_ALL_DAY, word):
         return Token("T", "00:00-24:00")
     first, last = re.split(_TO, word)
-    if re.search(_SUN, word):
-        ends = [end if re.fullmatch(_SUN, end) else parse_time(end) for end in (first, last)]
+    if re.search(SUN, word):
+        ends = [end if re.fullmatch(SUN, end) else parse_time(end) for end in (first, last)]
         if isinstance(ends[1], int) and ends[1] < HALF_DAY and not re.match("0|.*m", last):
             raise ValueError(f"{word!r} may end in the morning or the evening")
         return Token("T", "-".join(end if isinstance(end, str) else _hh_mm(end) for end in ends))

@@ -11,25 +11,24 @@ from typing import NamedTuple
 from opening_hours import validate
 
 from recs_cli.routes.clock import DAY_MINUTES, HALF_DAY, TIME_PATTERN, parse_time
-from recs_cli.routes.parsing.hour_words import LAST_ENTRY
+from recs_cli.routes.parsing.hour_words import LAST_ENTRY, SUN
 from recs_cli.routes.parsing.prose_hours import prose_rules
 
 _MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _WEEKDAY = "mo|tu|we|th|fr|sa|su"
-_SUN = "sunrise|sunset|dawn|dusk"
 _COMMENT = re.compile(r'\s*"[^"]*"')
-_TIME = re.compile(rf"\d\d?:\d\d|24/7|{_SUN}", re.I)
+_TIME = re.compile(rf"\d\d?:\d\d|24/7|{SUN}", re.I)
 _OFF = re.compile(r"\b(off|closed|unknown)$", re.I)
 # A comma starts a rule only after times or a state. The library takes `Tu, Fr 10:00-18:00` for
 # two rules, and so for open all Tuesday.
 _RULE_END = re.compile(
     rf"\s*(;|\|\|)\s*|(?:(?<=:\d\d)|(?<=[+)\"])|(?<=off)|(?<=closed|sunset)|(?<=open|dusk|24/7))"
-    rf"\s*(,)\s*(?=(?!{_SUN})[a-z])|(?:(?<=off)|(?<=closed))\s*(,)\s*",
+    rf"\s*(,)\s*(?=(?!{SUN})[a-z])|(?:(?<=off)|(?<=closed))\s*(,)\s*",
     re.I,
 )
 _TWELVE_HOUR = re.compile(r"-\s*[1-9]:\d\d|\b[1-4]:\d\d\s*-")  # 9:00-5:00 ends in the afternoon
-ON_A_HOLIDAY = re.compile(rf"\bPH\s+(?=(?:{_WEEKDAY}))", re.I)  # `PH Mo`: a Monday that is one
-_SEASONAL = re.compile(rf"\b({_MONTH}|{_SUN}|week|easter)|\[|\b\d{{4}}\b", re.I)
+_ON_A_HOLIDAY = re.compile(rf"\bPH\s+(?=(?:{_WEEKDAY}))", re.I)  # `PH Mo`: a Monday that is one
+_SEASONAL = re.compile(rf"\b({_MONTH}|{SUN}|week|easter)|\[|\b\d{{4}}\b", re.I)
 
 
 class Rule(NamedTuple):
@@ -55,13 +54,13 @@ class Hours(NamedTuple):
 
     @property
     def follows_sun(self) -> bool:
-        return any(re.search(_SUN, rule.text, re.I) for rule in self.rules)
+        return any(re.search(SUN, rule.text, re.I) for rule in self.rules)
 
     def expression(self, holiday: bool = False) -> str:
         """The rules as one text, for a day that is or is not a public holiday."""
         # The library reads `PH Mo` as `PH,Mo`, so that rule is settled here.
-        kept = [rule for rule in self.rules if holiday or not ON_A_HOLIDAY.search(rule.text)]
-        text = "".join(f"{rule.joint} {ON_A_HOLIDAY.sub('', rule.text)}" for rule in kept)
+        kept = [rule for rule in self.rules if holiday or not _ON_A_HOLIDAY.search(rule.text)]
+        text = "".join(f"{rule.joint} {_ON_A_HOLIDAY.sub('', rule.text)}" for rule in kept)
         return text.lstrip(";,| ") or "off"
 
 
@@ -83,7 +82,7 @@ def _prose(text: str) -> Hours | None:
         remarks = (re.search(TIME_PATTERN, found[0], re.I) for found in LAST_ENTRY.finditer(text))
         entries = tuple(parse_time(time[0]) for time in remarks if time)
         rules = [Rule(*rule) for rule in prose_rules(LAST_ENTRY.sub("", text))]
-        hours = _whole(rules, doubtful=bool(entries))
+        hours = _checked(rules, doubtful=bool(entries))
         return hours and hours._replace(last_entries=entries)
     except ValueError:
         return None
@@ -113,8 +112,8 @@ def _osm(text: str) -> Hours | None:
             rules.append(Rule(joint, rule))
     doubtful = '"' in text or "unknown" in text
     if doubtful and all(_OFF.search(rule.text) for rule in rules) and "off" not in text:
-        return _whole(rules, True) if "closed" in _COMMENT.sub("", text) else None
-    return _whole(rules, doubtful)
+        return _checked(rules, True) if "closed" in _COMMENT.sub("", text) else None
+    return _checked(rules, doubtful)
 
 
 def _selector_and_times(rule: str) -> tuple[str, str]:
@@ -129,8 +128,11 @@ def _continues(earlier: str, later: str) -> bool:
     return plain and again in (days, "") and morning[-5:] <= afternoon[:5]
 
 
-def _whole(rules: list[Rule], doubtful: bool) -> Hours | None:
-    """Closures at the start are exceptions to what follows or, if nothing does, to 24/7."""
+def _checked(rules: list[Rule], doubtful: bool) -> Hours | None:
+    """The rules as hours, or None if the library refuses them.
+
+    Closures at the start are exceptions to what follows or, if nothing does, to 24/7.
+    """
     first = next((n for n, rule in enumerate(rules) if not _OFF.search(rule.text)), len(rules))
     closures, opening = [Rule(";", rule.text) for rule in rules[:first]], rules[first:]
     if opening:

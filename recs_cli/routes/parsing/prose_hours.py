@@ -7,7 +7,7 @@ punctuation best is taken. If there is none, or two are as good, the text is ref
 import re
 from dataclasses import dataclass, replace
 
-from recs_cli.routes.parsing.hour_words import DAYS, Token, tokens
+from recs_cli.routes.parsing.hour_words import DAYS, HOLIDAY, Token, tokens
 
 MOST_TOKENS = 80
 _WEEK = frozenset(range(7))
@@ -65,7 +65,9 @@ def prose_rules(text: str) -> list[tuple[str, str]]:
     if any((rule.days or _WEEK) <= shut for rule in opening):
         raise ValueError("a day is both open and closed")
     # The narrower rule has the last word, wherever it stands.
-    opening.sort(key=lambda rule: (bool(rule.dates), rule.days == {7}, -len(rule.days or _WEEK)))
+    opening.sort(
+        key=lambda rule: (bool(rule.dates), rule.days == {HOLIDAY}, -len(rule.days or _WEEK))
+    )
     joined = [(_joint(rule, opening[:n]), str(rule)) for n, rule in enumerate(opening)]
     return joined + [(";", str(rule)) for rule in closures]
 
@@ -132,7 +134,7 @@ def _selected(words: list[Token], times: tuple[Token, ...], closed: bool) -> _Ru
 def _joint(rule: _Rule, earlier: list[_Rule]) -> str:
     """`,` where a rule adds to the hours of its days, and `;` where it replaces them."""
     days = rule.days or _WEEK
-    rivals = [other for other in earlier if days & (other.days or _WEEK) or 7 in days]
+    rivals = [other for other in earlier if days & (other.days or _WEEK) or HOLIDAY in days]
     if not rivals:
         return ","
     other = rivals[-1]

@@ -18,6 +18,9 @@ class Booking(NamedTuple):
     time: int | None = None  # minutes after midnight
 
 
+UNBOOKED = Booking()
+
+
 @dataclass(frozen=True)
 class Request:
     """The places to choose from, and what the traveller has fixed."""

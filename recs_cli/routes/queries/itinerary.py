@@ -16,7 +16,7 @@ from recs_cli.routes.queries.guide import Guide
 from recs_cli.routes.queries.interests import Wishes
 from recs_cli.routes.queries.map_layers import backdrop_layer, route_layers
 from recs_cli.routes.queries.reasons import reasons
-from recs_cli.routes.queries.stop_rows import BY, day_name, stop_row, stop_score
+from recs_cli.routes.queries.stop_rows import BY_MODE, day_name, stop_row, stop_score
 
 LONG_WALK_MIN = 40
 
@@ -92,9 +92,9 @@ def _title(guide: Guide, request: Request, rows: list[Row]) -> str:
         hours = plan.day_hours if isinstance(plan.hours, list) else [plan.hours]
         length = "1 hour" if hours == [1] else f"{', '.join(f'{each:g}' for each in hours)} hours"
     days = f"{plan.days} days of " if plan.days > 1 else ""
-    by = BY.get(mode, BY["walk"])
+    by = BY_MODE.get(mode, BY_MODE["walk"])
     if mode == "auto" and any(row["leg_by"] == "transit" for row in rows):
-        by += f" and {BY['transit']}"
+        by += f" and {BY_MODE['transit']}"
     title = f"{guide.city.name}: {days}{length} {by}"
     if plan.day:
         title += f", {'from' if days else 'on'} {day_name(request.calendar, 0)}"

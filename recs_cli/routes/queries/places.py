@@ -36,6 +36,7 @@ def fill_places(report: Report, guide: Guide, user: str | None, interests: Seque
         "candidates": int(allowed_places(guide, wishes).sum()),
         "mean_score": round(sum(row["score"] for row in rows) / len(rows), 4) if rows else None,
     }
+    report.untold = () if user else ("visited",)
     markers = [
         Marker(row["lat"], row["lon"], row["name"], str(row["rank"]), row["why"]) for row in rows
     ]

@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from recs_cli.core.errors import UsageError
+from recs_cli.core.text import counted
 from recs_cli.routes.data.city import Point, Trip
 from recs_cli.routes.parsing.bookings import split_booking
 from recs_cli.routes.planning.calendar import Calendar
 from recs_cli.routes.planning.kinds import indoors
-from recs_cli.routes.planning.request import Booking, Request
+from recs_cli.routes.planning.request import UNBOOKED, Booking, Request
 from recs_cli.routes.queries.appeal import allowed_places, place_appeal, within_reach
 from recs_cli.routes.queries.guide import Guide
 from recs_cli.routes.queries.interests import Wishes, in_category, split_list
@@ -35,15 +36,15 @@ def make_request(
     ends = list(filter(None, (first_start, start, end, last_end)))
     bookings = _bookings(guide, must)
     visited = {point.place for point in (first_start or start, last_end or end) if point}
-    bookings = {p: when for p, when in bookings.items() if p not in visited or when != Booking()}
+    bookings = {p: when for p, when in bookings.items() if p not in visited or when != UNBOOKED}
     required = sorted(bookings)
     anchors = ends + [places.point(place) for place in required]
     allowed = allowed_places(guide, wishes, anchors)
     allowed &= ~_avoided(guide, avoid, [point.place for point in anchors])
     allowed, notes = within_reach(guide, allowed, anchors)
     if plan.indoor:
-        allowed, note = _under_a_roof(guide, allowed)
-        notes.append(note)
+        allowed, more = _under_a_roof(guide, allowed)
+        notes += more
     if plan.days > 1 and any(when.day is None and when.time for when in bookings.values()):
         notes.append("A booking without a day is put on any. Fix it as in 'PLACE@day 2 14:00'.")
     request = Request(
@@ -57,7 +58,7 @@ def make_request(
         wished=np.any([np.zeros(len(allowed)), *wishes.interests.values()], axis=0),
         calendar=Calendar(plan.day, *places.middle),
         map=guide.city.map,
-        bookings={place: when for place, when in bookings.items() if when != Booking()},
+        bookings={place: when for place, when in bookings.items() if when != UNBOOKED},
         first_start=first_start,
         last_end=last_end,
     )
@@ -86,10 +87,10 @@ def _bookings(guide: Guide, must: Sequence[str]) -> dict[int, Booking]:
         if typed in guide.places.names:
             name, when = typed, []
         place, booking = guide.lookup.place(name), Booking(*when)
-        earlier = bookings.get(place, Booking())
-        if Booking() not in (earlier, booking) and earlier != booking:
+        earlier = bookings.get(place, UNBOOKED)
+        if UNBOOKED not in (earlier, booking) and earlier != booking:
             raise UsageError(f"{guide.places.names[place]} is booked twice. Keep one.")
-        bookings[place] = earlier if booking == Booking() else booking
+        bookings[place] = earlier if booking == UNBOOKED else booking
     return bookings
 
 
@@ -109,11 +110,13 @@ def _avoided(guide: Guide, avoid: Sequence[str], asked: list[int | None]) -> np.
     return avoided
 
 
-def _under_a_roof(guide: Guide, allowed: np.ndarray) -> tuple[np.ndarray, str]:
+def _under_a_roof(guide: Guide, allowed: np.ndarray) -> tuple[np.ndarray, list[str]]:
     roofed = indoors(guide.places)
     if np.isnan(roofed).all():
         raise UsageError("--indoor needs a category column, to tell which places have a roof.")
-    return allowed & (roofed == 1), "Only places that are known to be indoors were chosen."
+    unknown = int((allowed & np.isnan(roofed)).sum())
+    notes = [f"Left out {counted(unknown, 'place')} not known to have a roof."] if unknown else []
+    return allowed & (roofed == 1), notes
 
 
 def _appeal(

@@ -7,9 +7,9 @@ from recs_cli.routes.clock import DAY_MINUTES, WEEKDAYS, clock
 from recs_cli.routes.data.city import Places
 from recs_cli.routes.parsing.opening_hours import read_hours
 from recs_cli.routes.planning.calendar import Calendar
-from recs_cli.routes.planning.request import Booking, Request, Stop
+from recs_cli.routes.planning.request import UNBOOKED, Request, Stop
 
-BY = {
+BY_MODE = {
     "walk": "on foot",
     "cycle": "by bicycle",
     "drive": "by car",
@@ -74,7 +74,7 @@ def stop_row(request: Request, why: Callable[[int], str], stop: Stop) -> Row:
 
 def _reason(request: Request, why: Callable[[int], str], stop: Stop) -> str:
     place, begins = stop.point.place, clock(stop.arrival + stop.wait)
-    booking = Booking() if place is None else request.bookings.get(place, Booking())
+    booking = UNBOOKED if place is None else request.bookings.get(place, UNBOOKED)
     if booking.time is not None and stop.stay:
         return f"{stop.meal} booked for {begins}".strip()
     if stop.kind == "meal":

@@ -75,11 +75,12 @@ def match_check_ins(
     source: Source, places: Places, settings: Settings, progress: Progress
 ) -> Matched:
     rules, vectors = settings.match, unit_vectors(places.lat, places.lon)
-    gap, spellings = 3600 * rules.gap_hours, _Spellings()
-    shared_notes: list[list[str]] = []
+    gap, numbering = 3600 * rules.gap_hours, _UserNumbers()
+    notes: list[str] = []
     index = PlaceIndex(places)
 
     def jobs() -> Iterator[_Job]:
+        nonlocal notes
         for block in read_blocks(source, CHECK_INS, settings, progress):
             if not block.has("time") and not block.has("date"):
                 raise missing_column(block, "time")
@@ -87,8 +88,8 @@ def match_check_ins(
                 raise DataError(
                     f"{missing_column(block, 'lat')} If its rows name places, use --visits."
                 )
-            shared_notes[:] = [block.notes]
-            user = spellings.numbers(block.columns[block.roles["user"]])
+            notes = block.notes  # one list for all blocks, which grows until the file ends
+            user = numbering.numbers(block.columns[block.roles["user"]])
             times = read_times(block, "time", places)
             venue = None if left_out("place", settings.columns) else _venues(block, index)
             sure = bool(settings.columns.get("place")) or _surely_venues(block)
@@ -108,8 +109,8 @@ def match_check_ins(
                     "city or year."
                 )
 
-    users, codes = cells.codes(pa.chunked_array([spellings.seen]))
-    sightings = _settle_venues(_drained(parts), counts, len(vectors), source.name, shared_notes[0])
+    users, codes = cells.codes(pa.chunked_array([numbering.seen]))
+    sightings = _settle_venues(_drained(parts), counts, len(vectors), source.name, notes)
     sightings = sightings._replace(user=codes[sightings.user])
     if not (named := sightings.user >= 0).all():
         counts["incomplete"] += int(sightings.check_ins[~named].sum())
@@ -127,14 +128,14 @@ def match_check_ins(
         "unvisited_places": len(places.ids) - visited,
     }
     if not matched:
-        shared_notes[0].append(
+        notes.append(
             f"No check-in lies within {rules.radius_m:g} m of a place. Check that both files "
             "are of one city and that latitude and longitude are not swapped, or raise --radius."
         )
-    return Matched(users, visits, steps, shared_notes[0])
+    return Matched(users, visits, steps, notes)
 
 
-class _Spellings:
+class _UserNumbers:
     """Numbers the users of a file as its blocks come, without a Python string for each."""
 
     def __init__(self) -> None:
@@ -164,9 +165,10 @@ def _surely_venues(block: Table) -> bool:
 
 
 def _match_block(job: _Job) -> tuple[Sightings, dict[str, int]]:
-    """A block's sightings. At an unlisted venue, the place is the nearest plus their number.
+    """A block's sightings, and its counts of what was dropped.
 
-    Only the whole file shows whether those count: see `_settle_venues`.
+    Only the whole file shows whether check-ins at unlisted venues count (`_settle_venues`). Until
+    then they are marked by adding the number of places to their nearest one.
     """
     user, (time, utc_offset), lat, lon, venue, sure, places, rules = job
     # 0, 0 is what a device without a fix writes.

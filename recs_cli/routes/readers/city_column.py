@@ -42,7 +42,7 @@ def city_rows(
         if located and towns_named(city.name) and not _near_town(city.name, lat, lon).any():
             table.notes.append(f"{table.name}: no place is within {CITY_KM:g} km of {city.name}.")
         return np.ones(len(table), bool)
-    here = np.isin(rows, _meaning(city.name, labels))
+    here = np.isin(rows, _labels_for(city.name, labels))
     if here.any():
         here |= (rows < 0) & ~(_km_from_middle(lat, lon, here) > CITY_KM)
     elif city.typed:
@@ -70,7 +70,7 @@ def visits_in(table: Table, name: str, spellings: set[str]) -> Table:
     own = [at for at, label in enumerate(labels) if fold(label) in spellings]
     if len(own) == len(labels) or (len(labels) == 1 and not spellings):
         return table
-    own += _meaning(name, labels)
+    own += _labels_for(name, labels)
     if not own:
         raise UsageError(
             f"{table.name} has visits in {first_few(labels)}. Choose the places' --city or, if "
@@ -96,8 +96,8 @@ def _cities(table: Table) -> tuple[list[str], np.ndarray]:
     return [named[key] for key in numbers], found[rows]
 
 
-def _meaning(name: str, labels: list[str]) -> list[int]:
-    """The labels for this city, such as `Lisbon`, `Lisboa` and `Lisbon, Portugal`."""
+def _labels_for(name: str, labels: list[str]) -> list[int]:
+    """Which labels mean this city, such as `Lisbon`, `Lisboa` and `Lisbon, Portugal`."""
     exact = [at for at, label in enumerate(labels) if fold(label) == fold(name)]
     if len(exact) == len(labels):
         return exact

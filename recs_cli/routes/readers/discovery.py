@@ -37,20 +37,23 @@ class Selection(NamedTuple):
 
 
 def select(
-    settings: Settings, progress: Progress = silent, near: str | None = None, fetching: bool = False
+    settings: Settings,
+    progress: Progress = silent,
+    near: str | None = None,
+    may_fetch: bool = False,
 ) -> Selection:
     """The cities that the settings name. A file given by itself replaces the city's own.
 
-    `near` chooses the part of a large extract if no city does. With `fetching`, or with the
+    `near` chooses the part of a large extract if no city does. With `may_fetch`, or with the
     user's own record of visits, a city that the data lacks comes from OpenStreetMap.
     """
-    data, cities, notes = _select(settings, progress, near, fetching)
+    data, cities, notes = _select(settings, progress, near, may_fetch)
     if any(city.extract for city in cities):
         return Selection(data | {"credit": CREDIT}, cities, [*notes, CREDIT])
     return Selection(data, cities, notes)
 
 
-def _select(settings: Settings, progress: Progress, near: str | None, fetching: bool) -> Selection:
+def _select(settings: Settings, progress: Progress, near: str | None, may_fetch: bool) -> Selection:
     if settings.visits and settings.checkins:
         raise UsageError("Give --visits or --checkins, not both.")
     given = {kind: getattr(settings, kind) for kind in KINDS if getattr(settings, kind)}
@@ -61,9 +64,9 @@ def _select(settings: Settings, progress: Progress, near: str | None, fetching: 
     if settings.pois:
         name = settings.city[0].title() if settings.city else _city_of(own["pois"])
         notes: list[str] = []
-        if settings.city and not extract and _names_alone(own["pois"], settings):
+        if settings.city and not extract and _needs_a_map(own["pois"], settings):
             town = find_area(settings.city[0], settings.extracts.radius_km)
-            extract, notes = kept_extract(town, settings, progress)
+            extract, notes = _kept_extract(town, settings, progress)
         city = CityFiles(name, own, None, extract, asked=bool(settings.city))
         return Selection({"name": settings.pois, "simulated": False}, [city], notes)
     if extract and settings.data.lower() == SAMPLE:
@@ -78,35 +81,33 @@ def _select(settings: Settings, progress: Progress, near: str | None, fetching: 
     one_table = list(found.values()) == [{"pois": [located.path]}]
     if one_table and len(settings.city) == 1 and settings.city != ["all"]:
         # One table may cover several cities, as one given with --pois may.
-        return _select(settings.change({"pois": str(located.path)}), progress, near, fetching)
-    if (fetching or recorded) and not extract and (area := _area_elsewhere(list(found), settings)):
-        extract, notes = kept_extract(area, settings, progress)
+        return _select(settings.change({"pois": str(located.path)}), progress, near, may_fetch)
+    if (may_fetch or recorded) and not extract and (area := _area_elsewhere(list(found), settings)):
+        extract, notes = _kept_extract(area, settings, progress)
         if not located.sample:
             notes.append(f"{located.name} has no {area.name}, so its sights are the map's.")
         data: Row = {"name": "OpenStreetMap", "simulated": False}
         return Selection(data, [CityFiles(area.name, own, None, extract)], notes)
-    cities = []
-    for name in _chosen(list(found), settings):
-        files = found[name]
-        # The user's own record of visits brings its own users.
-        kinds = (
-            ["pois"]
-            if recorded
-            else ["pois", "visits" if "visits" in files else "checkins", "users"]
-        )
-        for kind in kinds:
-            if len(files.get(kind, [])) > 1:
-                first, second, *_ = files[kind]
-                raise DataError(
-                    f"{first} and {second} are both {name}'s. Give --data the folder of one."
-                )
-        cities.append(
-            CityFiles(
-                name, {k: files[k][0] for k in kinds if k in files} | own, located.path, extract
-            )
-        )
+    cities = [
+        CityFiles(name, _files_used(name, found[name], recorded) | own, located.path, extract)
+        for name in _chosen(list(found), settings)
+    ]
     data = {"name": located.name, "simulated": located.sample and not recorded}
     return Selection(data, cities, located.notes)
+
+
+def _files_used(city: str, files: dict[str, list[Source]], recorded: bool) -> dict[str, Source]:
+    """One file of each kind. With the user's own record of visits, only the places are used."""
+    record = "visits" if "visits" in files else "checkins"
+    kinds = [
+        kind for kind in (["pois"] if recorded else ["pois", record, "users"]) if kind in files
+    ]
+    for first, *others in map(files.__getitem__, kinds):
+        if others:
+            raise DataError(
+                f"{first} and {others[0]} are both {city}'s. Give --data the folder of one."
+            )
+    return {kind: files[kind][0] for kind in kinds}
 
 
 def _file(path: str) -> Source:
@@ -116,7 +117,7 @@ def _file(path: str) -> Source:
     return found
 
 
-def _names_alone(file: Source, settings: Settings) -> bool:
+def _needs_a_map(file: Source, settings: Settings) -> bool:
     """Whether a file's places have no positions, so that a map is needed to find them."""
 
     def read() -> dict[str, bool]:
@@ -152,7 +153,7 @@ def _area_elsewhere(names: list[str], settings: Settings) -> Area | None:
         raise
 
 
-def kept_extract(area: Area, settings: Settings, progress: Progress) -> tuple[Extract, list[str]]:
+def _kept_extract(area: Area, settings: Settings, progress: Progress) -> tuple[Extract, list[str]]:
     """The kept map of the area, which is fetched the first time, and a note if it was."""
     path, notes = city_path(area.name, area.lat, area.lon, area.radius_km), []
     if not path.exists():

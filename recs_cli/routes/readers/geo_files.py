@@ -64,9 +64,9 @@ def _within_limit(read_bytes: Callable[[int], bytes], name: str) -> bytes:
 def _record(fields: dict[str, Any], outline: Any = ()) -> Record:
     """The fields as text, at the middle of an outline of (lon, lat) pairs."""
     record = {
-        _whole(key): text
+        _valid_unicode(key): text
         for key, value in fields.items()
-        if not isinstance(value, dict) and (text := _whole(spelled(value)[:LONGEST_TEXT]))
+        if not isinstance(value, dict) and (text := _valid_unicode(spelled(value)[:LONGEST_TEXT]))
     }
     if planned := _PLANNED.match(record.get("description", "")):
         start, end = (60 * int(planned[at]) + int(planned[at + 1]) for at in (1, 3))
@@ -80,8 +80,8 @@ def _record(fields: dict[str, Any], outline: Any = ()) -> Record:
     return record
 
 
-def _whole(text: str) -> str:
-    """Text without the half characters that JSON's escapes can spell."""
+def _valid_unicode(text: str) -> str:
+    """Text without the lone surrogates that JSON's escapes can spell."""
     return text.encode(errors="replace").decode()
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from recs_cli.core.text import fold
 from recs_cli.routes.readers.columns import parsed, texts
 from recs_cli.storage.tables.table import Table
-from recs_cli.storage.tables.values import number
+from recs_cli.storage.tables.values import number, written_stars
 
 # From the least wanted to the most.
 _PRIORITY_WORDS = (
@@ -52,7 +52,7 @@ def read_importance(table: Table) -> tuple[np.ndarray, list[str]]:
 
 
 def _priorities(table: Table, reasons: list[list[str]]) -> np.ndarray:
-    """Each row's level of priority, counted from 0. A blank is the lowest."""
+    """Each row's level of priority from 0, which is also told in `reasons`. A blank is lowest."""
     role = next(filter(table.has, ("priority", "rank")), None)
     if not role:
         return np.zeros(len(table))
@@ -104,7 +104,7 @@ def _rating(text: str) -> float | None:
     if _NONE_YET.fullmatch(text):
         return np.nan
     if not text.strip("★☆⭐½\ufe0f "):
-        return text.count("★") + text.count("⭐") + text.count("½") / 2
+        return written_stars(text.replace(" ", ""))
     if not (found := _RATING.fullmatch(text.lower())):
         return None
     return number(found[1]) * (5 / int(found[2]) if found[2] else 1)

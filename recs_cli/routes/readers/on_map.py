@@ -42,7 +42,8 @@ def found_on_map(listed: Places, city_map: CityMap, table: Table) -> Places:
             misses.append(name)
             continue
         for field, value in facts.items():
-            blank = columns[field][row] == "" or columns[field][row] != columns[field][row]
+            own = columns[field][row]
+            blank = np.isnan(own) if isinstance(own, float) else not own
             if blank and (by_fame or field not in ("prominence", "merits")):
                 columns[field][row] = value
     if misses:
@@ -69,16 +70,12 @@ class _Finder:
     def __init__(self, city_map: CityMap) -> None:
         self.spots = city_map.spots
         both = zip(city_map.sights, city_map.eateries, strict=True)
-        self.places = places = Places(*map(np.concatenate, both))
-        spelled = [
-            (fold(name), place)
-            for place, names in enumerate(zip(places.names, places.other_names, strict=True))
-            for name in filter(None, NAME_SEPARATOR.join(names).split(NAME_SEPARATOR))
-        ]
-        self.names = Names([name for name, _ in spelled], [place for _, place in spelled])
-        self.sights = len(city_map.sights.ids)
+        self.places = Places(*map(np.concatenate, both))
+        self.sight_count = len(city_map.sights.ids)  # the eateries follow them
+        names, owners = self.places.spellings()
+        self.names = Names(names, owners)
         self.exact: dict[str, list[int]] = {}
-        for name, place in spelled:
+        for name, place in zip(names, owners, strict=True):
             self.exact.setdefault(name, []).append(place)
 
     def find(self, name: str, notes: list[str]) -> dict[str, object]:
@@ -86,7 +83,7 @@ class _Finder:
         short = re.split(r"[,(]| [-–] ", name)[0]
         for spelling in dict.fromkeys([name, short]):
             if found := self.exact.get(fold(spelling)):
-                return self._one(found, name, notes, exact=spelling == name)
+                return self._best_known(found, name, notes, exact=spelling == name)
         if found := spots_called(self.spots, name) or self._stations(name):
             try:
                 spot = one_spot(self.spots, name, found)
@@ -97,7 +94,7 @@ class _Finder:
             kind = self.spots.kinds[found[0]].capitalize()
             return {"lat": spot.lat, "lon": spot.lon, "categories": kind}
         found = self.names.candidates(name)
-        return self._one(found, name, notes, exact=False) if len(found) == 1 else {}
+        return self._best_known(found, name, notes, exact=False) if len(found) == 1 else {}
 
     def hint(self, name: str) -> str:
         """What to add to a miss: that it is ambiguous, or the closest name."""
@@ -112,10 +109,13 @@ class _Finder:
         alike = spots_like(self.spots, rest) if said else []
         return [spot for spot in alike if self.spots.kinds[spot] == "station"]
 
-    def _one(self, found: list[int], name: str, notes: list[str], exact: bool) -> dict[str, object]:
+    def _best_known(
+        self, found: list[int], name: str, notes: list[str], exact: bool
+    ) -> dict[str, object]:
+        """The fields of the most prominent namesake; none if one elsewhere comes close to it."""
         places = self.places
         # A café is often named after the sight beside it.
-        rows = np.array([place for place in found if place < self.sights] or found)
+        rows = np.array([place for place in found if place < self.sight_count] or found)
         best = int(rows[places.prominence[rows].argmax()])
         km = distance_km(places.lat[best], places.lon[best], places.lat[rows], places.lon[rows])
         apart = rows[km > SAME_SPOT_KM]

@@ -51,9 +51,9 @@ def read_places(
     here = city_rows(table, lat, lon, city, city_map)
     table, lat, lon = select_rows(table, here), lat[here], lon[here]
     if table.has("user"):
-        table, lat, lon = _one_row_a_place(table, lat, lon)
+        table, lat, lon = _one_row_per_place(table, lat, lon)
     _take_numeric_hours_as_stay(table)
-    listed, has_id = _listed(table, lat, lon, looked_up=city_map is not None)
+    listed, has_id = _rows_as_places(table, lat, lon, looked_up=city_map is not None)
     _note_unused(table)
     if city_map:
         listed = found_on_map(listed, city_map, table)
@@ -74,16 +74,16 @@ def read_places(
             f"{table.name}: dropped {counted(len(dropped), 'place')} without a position or "
             f"name (line {lines})."
         )
-    kept = _distinct(table, listed, np.flatnonzero(usable).tolist(), has_id)
+    kept = _without_repeats(table, listed, np.flatnonzero(usable).tolist(), has_id)
     places = listed.where(np.array(list(kept.values())))._replace(ids=np.array(list(kept)))
     return places, set(map(fold, texts(table, "city"))) - {""}
 
 
-def _listed(
+def _rows_as_places(
     table: Table, lat: np.ndarray, lon: np.ndarray, looked_up: bool
 ) -> tuple[Places, np.ndarray]:
     """Every row as a place, and whether it has an id of its own."""
-    names = [readable(name) for name in texts(table, "name")]
+    names = [unescaped(name) for name in texts(table, "name")]
     categories = _one_spelling(_categories(table))
     labels, codes = table.codes("id") if table.has("id") else ([], np.full(len(table), -1))
     ids = [labels[code] if code >= 0 else name for code, name in zip(codes, names, strict=True)]
@@ -99,10 +99,20 @@ def _listed(
         name or (id_ and f"{category or 'Place'} {id_}")
         for name, category, id_ in zip(names, categories, ids, strict=True)
     ]
-    descriptions, hours = texts(table, "description", LONGEST_TEXT), opening_hours(table)
-    columns = (ids, names, categories, descriptions, hours, lat, lon, stay, _other_names(table))
-    indoor = np.full(len(table), np.nan)
-    listed = Places._make([*map(np.array, columns), indoor, prominence, merits.astype(str)])
+    listed = Places(
+        ids=np.array(ids),
+        names=np.array(names),
+        categories=np.array(categories),
+        descriptions=np.array(texts(table, "description", LONGEST_TEXT)),
+        hours=np.array(opening_hours(table)),
+        lat=lat,
+        lon=lon,
+        stay=stay,
+        other_names=np.array(_other_names(table)),
+        indoor=np.full(len(table), np.nan),
+        prominence=prominence,
+        merits=merits.astype(str),
+    )
     return listed, codes >= 0
 
 
@@ -126,7 +136,7 @@ def _other_names(table: Table) -> list[str]:
     return [NAME_SEPARATOR.join(filter(None, names))[:LONGEST_LABEL] for names in rows]
 
 
-def _one_row_a_place(
+def _one_row_per_place(
     table: Table, lat: np.ndarray, lon: np.ndarray
 ) -> tuple[Table, np.ndarray, np.ndarray]:
     """From a record of visits, one row for each place: that of its middle position."""
@@ -210,35 +220,39 @@ def checked_positions(table: Table) -> tuple[np.ndarray, np.ndarray]:
     return lat, lon
 
 
-def _distinct(table: Table, listed: Places, rows: list[int], has_id: np.ndarray) -> dict[str, int]:
+def _without_repeats(
+    table: Table, listed: Places, rows: list[int], has_id: np.ndarray
+) -> dict[str, int]:
     """Each place's id and row, in an order that the file's does not affect."""
-    cells = list(zip(*(column.tolist() for column in listed[:8]), strict=True))
+    ids, names = listed.ids.tolist(), listed.names.tolist()
+    located = list(zip(listed.lat.tolist(), listed.lon.tolist(), strict=True))
     kept: dict[str, int] = {}
     spots: dict[str, set[tuple[float, float]]] = {}
     # Of repeated rows, the one with the longest stay and then the most weight is kept.
     worth = (-np.nan_to_num([listed.stay, listed.prominence], nan=-1)).T.tolist()
+    details = [column.tolist() for column in (listed.categories, listed.descriptions, listed.hours)]
 
     def order(row: int) -> tuple[object, ...]:
-        id_, name, *_, lat, lon, _ = cells[row]
-        return natural_key(id_), name, lat, lon, worth[row], cells[row]
+        rest = [column[row] for column in details]
+        return natural_key(ids[row]), names[row], located[row], worth[row], rest
 
     for row in sorted(rows, key=order):
-        id_, *_, lat, lon, _ = cells[row]
+        id_ = ids[row]
         taken = spots.setdefault(id_, set())
-        if (lat, lon) in taken:
+        if located[row] in taken:
             continue
         if taken and has_id[row]:
             line = table.lines[kept[id_]]
             raise table.error(row, "id", f"'{id_}' is also another place's, on line {line}.")
         # Without ids, two branches of one shop are told apart by a number.
         kept[f"{id_} #{len(taken) + 1}" if taken else id_] = row
-        taken.add((lat, lon))
+        taken.add(located[row])
     if repeats := len(rows) - len(kept):
         table.notes.append(f"{table.name}: dropped {counted(repeats, 'repeated row')}.")
     return kept
 
 
-def readable(name: str) -> str:
+def unescaped(name: str) -> str:
     """A name that came from an address, such as `S%C3%A1ndor_Palace`, as people write it."""
     if " " in name:
         return name

@@ -13,7 +13,7 @@ from recs_cli.routes.data.cleaning import DUPLICATE_KM
 from recs_cli.routes.data.places import NAME_SEPARATOR
 from recs_cli.routes.data.visits import Sightings, cut_trips, to_visits
 from recs_cli.routes.readers.columns import missing_column, select_rows, stay_minutes
-from recs_cli.routes.readers.places import readable
+from recs_cli.routes.readers.places import unescaped
 from recs_cli.routes.readers.times import DAY_SECONDS, Times, read_times
 from recs_cli.storage.tables.cells import MISSING
 from recs_cli.storage.tables.table import ColumnKey, Table
@@ -50,7 +50,7 @@ def read_visits(table: Table, places: Places, gap: float) -> tuple[list[str], Vi
         utc_offset[keep],
     )
     labels = _trip_labels(table, keep)
-    trips = cut_trips(sightings, gap) if labels is None else _numbered(sightings, labels)
+    trips = cut_trips(sightings, gap) if labels is None else _numbered_trips(sightings, labels)
     return users, to_visits(sightings, trips)
 
 
@@ -84,7 +84,7 @@ class PlaceIndex:
             label = f"{float(label):.15g}"
         if label in self._by_id:
             return self._by_id[label]
-        return self._by_name.get(fold(readable(label)) or label, UNKNOWN)
+        return self._by_name.get(fold(unescaped(label)) or label, UNKNOWN)
 
 
 def place_column(table: Table, role: str, places: Places) -> np.ndarray:
@@ -166,7 +166,7 @@ def _trip_labels(table: Table, keep: np.ndarray) -> np.ndarray | None:
     return labels[keep]
 
 
-def _numbered(sightings: Sightings, labels: np.ndarray) -> np.ndarray:
+def _numbered_trips(sightings: Sightings, labels: np.ndarray) -> np.ndarray:
     """The file's trips, which belong to one user each, numbered by user and then by time."""
     width = int(labels.max()) + 1
     keys, trip = np.unique(sightings.user.astype(np.int64) * width + labels, return_inverse=True)

@@ -157,6 +157,14 @@ def test_a_pace_keeps_time_in_hand():
     assert relaxed.scores["score"] < packed.scores["score"]
 
 
+def test_a_rainy_day_has_a_note_only_on_places_that_may_have_a_roof(town):
+    def notes(pois):
+        return " ".join(routes.recommend(town({"plan.indoor": True}, pois=pois)).notes)
+
+    assert "Left out 2 places not known to have a roof." in notes(town.places)
+    assert "roof" not in notes("name,category,lat,lon\nA,Museum,48.2,16.37\nB,Park,48.21,16.37")
+
+
 def test_a_rainy_day_stays_indoors():
     kinds = Counter(
         row["category"] for row in vienna({"plan.indoor": True, "plan.days": 3}).results

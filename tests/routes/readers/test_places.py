@@ -1,6 +1,6 @@
 import pytest
 
-from recs_cli.routes.readers.places import readable
+from recs_cli.routes.readers.places import unescaped
 
 
 @pytest.mark.parametrize(
@@ -13,7 +13,7 @@ from recs_cli.routes.readers.places import readable
     ],
 )
 def test_escaped_names_are_decoded(escaped, name):
-    assert readable(escaped) == name
+    assert unescaped(escaped) == name
 
 
 @pytest.mark.parametrize(

@@ -120,7 +120,7 @@ class Shortlists:
         # Within a city, the chord between two places is as long as the arc.
         vectors = EARTH_RADIUS_KM * unit_vectors(sites.lat, sites.lon)
         self._axes = np.array((vectors - np.median(vectors, axis=0)).T, np.float32, order="C")
-        self.last: tuple[np.ndarray, Neighbourhood] | None = None
+        self._latest: tuple[np.ndarray, Neighbourhood] | None = None
 
     def around(self, ends: np.ndarray, size: int) -> tuple[np.ndarray, Neighbourhood]:
         """A trip's two ends, and the busiest places near the way between them."""
@@ -131,13 +131,13 @@ class Shortlists:
             pull = (counts.toured + 1) / (way - way.min() + 0.5) ** 2
             pull[ends] = pull.max() + 1
             among = np.sort(top_k(pull, size))
-        if self.last is None or not np.array_equal(self.last[0], among):
+        if self._latest is None or not np.array_equal(self._latest[0], among):
             axes = self._axes.take(among, axis=1)
-            self.last = (
+            self._latest = (
                 among,
                 Neighbourhood(_km(axes, axes), sites.categories[among], counts, among),
             )
-        return self.last
+        return self._latest
 
 
 @dataclass(frozen=True, eq=False)
