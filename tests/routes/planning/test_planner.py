@@ -95,7 +95,7 @@ def test_two_days_in_vienna_hold_its_great_sights():
     sights = {"Schönbrunn Palace", "St. Stephen's Cathedral", "Hofburg Palace", "Upper Belvedere"}
     assert sights <= set(names(report))
     assert report.scores["distance_km"] < 15
-    assert any("straight lines" in note for note in report.notes)
+    assert all(row["leg_estimated"] for row in report.results if row["leg_km"])
 
 
 def test_the_return_of_a_round_trip_is_no_visit(town):
