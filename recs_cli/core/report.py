@@ -25,6 +25,7 @@ class Column(Struct, frozen=True):
     format: str = ""  # a str.format template, such as "{:.0%}"; for a flag, what true looks like
     below: bool = False  # moves to a line under its row when the table is too wide
     width: int = 0  # room to keep for it when rows are shown as they arrive
+    spell: Callable[[Row], str] | None = None  # makes the cell from its whole row, instead
 
 
 class Section(Struct, frozen=True):

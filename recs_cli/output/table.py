@@ -13,7 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from recs_cli.core.report import Column, Report, Row, Section
-from recs_cli.core.text import printable
+from recs_cli.core.text import duration, printable
 from recs_cli.output.formats import Write, chunks
 
 _GAP = 2
@@ -36,6 +36,10 @@ def _cell_text(value: Any, template: str = "") -> str:
     if template:
         return template.format(value)
     return f"{value:.3f}" if isinstance(value, float) else printable(str(value))
+
+
+def _cell(column: Column, row: Row) -> str:
+    return _cell_text(column.spell(row) if column.spell else row.get(column.key), column.format)
 
 
 @dataclass
@@ -89,7 +93,7 @@ class TableWriter:
         # The title is its header, and a line is not wrapped, so that a command can be copied.
         (column,) = section.columns
         for row in section.rows:
-            self.buffer.write(_cell_text(row[column.key], column.format) + "\n")
+            self.buffer.write(_cell(column, row) + "\n")
 
     def table(self, columns: Sequence[Column], first: list[Row], rest: Iterable[list[Row]]) -> None:
         grid = self._fit(list(columns or map(Column, first[0])), first)
@@ -105,7 +109,7 @@ class TableWriter:
         natural, least, numeric = {}, {}, {}
         for column in columns:
             values = [row.get(column.key) for row in rows]
-            longest = max(column.width, *(cell_len(_cell_text(v, column.format)) for v in values))
+            longest = max(column.width, *(cell_len(_cell(column, row)) for row in rows))
             header = _header(column)
             natural[column] = max(longest, cell_len(header))
             numeric[column] = not any(isinstance(v, str | bool | list | tuple) for v in values)
@@ -128,7 +132,7 @@ class TableWriter:
     def _rows(self, grid: _Grid, rows: list[Row]) -> None:
         indent = grid.widths[0] + _GAP if grid.widths[0] < _NARROWEST else _GAP
         for row in rows:
-            cells = [_cell_text(row.get(column.key), column.format) for column in grid.columns]
+            cells = [_cell(column, row) for column in grid.columns]
             spare = [width - cell_len(cell) for cell, width in zip(cells, grid.widths, strict=True)]
             if min(spare) >= 0 or self.width == _UNLIMITED:
                 # Rich takes a millisecond a row, too long for a batch. A row that fits is padded.
@@ -163,7 +167,7 @@ class TableWriter:
             number = type(value) is int or (isinstance(value, float) and math.isfinite(value))
             text = f"{round(value, 3):,}" if number else _cell_text(value) or "no"
             if number and key.endswith("_min"):
-                key, text = key.removesuffix("_min"), _duration(value)
+                key, text = key.removesuffix("_min"), duration(value)
             elif number and key.endswith("_km"):
                 key, text = key.removesuffix("_km"), f"{value:,.1f} km"
             elif number and key.endswith("_mb"):
@@ -183,20 +187,11 @@ class TableWriter:
         self.buffer.truncate()
 
 
-def _duration(minutes: float) -> str:
-    """`15 h 55 min`, `2 h` or `40 min`."""
-    hours, rest = divmod(round(minutes), 60)
-    if not hours:
-        return f"{rest} min"
-    return f"{hours} h {rest} min" if rest else f"{hours} h"
-
-
 def _header(column: Column) -> str:
     return printable(column.header or column.key.replace("_", " "))
 
 
 def _text_below(column: Column, row: Row) -> str:
     """A cell on the line below its row, named unless it is the reason."""
-    value = row.get(column.key)
-    text = "" if value is None else _cell_text(value, column.format)
+    text = "" if row.get(column.key) is None else _cell(column, row)
     return f"{_header(column)}: {text}" if text and column.key != "why" else text

@@ -172,7 +172,10 @@ def match(settings: Settings, progress: Progress = silent) -> Report:
     report.title = f"Visits in {city.name}"
     report.results, report.scores = visit_rows(city), counts
     report.notes += city.notes
-    report.columns = [Column(key) for key in ("user", "trip", "name", "arrival", "check_ins")]
+    report.columns = [
+        *map(Column, ("user", "trip", "name", "arrival")),
+        Column("check_ins", "check-ins"),
+    ]
     return report
 
 

@@ -4,8 +4,8 @@ from itertools import groupby
 from operator import attrgetter
 
 from recs_cli.core.errors import UsageError
-from recs_cli.core.report import Column, Report, Row, Section
-from recs_cli.core.text import counted, first_few
+from recs_cli.core.report import Report, Row, Section
+from recs_cli.core.text import counted, duration, first_few
 from recs_cli.routes.clock import WEEKDAYS
 from recs_cli.routes.parsing.opening_hours import Hours, is_unread, read_hours
 from recs_cli.routes.planning.calendar import opens_by_day, usual_week
@@ -17,6 +17,7 @@ from recs_cli.routes.queries.interests import Wishes
 from recs_cli.routes.queries.map_layers import backdrop_layer, route_layers
 from recs_cli.routes.queries.reasons import reasons
 from recs_cli.routes.queries.stop_rows import BY_MODE, day_name, stop_row, stop_score
+from recs_cli.routes.queries.tables import stop_columns, total_columns
 
 LONG_WALK_MIN = 40
 
@@ -41,32 +42,12 @@ def fill_itinerary(report: Report, guide: Guide, wishes: Wishes, request: Reques
     report.layers = [*route_layers(request, routes, tables), backdrop_layer(request, routes[0])]
     report.time_zone = request.calendar.time_zone
     report.title = _title(guide, request, rows)
-    if not request.map:  # with one, the table marks each estimate
-        report.notes.append(planner.router.note)
-    report.columns = _columns(rows, len(routes), settings.plan.days, bool(request.map))
+    report.columns = stop_columns(rows, len(routes), settings.plan.days)
     if len(routes) > 1:
         totals = [{"route": n, **_totals(route, request)} for n, route in enumerate(routes, 1)]
-        columns = [Column(key, format="{:.1f}" if "_" in key else "") for key in totals[0]]
-        report.details.append(Section("routes", "Routes compared", totals, columns))
-
-
-def _columns(rows: list[Row], routes: int, days: int, streets: bool) -> list[Column]:
-    dated = any(row["date"] for row in rows)
-    shown = [
-        (routes > 1, Column("route")),
-        (days > 1, Column("date" if dated else "day")),
-        (True, Column("arrival", "arrive")),
-        (True, Column("name")),
-        (True, Column("stay_min", "stay", "{:.0f} min")),
-        (True, Column("leg_km", "leg", "{:.1f} km")),
-        (any(row["leg_by"] != "walk" for row in rows), Column("leg_by", "by")),
-        (
-            streets and any(row["leg_estimated"] for row in rows),
-            Column("leg_estimated", "time", "estimate"),
-        ),
-        (True, Column("why", below=True)),
-    ]
-    return [column for wanted, column in shown if wanted]
+        report.details.append(
+            Section("routes", "Routes compared", totals, total_columns(totals[0]))
+        )
 
 
 def _days(route: list[Stop]) -> list[list[Stop]]:
@@ -117,7 +98,7 @@ def _notes(guide: Guide, routes: list[list[Stop]]) -> list[str]:
         notes.append(f"Only {counted(len(routes), 'route')} with really different stops came up.")
     longest = max((stop.leg.minutes for stop in best), default=0)
     if settings.travel.mode == "walk" and longest > LONG_WALK_MIN:
-        notes.append(f"One leg is a {longest:.0f}-minute walk. --mode auto rides the long ones.")
+        notes.append(f"One leg is a walk of {duration(longest)}. --mode auto rides the long ones.")
     return notes
 
 

@@ -7,8 +7,10 @@ import numpy as np
 
 from recs_cli.core.maths.ranking import top_k
 from recs_cli.core.report import Layer, Marker, Row, Way
+from recs_cli.core.text import duration
 from recs_cli.routes.planning.request import Request, Stop
 from recs_cli.routes.queries.stop_rows import BY_MODE, day_name, stop_cell
+from recs_cli.routes.queries.tables import distance
 
 BACKDROP_PLACES = 100
 
@@ -33,7 +35,7 @@ def _marker(request: Request, order: int, stop: Stop, row: Row) -> Marker:
     leg, way, period = stop.leg, None, None
     if leg.km:
         about = "about " if leg.estimated else ""
-        text = f"{about}{max(leg.minutes, 1):.0f} min {BY_MODE[leg.mode]}, {leg.km:.1f} km"
+        text = f"{about}{duration(max(leg.minutes, 1))} {BY_MODE[leg.mode]}, {distance(leg.km)}"
         way = Way(leg.geometry, leg.mode, text, leg.estimated)
     if date := request.calendar.date(stop.day):
         begins = stop.arrival + stop.wait
