@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from recs_cli.routes.clock import DAY_MINUTES, HALF_DAY, TIME_PATTERN, parse_time
@@ -112,6 +113,7 @@ def tokens(text: str) -> list[Token]:
     return found[:-1] if found and found[-1].kind in ",;" else found
 
 
+@lru_cache(4096)
 def named_days(text: str) -> frozenset[int] | None:
     """The days of a text that names days of the week and nothing else, as positions in DAYS."""
     try:

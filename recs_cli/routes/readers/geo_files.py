@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser, fromstring
@@ -14,6 +15,7 @@ import numpy as np
 from recs_cli.core.errors import DataError
 from recs_cli.core.text import counted
 from recs_cli.routes.readers.columns import LONGEST_TEXT
+from recs_cli.routes.readers.schemas import MAX_PLACES
 from recs_cli.storage.sources import Source, open_archive, reading
 from recs_cli.storage.tables.cells import spelled
 
@@ -22,6 +24,7 @@ Record = dict[str, str]
 Parser = Callable[[bytes, str], Iterator[Record | None]]
 
 LARGEST_BYTES = 100 << 20
+MOST_ELEMENTS = 5_000_000  # XML's elements, or JSON's objects and arrays
 _JSON = re.compile(rb'\{\s*["}]|\[\s*[{\]]')
 _XML = re.compile(rb"(?s)<.*?<?\b(kml|gpx)\b")
 _OSM_ID = re.compile(r"(node|way|relation)/\d+")
@@ -41,7 +44,8 @@ def read(source: Source, parse: Parser, notes: list[str]) -> list[Record]:
     """The file's places. Raises DataError if it is too large or not what it seems."""
     with reading(source) as file:
         try:
-            found = list(parse(_within_limit(file.read, source.name), source.name))
+            records = parse(_within_limits(file.read, source.name), source.name)
+            found = list(islice(records, MAX_PLACES + 1))
         except (ParseError, json.JSONDecodeError, UnicodeError) as error:
             raise DataError(f"{source.name} is damaged or cut short: {error}.") from None
         except (ValueError, TypeError, LookupError, AttributeError, RecursionError, OverflowError):
@@ -49,16 +53,26 @@ def read(source: Source, parse: Parser, notes: list[str]) -> list[Record]:
                 f"{source.name} is not laid out as GeoJSON, KML or GPX are. Export it again, or "
                 "save its places as CSV."
             ) from None
+    _check_place_count(len(found), source.name)
     if lines := found.count(None):
         notes.append(f"{source.name}: skipped {counted(lines, 'line')}, as a route is no place.")
     return [record for record in found if record is not None]
 
 
-def _within_limit(read_bytes: Callable[[int], bytes], name: str) -> bytes:
+def _within_limits(read_bytes: Callable[[int], bytes], name: str) -> bytes:
+    """The file's bytes. Counting marks in them refuses most files that are too large unparsed."""
     content = read_bytes(LARGEST_BYTES + 1)
     if len(content) > LARGEST_BYTES:
         raise DataError(f"{name} is over {LARGEST_BYTES >> 20} MB, the limit. Save it as CSV.")
+    _check_place_count(max(map(content.count, (b'"Feature"', b"<Placemark", b"<wpt"))), name)
+    if sum(map(content.count, (b"{", b"[", b"<"))) - content.count(b"</") > MOST_ELEMENTS:
+        raise DataError(f"{name} has over {MOST_ELEMENTS:,} elements, the limit. Save it as CSV.")
     return content
+
+
+def _check_place_count(count: int, name: str) -> None:
+    if count > MAX_PLACES:
+        raise DataError(f"{name} has over {MAX_PLACES:,} places and lines, the limit.")
 
 
 def _record(fields: dict[str, Any], outline: Any = ()) -> Record:
@@ -149,7 +163,7 @@ def _kmz(content: bytes, name: str) -> Iterator[Record | None]:
     if not members:
         raise DataError(f"{name} holds no KML file.")
     with archive.open(min(members, key=lambda member: member.count("/"))) as file:
-        return _xml(_within_limit(file.read, name), name)
+        return _xml(_within_limits(file.read, name), name)
 
 
 class _Builder(TreeBuilder):

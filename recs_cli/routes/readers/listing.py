@@ -11,7 +11,7 @@ from recs_cli.routes.readers import geo_files
 from recs_cli.routes.readers.columns import has_positions
 from recs_cli.routes.readers.geo_files import Record
 from recs_cli.routes.readers.places import OSM_KEYS, checked_positions
-from recs_cli.routes.readers.schemas import HEADERLESS_PLACES, MAX_PLACES, NAMES, PLACES
+from recs_cli.routes.readers.schemas import HEADERLESS_PLACES, NAMES, PLACES
 from recs_cli.routes.settings import Settings
 from recs_cli.storage.sources import Source, reading
 from recs_cli.storage.tables.cells import as_arrow
@@ -71,8 +71,6 @@ def _as_table(records: list[Record], name: str, settings: Settings, notes: list[
     """A row for each record. Its `line` is its number among them."""
     if not records:
         raise NoRows(f"{name} has no places: no points, areas or waypoints.")
-    if len(records) > MAX_PLACES:
-        raise DataError(f"{name} has over {MAX_PLACES:,} places, the limit.")
     counts = Counter(key for record in records for key in record)
     keys = sorted(counts, key=lambda key: (key not in ("lat", "lon", "name"), -counts[key], key))
     known = {keys[column] for column in by_header(keys, PLACES, settings.columns).values()}

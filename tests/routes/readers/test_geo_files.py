@@ -125,3 +125,19 @@ def test_a_file_past_the_limit_is_refused(town, city_of, monkeypatch):
     monkeypatch.setattr(geo_files, "LARGEST_BYTES", 100)
     with pytest.raises(DataError, match="the limit"):
         city_of(town(pois=KML))
+
+
+@pytest.mark.parametrize(
+    ("text", "what"),
+    [
+        # These two are cut short, so only a refusal before parsing names the limit.
+        ("<gpx>" + '<wpt lat="1" lon="2"/>' * 4, "3 places"),
+        ("<kml>" + "<a/>" * 20, "20 elements"),
+        (json.dumps([{"name": "A"}] * 4), "3 places"),
+    ],
+)
+def test_too_many_places_or_elements_are_refused(town, city_of, monkeypatch, text, what):
+    monkeypatch.setattr(geo_files, "MAX_PLACES", 3)
+    monkeypatch.setattr(geo_files, "MOST_ELEMENTS", 20)
+    with pytest.raises(DataError, match=f"over {what}"):
+        city_of(town(pois=text))
