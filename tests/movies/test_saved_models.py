@@ -18,6 +18,7 @@ from recs_cli.movies.models.blend import fitting, scorers
 from recs_cli.movies.models.paper import association
 from recs_cli.movies.models.parts.transitions import followers
 from recs_cli.movies.queries import saving
+from recs_cli.movies.readers import allow_list
 from recs_cli.storage.cache import digest
 from recs_cli.storage.saved import Format
 
@@ -229,6 +230,10 @@ def test_exclusions_are_each_users_own(settings, write):
     [
         "50\n66\n",
         "id\n66\n50\n",
+        "Product ID\n66\n50\n",
+        "No Such Movie\nStar Wars\nThe Terminator\n",
+        "The Name of Nothing\nStar Wars\nThe Terminator\n",
+        "Star Wars,1977\nThe Terminator,1984\n",
         "Star Wars\nThe Terminator (1984)\nNo Such Film\n",
         "Date,Name,Year\n2024-01-01,Star Wars,1977\n2024-01-02,The Terminator,1984\n",
     ],
@@ -238,6 +243,13 @@ def test_only_ranks_the_films_of_a_file(settings, write, text):
     asked = settings.change({"filters.only": str(write("list.csv", text))})
     expected = [each for each in everything if each in ("50", "66")]
     assert ids(movies.recommend(asked, likes=["alien"])) == expected
+
+
+def test_an_allow_list_past_the_limit_is_refused(settings, write, monkeypatch):
+    monkeypatch.setattr(allow_list, "MAX_FILMS", 2)
+    asked = settings.change({"filters.only": str(write("list.txt", "1\n2\n3\n"))})
+    with pytest.raises(DataError, match="over 2 lines"):
+        movies.recommend(asked, user=7)
 
 
 def test_an_unknown_user_gets_the_trending_list_only_if_asked(settings):

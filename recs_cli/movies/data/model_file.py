@@ -1,12 +1,12 @@
 """A saved model: the films, what was fitted to the ratings, and if wanted the ratings too."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from recs_cli.core.keys import by_dotted_key
 from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.core.progress import Progress
 from recs_cli.movies.data.catalogue import Catalogue
@@ -109,21 +109,13 @@ def without_histories(data: Dataset, pair_counts: PairCounts) -> Dataset:
 
 def _with_parameters(settings: Settings, parameters: dict[str, Any]) -> Settings:
     """A parameter that this run changed stays changed. The others take the model's value."""
-    now = dict(_flat(settings.params()))
+    now = by_dotted_key(settings.params())
     differing = {
         key: value
-        for key, value in _flat(parameters)
+        for key, value in by_dotted_key(parameters).items()
         if now.get(key) != value and (key in now or key.startswith("events."))
     }
     if not differing:
         return settings
-    usual = dict(_flat(Settings.load().params()))
+    usual = by_dotted_key(Settings.load().params())
     return settings.change({k: v for k, v in differing.items() if now.get(k) == usual.get(k)})
-
-
-def _flat(tree: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for name, value in tree.items():
-        if isinstance(value, dict):
-            yield from _flat(value, f"{prefix}{name}.")
-        else:
-            yield prefix + name, value

@@ -170,11 +170,15 @@ def _table(source: Source, settings: Settings) -> Table:
     return table
 
 
+def is_plain_list(headerless: Table) -> bool:
+    """Whether each line is one title. Read as a table, `Scary Movie` would pass for a header."""
+    return len(headerless.headers) == 1 and not re.search("[,;|]", headerless.text(0)[0])
+
+
 def _single_table(source: Source, settings: Settings) -> Table:
     """A table with a header, or a list that begins at once with a film."""
     listed = read_headerless(source, settings)
-    # Cut at its spaces, a first line such as `Scary Movie` would pass for a header.
-    if listed and len(listed.headers) == 1 and not re.search("[,;|]", listed.text(0)[0]):
+    if listed and is_plain_list(listed):
         return listed
     try:
         return _table(source, settings)
