@@ -12,6 +12,7 @@ from recs_cli.destinations.queries.batch import similar_to_each
 from recs_cli.destinations.queries.mix import places_for_mix
 from recs_cli.destinations.queries.scored import PlaceList, list_by_gain, place_list
 from recs_cli.destinations.queries.search import search_places
+from recs_cli.destinations.queries.selection import load_for_lists
 from recs_cli.destinations.queries.similar import similar_places
 from recs_cli.destinations.settings import Settings
 
@@ -40,9 +41,8 @@ def recommend(
         UsageError: A name, method or filter is unknown, or a name is ambiguous or in both lists.
         DataError: The catalogue or the visa rules are missing or unreadable.
     """
-    return similar_places(
-        load_catalogue(settings, progress), settings, names, unlike, about, progress
-    )
+    catalogue = load_for_lists(settings, progress)
+    return similar_places(catalogue, settings, names, unlike, about, progress)
 
 
 def recommend_all(settings: Settings, progress: Progress = silent) -> Report:
@@ -59,7 +59,7 @@ def recommend_all(settings: Settings, progress: Progress = silent) -> Report:
         UsageError: The method or a filter is unknown.
         DataError: The catalogue or the visa rules are missing or unreadable.
     """
-    return similar_to_each(load_catalogue(settings, progress), settings, progress)
+    return similar_to_each(load_for_lists(settings, progress), settings, progress)
 
 
 def places_for(
@@ -85,7 +85,7 @@ def places_for(
         UsageError: A category is unknown, no weight is above 0, or the catalogue has no categories.
         DataError: The catalogue or the visa rules are missing or unreadable.
     """
-    catalogue = load_catalogue(settings, progress)
+    catalogue = load_for_lists(settings, progress)
     return places_for_mix(catalogue, settings, weights, skip, skip_km, progress)
 
 
@@ -147,7 +147,7 @@ def places_by_gain(
         UsageError: A filter is unknown.
         DataError: The catalogue or the visa rules are missing or unreadable.
     """
-    catalogue = load_catalogue(settings, progress)
+    catalogue = load_for_lists(settings, progress)
     return list_by_gain(catalogue, settings, gain, skip, skip_km, progress)
 
 
@@ -187,5 +187,5 @@ def evaluate(settings: Settings, progress: Progress = silent) -> Report:
     from recs_cli.core.evaluation.experiment import run_experiment
     from recs_cli.destinations.evaluation.plan import plan
 
-    load_catalogue(settings, progress)  # now, so that a first reading shows its progress
+    load_for_lists(settings, progress)  # now, so that a first reading shows its progress
     return run_experiment(settings, plan, progress)

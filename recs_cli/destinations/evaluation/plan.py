@@ -14,6 +14,7 @@ from recs_cli.destinations.data.loading import load_catalogue
 from recs_cli.destinations.evaluation.lists import CHANCE, FILE, LIST_SOURCES, query_keys
 from recs_cli.destinations.evaluation.measures import consistency
 from recs_cli.destinations.models.methods import METHODS
+from recs_cli.destinations.queries.selection import load_for_lists
 from recs_cli.destinations.readers.pairs import load_lists, load_pairs, load_wishes
 from recs_cli.destinations.settings import Filters, Settings
 
@@ -32,7 +33,7 @@ _RANKING_KEYS = ("passport", "near", "nearness", "diverse", "diversity", "filter
 
 def plan(settings: Settings) -> Plan[Settings]:
     """The methods, queries and metrics of the evaluation that the settings ask for."""
-    catalogue, wanted = load_catalogue(settings, silent), settings.evaluate
+    catalogue, wanted = load_for_lists(settings, silent), settings.evaluate
     for method in wanted.methods:
         if method not in (CHANCE, *METHODS):
             raise unknown_choice("method", method, (CHANCE, *METHODS))

@@ -7,14 +7,23 @@ from numpy.typing import NDArray
 
 from recs_cli.core.errors import UsageError
 from recs_cli.core.maths.ranking import top_k, top_k_rows
+from recs_cli.core.progress import Progress
 from recs_cli.destinations.data.catalogue import Catalogue
+from recs_cli.destinations.data.loading import load_catalogue
 from recs_cli.destinations.settings import Decay, Settings
 
-LONGEST_VARIED_LIST = 2000  # it is chosen one place at a time; the bundled catalogue fits
+_LONGEST_VARIED_LIST = 2000  # it is chosen one place at a time; the bundled catalogue fits
 _POOL_FOR_EACH = 40  # a varied list is chosen among this many times its length of the best
 _LEAST_POOL = 2000  # so that lists of the usual lengths are chosen among the same places
 
 Gain = Callable[[NDArray, NDArray], NDArray]  # each candidate's worth, given the places chosen
+
+
+def load_for_lists(settings: Settings, progress: Progress) -> Catalogue:
+    """The catalogue. A list that can't be made is refused before a large table is read."""
+    if settings.diverse:
+        _check_varied_length(settings.k)
+    return load_catalogue(settings, progress)
 
 
 def select(catalogue: Catalogue, settings: Settings, scores: NDArray, k: int) -> NDArray:
@@ -43,9 +52,7 @@ def select_greedily(
 
     A shorter list is therefore the start of a longer one.
     """
-    if min(k, len(scores)) > LONGEST_VARIED_LIST:
-        limit = f"{LONGEST_VARIED_LIST:,}"
-        raise UsageError(f"A varied list holds up to {limit} places. Lower --k.")
+    _check_varied_length(min(k, len(scores)))
     pool = top_distinct(catalogue, scores, max(k * _POOL_FOR_EACH, _LEAST_POOL))
     penalty: NDArray = np.zeros(len(pool))
     picks: list[int] = []
@@ -60,6 +67,12 @@ def select_greedily(
         penalty[at] = np.inf
     chosen: NDArray = pool[picks]
     return chosen
+
+
+def _check_varied_length(k: int) -> None:
+    """Refuses a list that is too long to choose one place at a time."""
+    if k > _LONGEST_VARIED_LIST:
+        raise UsageError(f"A varied list holds up to {_LONGEST_VARIED_LIST:,} places. Lower --k.")
 
 
 def top_distinct(catalogue: Catalogue, scores: NDArray, k: int) -> NDArray:

@@ -3,8 +3,9 @@
 import pandas as pd
 import pytest
 
+from recs_cli.core.errors import UsageError
 from recs_cli.core.paths import bundled
-from recs_cli.destinations import recommend, recommend_all
+from recs_cli.destinations import evaluate, recommend, recommend_all
 
 SAMPLE = bundled("sample_data", "destinations", "destinations.csv")
 
@@ -42,3 +43,9 @@ def test_a_place_without_coordinates_does_not_end_a_batch_with_a_distance_limit(
         ("chur", "brig"),
     ]
     assert report.failures == ["Alba has no coordinates to measure from."]
+
+
+@pytest.mark.parametrize("command", [recommend, recommend_all, evaluate])
+def test_too_long_a_varied_list_is_refused_before_the_table_is_read(table, command):
+    with pytest.raises(UsageError, match="up to 2,000"):
+        command(table("not a table of places", diverse=True, k=2001))
