@@ -36,8 +36,10 @@ def load_catalogue(settings: Settings, progress: Progress = silent) -> Catalogue
         fields = read_places(source, known, progress)
         data = {"name": located.name, "simulated": False, "places": len(fields["ids"])}
         if located.sample:
-            data["estimated"], fields["notes"][0] = ESTIMATED, _SAMPLE_NOTE
-        return Catalogue(key=key, data=data | {"columns": fields["columns"]}, **fields)
+            data["estimated"] = ESTIMATED
+            fields["notes"].insert(0, _SAMPLE_NOTE)
+        data |= {"columns": fields["columns"], "unused_columns": fields.pop("unused_columns")}
+        return Catalogue(key=key, data=data, **fields)
 
     kind = "destinations/catalogue"
     return latest(kind, key, lambda: cached_record(kind, key, Catalogue, build))

@@ -1,6 +1,5 @@
 """Gives each place an id and sorts by it, so that the order of the rows changes no result."""
 
-import re
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 from recs_cli.core.errors import DataError
 from recs_cli.core.text import TOTALS, counted, fold
 from recs_cli.destinations.readers.column import Cells
-from recs_cli.destinations.readers.roles import Roles
+from recs_cli.destinations.readers.roles import ROW_NUMBER, Roles
 from recs_cli.destinations.readers.strings import (
     as_texts,
     folded,
@@ -26,8 +25,6 @@ from recs_cli.destinations.settings import Settings
 from recs_cli.storage.cache import digest
 from recs_cli.storage.tables.cells import as_arrow, as_numpy
 from recs_cli.storage.texts import Texts
-
-_ROW_NUMBER = re.compile(r"|index|unnamed 0|row|(s|sr|sl)? ?no|rank")
 
 
 class PlaceIds(NamedTuple):
@@ -93,7 +90,7 @@ def _unique_ids(
     contents = [
         map(fold, take(cells.written[0], cells.codes[rows[shared]]).to_pylist())
         for cells in columns
-        if not _ROW_NUMBER.fullmatch(cells.words)
+        if not ROW_NUMBER.fullmatch(cells.words)
     ]
     variants: dict[str, dict[str, int]] = {}
     for place_id, row, *cells in zip(shared_ids, rows[shared], *contents, strict=True):

@@ -38,7 +38,7 @@ _COMPARED = {"categories", "budget", "months", "seasons", "temperatures", "descr
 
 
 def read_places(source: Source, settings: Settings, progress: Progress) -> CatalogueFields:
-    """The fields of a `Catalogue`, except `key` and `data`. The first note names the columns."""
+    """The fields of a `Catalogue`, except `key` and `data`; and `unused_columns`."""
     table = read_table(source, SCHEMA, settings, progress)
     check_encodable(len(table), settings)
     progress("Building features", 0, None)
@@ -70,28 +70,32 @@ def _read_fields(table: Table, settings: Settings, pool: Executor) -> CatalogueF
     fields |= seasons | activity_fields(written, lists, fields["southern"])
     mentions = read_categories(roles, lists)
     prose = list(filter(None, (description, *roles.prose_columns())))
-    words = pool.submit(word_vectors, prose, count)
-    fields |= _texts(prose, count)
-    fields |= category_fields(mentions, count, settings.catalogue.listed)
     if not roles.assigned.keys() & _COMPARED:
         raise DataError(
             f"{table.name} has nothing to compare places by: no categories, budget, months or "
             f"description among {first_few(table.headers, 12)}. {' '.join(roles.notes)}\n"
             "Name such a column with --set columns.categories=HEADER (or budget, months...)."
         )
+    # What follows is the peak of memory, and needs only the distinct cells of the columns.
+    table.columns.clear()
+    pa.default_memory_pool().release_unused()
+    words = pool.submit(word_vectors, prose, count)
+    fields |= category_fields(mentions, count, settings.catalogue.listed)
+    del mentions
     fields["spellings"], fields["spelling_owners"], alike = spellings.result()
     fields["canonical"] = canonical = canonical_rows(
         fields, folded, alike, prose[0] if prose else None, roles.areas()
     )
     if len(copies := np.flatnonzero(canonical != np.arange(count))):
-        pairs = first_few(
-            [f"{names[canonical[row]]} = {names[row]}" for row in copies[:3].tolist()], 3
-        )
-        notes.append(f"{counted(len(copies), 'row')} of a place that is there twice: {pairs}.")
+        pairs = [f"{names[canonical[row]]} = {names[row]}" for row in copies[:3].tolist()]
+        repeated = counted(len(copies), "row")
+        notes.append(f"{repeated} of a place that is there twice: {first_few(pairs, 3)}.")
     return fields | {
+        **_texts(prose, count),
         "word_vectors": words.result(),
         "columns": roles.assigned,
-        "notes": [roles.summary(), *table.notes, *notes, *roles.notes],
+        "unused_columns": roles.unused(),
+        "notes": [*roles.guesses(), *table.notes, *notes, *roles.notes],
     }
 
 

@@ -35,6 +35,15 @@ _PATTERNS = {
     "temperatures": ([r"\btemp|climate"], r"water|sea\b"),
     "visa": ([r"\bvisas?\b"], r"fee|cost|price"),
 }  # fmt: skip
+# Headers that leave no doubt of a role. Any other column that gets the role is named in a note.
+_PLAIN_HEADERS = {
+    "categories": r"\b(categor(y|ies)|types?|kind|tags?|themes?|activit(y|ies)|interests?)\b",
+    "budget": r"budget|(daily|day)\b.*(cost|price)|(cost|price).*\b(day|daily|level)",
+    "months": r"^months?$|(best|ideal).*(month|time|season)",
+    "visa": r"\bvisas?\b",
+    "description": r"description|^text$",
+}
+ROW_NUMBER = re.compile(r"|index|unnamed 0|row|(s|sr|sl)? ?no|rank")
 _LISTS = re.compile(
     r"\b(categor(y|ies)|types?|kind|tags?|themes?|activit(y|ies)|interests?|styles?|vibes?|keywords"
     r"|reasons?|highlights|features|experiences?|^significance|things to (do|see)"
@@ -68,6 +77,7 @@ class Roles:
         }
         self.assigned: dict[str, str] = {}
         self.notes: list[str] = []
+        self._columns: dict[str, list[Cells]] = {}
 
     def by_header(self, role: str) -> Cells | None:
         """The column whose header alone gives it this role."""
@@ -185,6 +195,7 @@ class Roles:
         """Record that these columns have this role, and return them."""
         for cells in columns:
             del self.free[cells.position]
+            self._columns.setdefault(role, []).append(cells)
             self.assigned[role] = ", ".join(filter(None, (self.assigned.get(role), cells.header)))
         return list(columns)
 
@@ -193,15 +204,46 @@ class Roles:
         named = {self.table.roles.get(role) for role, header in self.overrides.items() if header}
         return [cells for at, cells in self.free.items() if at not in named]
 
-    def summary(self) -> str:
-        """A note that names the columns of each role, and those not used."""
-        used = (
-            f"{role.replace('_', ' ')} = {first_few(h.split(', '), 10)}"
-            for role, h in self.assigned.items()
-        )
-        unused = [cells.header for cells in self.free.values() if cells.header]
-        rest = f" Not used: {first_few(unused, 10)}." if unused else ""
-        return f"Columns of {self.table.name}: {'; '.join(used)}.{rest}"
+    def unused(self) -> list[str]:
+        """The headers of the columns that got no role, and that the user did not ask to ignore."""
+        return [cells.header for cells in self.free.values() if cells.header]
+
+    def guesses(self) -> list[str]:
+        """Notes on the choices that could be wrong. A table with plain headers gets none."""
+        others = [cells for cells in self.free.values() if not ROW_NUMBER.fullmatch(cells.words)]
+        guessed = [
+            f"{_headers(unsure)} as {role}"
+            for role in _PLAIN_HEADERS
+            if not self.overrides[role] and (unsure := self._unsure(role, others))
+        ]
+        notes = [f"read {'; '.join(guessed)}"] if guessed else []
+        has = {*self.assigned, *(["months"] if "temperatures" in self.assigned else [])}
+        lacking = [role for role in ("categories", "budget", "months") if role not in has]
+        if lacking and others:
+            notes.append(f"found no {' or '.join(lacking)}, and did not use {_headers(others)}")
+        return [f"{self.table.name}: {note} (--set columns.ROLE=HEADER)." for note in notes]
+
+    def _unsure(self, role: str, others: list[Cells]) -> list[Cells]:
+        """A role's columns whose header does not say it plainly; all, if an unused one does too."""
+
+        def is_plain(cells: Cells) -> bool:
+            return bool(re.search(_PLAIN_HEADERS[role], cells.words))
+
+        taken = self._columns.get(role, [])
+        if role == "categories":
+            return [cells for cells in taken if not (is_plain(cells) or themes_of(cells.words))]
+        if role == "description":
+            by_header = self.table.roles.get(role)
+            return [
+                cells for cells in taken if not (is_plain(cells) or cells.position == by_header)
+            ]
+        if len(taken) > 1:  # a first and a last month, or all twelve
+            return []
+        return [cells for cells in taken if not is_plain(cells) or any(map(is_plain, others))]
+
+
+def _headers(columns: list[Cells]) -> str:
+    return first_few([f"'{cells.header}'" for cells in columns], 5)
 
 
 def _is_list(cell: str) -> bool:

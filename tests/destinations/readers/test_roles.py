@@ -94,3 +94,27 @@ def test_a_bare_budget_is_daily_only_if_it_can_be(table, places, header, cells, 
     rows, notes = places(table(text, columns=columns))
     assert rows["A"]["budget"] == daily
     assert ("too much for a day" in notes) == (daily is None)
+
+
+@pytest.mark.parametrize(
+    ("headers", "cells", "note"),
+    [
+        ("type,daily budget,best months,rating", "beach,40,May,4", ""),
+        ("type,Cost of Living,best months", "beach,40,May", "read 'Cost of Living' as budget"),
+        ("type,min budget,max budget,months", "beach,40,90,May", "read 'min budget' as budget"),
+        ("vibe,budget,months", "beach,40,May", "read 'vibe' as categories"),
+        ("type,outlay,months", "beach,40,May", "found no budget, and did not use 'outlay'"),
+    ],
+)
+def test_only_a_choice_of_column_that_could_be_wrong_gets_a_note(table, headers, cells, note):
+    catalogue = load_catalogue(table(f"name,{headers}\nAlba,{cells}\nBrig,{cells}\n"))
+    expected = [f"places.csv: {note} (--set columns.ROLE=HEADER)."] if note else []
+    assert catalogue.notes == expected
+
+
+def test_a_column_that_the_user_names_is_no_guess_and_the_rest_are_in_the_data(table):
+    text = "name,vibe,budget,months,rating\nAlba,beach,40,May,4\n"
+    catalogue = load_catalogue(table(text, {"columns.categories": "vibe"}))
+    assert catalogue.notes == []
+    assert catalogue.data["columns"]["categories"] == "vibe"
+    assert catalogue.data["unused_columns"] == ["rating"]
