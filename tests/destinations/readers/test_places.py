@@ -80,8 +80,8 @@ def test_the_papers_own_columns(table, places):
     assert rows["San Francisco"]["budget_text"] == "$135"
     assert rows["San Francisco"]["country_code"] == "US"
     assert rows["Mumbai"]["id"] == "mumbai-maharashtra"
-    assert "budget = Min Budget(Per Day in $)" in notes
-    assert "Not used: Index" in notes
+    assert rows["Mumbai"]["budget"] == 30
+    assert "columns.ROLE" not in notes  # nothing was guessed
 
 
 def test_times_of_day_are_not_months_even_when_most_say_all(table, places):
@@ -189,7 +189,7 @@ def test_categories_as_lists_ticks_or_scores(table, places, text):
         ("Cost (1-10)", ["2", "5", "10"], [64, 160, 320], "levels stand for"),
         ("cost per week (EUR)", ["700", "70"], [100, 10], "in EUR"),
         ("daily cost", ["$50", "$60", "₹4000"], [50, 60, None], "'₹4000'"),
-        ("flight cost", ["$500", "$600"], [None, None], "Not used: flight cost"),
+        ("flight cost", ["$500", "$600"], [None, None], "did not use 'flight cost'"),
     ],
 )
 def test_budget_columns(table, places, header, cells, budgets, note):
