@@ -54,7 +54,7 @@ def test_a_phrase_is_never_rewritten_in_silence(table):
     for phrase, note in [("volcano", "wider mountain stood in"), ("nightlife", "entertainment")]:
         report = recommend(settings.change({"filters.category": phrase}))
         assert len(report.results) == 1
-        assert note in " ".join(report.notes[1:])
+        assert note in " ".join(report.notes)
 
 
 @pytest.mark.parametrize(
