@@ -35,7 +35,7 @@ class Filters(Block, frozen=True):
 
     @classmethod
     def none(cls) -> "Filters":
-        """Those that every place passes."""
+        """The filters that every place passes."""
         return cls([], None, None, [], [], [], [], None, False, [])
 
     def __post_init__(self) -> None:

@@ -11,8 +11,9 @@ from recs_cli.core.text import fold
 from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.data.themes import synonym_of, themes_of
 
-_FEWEST_MENTIONS, _MOST_SCANNED = 3, 100_000
-_SAME_RANGE_KM = 150
+_FEWEST_MENTIONS = 3  # descriptions that hold a proper name, for it to be a region
+_MOST_SCANNED = 100_000  # places whose descriptions are searched for one
+_SAME_RANGE_KM = 150  # a mountain this near one in the Alps is in the Alps too
 _PARTS_OF_THE_WORLD = {
     "Scandinavia": "DK NO SE",
     "the Nordics": "DK FI FO IS NO SE",

@@ -18,7 +18,7 @@ from recs_cli.destinations.data.terms import TermMatrix
 from recs_cli.destinations.data.themes import labels_for
 from recs_cli.storage.texts import Texts
 
-PLACES_KEPT = 4096  # a batch lists the same places again and again
+PLACES_KEPT = 4096  # in the memos of rows and labels: a batch lists the same places often
 _ARTICLE_BYTES = 2000  # descriptions of this mean length are articles
 
 
@@ -155,7 +155,7 @@ class Catalogue:
         return centred
 
     @cached_property
-    def fame(self) -> NDArray[np.float32]:
+    def scaled_renown(self) -> NDArray[np.float32]:
         """Renown from 0 to 1. Without that column, a longer article stands for more of it."""
         if "renown" in self.columns:
             return scaled(self.renown)
@@ -170,6 +170,11 @@ class Catalogue:
         floor = budget.min(where=budget > 0, initial=np.finfo(np.float32).max) / 2
         logs: NDArray[np.float32] = np.log(np.maximum(budget, floor))
         return logs
+
+
+def country_numbers(country_at: NDArray, written: Coded) -> NDArray:
+    """A number for each place's country, whichever way a known country is spelled."""
+    return np.where(country_at >= 0, country_at, -1 - written.codes)
 
 
 def scaled(values: NDArray) -> NDArray[np.float32]:

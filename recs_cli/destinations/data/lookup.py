@@ -76,22 +76,19 @@ def resolve(catalogue: Catalogue, typed: str) -> Named:
             return _best_known(catalogue, area)
     meant = found or _close_matches(catalogue, typed)
     sure = found or any(_is_short_for(catalogue, place, typed) for place in meant)
-    may_be_region = not sure and (
-        themes_of(typed) or not _known_towns(typed)
-    )  # Andes is a town too
+    # A town's name is no region, unless it is also a kind of place: Andes is a town too.
+    may_be_region = not sure and (themes_of(typed) or not _known_towns(typed))
     if may_be_region and (area := area_described(catalogue, typed)):
         return _best_known(catalogue, area)
-    place = _the_one(catalogue, typed, meant)
+    place = _only_match(catalogue, typed, meant)
     label = catalogue.label(place)
-    notes = (
-        [] if found and _is_own_name(catalogue, place, typed) else [loose_match_note(typed, label)]
-    )
-    return Named(label, [place], None, notes)
+    is_exact = found and _is_own_name(catalogue, place, typed)
+    return Named(label, [place], None, [] if is_exact else [loose_match_note(typed, label)])
 
 
 def location(catalogue: Catalogue, typed: str) -> Location:
     """Where the place with exactly this id or name lies."""
-    place = _the_one(catalogue, typed, exact_matches(catalogue, typed))
+    place = _only_match(catalogue, typed, exact_matches(catalogue, typed))
     country = catalogue.country_at[place]
     code = countries()[country].code if country >= 0 else None
     return Location(catalogue.names[place], code, *catalogue.coordinates(place))
@@ -112,22 +109,22 @@ def origin(catalogue: Catalogue, typed: str) -> Origin:
         if not (area_named(catalogue, typed) or _close_matches(catalogue, typed)):
             find_town(typed)  # raises, with the closest towns
     named = resolve(catalogue, typed)
-    # Of an area, the place that is the least far from the others.
-    spread = [
-        catalogue.km_from(*catalogue.coordinates(at), named.places).sum() for at in named.places
-    ]
-    place = named.places[int(np.argmin(spread))]
+    first = named.places[0]
     if named.area is None:
-        return Origin(*catalogue.coordinates(place), place, named.notes)
-    return Origin(
-        *catalogue.coordinates(place), -1, [f"Distances are from {catalogue.label(place)}."]
-    )
+        return Origin(*catalogue.coordinates(first), first, named.notes)
+    # Of an area, the place that is the least far from the others.
+    placed = [at for at in named.places if np.isfinite(catalogue.latitude[at])] or [first]
+    place = min(placed, key=lambda at: catalogue.km_from(*catalogue.coordinates(at), placed).sum())
+    note = f"Distances are from {catalogue.label(place)}."
+    return Origin(*catalogue.coordinates(place), -1, [note])
 
 
 def _best_known(catalogue: Catalogue, area: Area) -> Named:
     if not area.places.any():
         raise UsageError(f"{catalogue.data['name']} has no place in {area.name}.")
-    places = top_k(np.where(area.places, catalogue.fame, -np.inf), _MOST_FOR_AN_AREA).tolist()
+    places = top_k(
+        np.where(area.places, catalogue.scaled_renown, -np.inf), _MOST_FOR_AN_AREA
+    ).tolist()
     names = first_few([catalogue.names[place] for place in places], _MOST_FOR_AN_AREA)
     return Named(area.name, places, area.places, [f"For {area.name}, took {names}."])
 
@@ -137,7 +134,7 @@ def _is_own_name(catalogue: Catalogue, place: int, typed: str) -> bool:
     return fold(catalogue.names[place]) in spellings or typed.strip() == catalogue.ids[place]
 
 
-def _the_one(catalogue: Catalogue, typed: str, found: list[int]) -> int:
+def _only_match(catalogue: Catalogue, typed: str, found: list[int]) -> int:
     if len(found) == 1:
         return found[0]
     if found:
@@ -145,11 +142,11 @@ def _the_one(catalogue: Catalogue, typed: str, found: list[int]) -> int:
         raise ambiguous_name(typed, "place", found, lambda at: f'"{labels[at]}"', "Name one.")
     close = name_index(catalogue).search(typed.partition(",")[0], 3)
     closest = f" Closest: {'; '.join(map(catalogue.label, close))}." if close else ""
-    hint = _nearest(catalogue, typed) or "Try: recs destinations search WORDS"
+    hint = _nearest_place_hint(catalogue, typed) or "Try: recs destinations search WORDS"
     raise UsageError(f"No place is called '{typed}'.{closest} {hint}")
 
 
-def _nearest(catalogue: Catalogue, typed: str) -> str:
+def _nearest_place_hint(catalogue: Catalogue, typed: str) -> str:
     """For a real town that the catalogue lacks, a sentence on the place nearest to it."""
     towns = _known_towns(typed)
     if not towns or np.isnan(km := catalogue.km_from(towns[0].lat, towns[0].lon)).all():
@@ -168,7 +165,7 @@ def _close_matches(catalogue: Catalogue, typed: str) -> list[int]:
     found = found or names.candidates(typed)
     if towns:  # Parma is not Palma, nor York New York; but Firenze is Florence
         found += _with_name(catalogue, towns[0].name)
-        found = [place for place in found if _may_be(catalogue, place, typed, towns)]
+        found = [place for place in found if _is_one_of_towns(catalogue, place, typed, towns)]
     return _without_duplicates(catalogue, found, typed)
 
 
@@ -182,7 +179,7 @@ def _is_short_for(catalogue: Catalogue, place: int, typed: str) -> bool:
     return asked <= words <= asked | _KINDS_OF_PLACE
 
 
-def _may_be(catalogue: Catalogue, place: int, typed: str, towns: list[Town]) -> bool:
+def _is_one_of_towns(catalogue: Catalogue, place: int, typed: str, towns: list[Town]) -> bool:
     """Whether a place is one of the towns, or has their name by its own right."""
     if _is_short_for(catalogue, place, typed):
         return True

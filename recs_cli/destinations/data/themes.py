@@ -104,8 +104,8 @@ USUAL_SEASONS = {
     "midnight sun": ("May-Jul", "Nov-Jan"),
     "christmas markets": ("Nov-Dec", "Nov-Dec"),
 }
-# What descriptions mostly tell of in other words.
-_TOLD_AS = {
+# Phrases that descriptions mostly put in other words.
+_PARAPHRASES = {
     "street food": "stalls, hawkers, carts, night markets",
     "street art": "murals, graffiti",
     "theme park": "amusement parks, roller coasters",
@@ -161,10 +161,10 @@ def activities_in(text: str, others: Iterable[str] = ()) -> list[str]:
     return list(dict.fromkeys(named))
 
 
-def told_as(text: str) -> list[str]:
+def paraphrases(text: str) -> list[str]:
     """The other words that descriptions use for the phrases of a text: "street art" is murals."""
     words = f" {singular(text)} "
-    found = (others for phrase, others in _TOLD_AS.items() if f" {phrase} " in words)
+    found = (others for phrase, others in _PARAPHRASES.items() if f" {phrase} " in words)
     return [other for others in found for other in others.split(", ")]
 
 

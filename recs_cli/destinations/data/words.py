@@ -13,15 +13,15 @@ from recs_cli.core.text import fold
 from recs_cli.storage.texts import Texts
 
 _SATURATION, _LENGTH_SHARE = 3.0, 0.75  # BM25's k1 and b
-# Words that a wish holds whatever it is for.
-_EMPTY_WORDS = """a about also am an and any are around as at be best break but by can city cities
+# Stop words, and those that any wish for a trip may hold.
+_STOP_TEXT = """a about also am an and any are around as at be best break but by can city cities
 could destination destinations do enthusiast enthusiasts famous find for from get go going good
 great has have holiday holidays i in into is it its just known like likes looking lot lots love
 lover lovers m me more most much my near nearby nice of on or our place places plenty really
 renowned s see should some something somewhere spot spots t than that the their there these they
 this to too top travel trip us vacation very visit want we what where which who with world would you
 your"""
-_EMPTY = frozenset(_EMPTY_WORDS.split())
+_STOP_WORDS = frozenset(_STOP_TEXT.split())
 
 
 def stems(words: list[str]) -> list[str]:
@@ -35,7 +35,7 @@ def stems(words: list[str]) -> list[str]:
 def key_words(text: str) -> list[str]:
     """The words of a text that say something, folded."""
     words = map(fold, re.findall(r"[^\W\d_]+", text))
-    return list(dict.fromkeys(word for word in words if word not in _EMPTY))
+    return list(dict.fromkeys(word for word in words if word not in _STOP_WORDS))
 
 
 @dataclass(frozen=True, eq=False)

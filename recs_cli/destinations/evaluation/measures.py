@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recs_cli.core.evaluation.metrics import list_metrics
-from recs_cli.destinations.data.catalogue import Catalogue
+from recs_cli.destinations.data.catalogue import Catalogue, country_numbers
 from recs_cli.destinations.queries.agreement import agreement, list_means
 
 
@@ -39,8 +39,7 @@ def consistency(catalogue: Catalogue, queries: NDArray, lists: NDArray) -> dict[
     measures = {name: np.where(is_place, values, np.nan) for name, values in agreed.items()}
     # Diversity is the share of a list's places that are the first of their country in it.
     first = np.zeros(len(picks))
-    first[
-        np.unique(rows * len(catalogue) + catalogue.country.codes[picks], return_index=True)[1]
-    ] = 1
+    countries = country_numbers(catalogue.country_at, catalogue.country)[picks]
+    first[np.unique([rows, countries], axis=1, return_index=True)[1]] = 1
     measures["diversity"] = np.where(catalogue.country.map(bool, bool)[picks], first, np.nan)
     return {name: list_means(values, rows, len(queries)) for name, values in measures.items()}

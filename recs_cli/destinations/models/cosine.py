@@ -148,6 +148,7 @@ def fit_cosine(data: TrainingData, settings: Settings) -> CosineModel:
     visa_ease, renown, has_renown = None, parameters.renown, "renown" in catalogue.columns
     if settings.passport:
         ease = parameters.visa_ease
+        # One's own country has no setting, and is as easy as visa-free.
         of_rule = [getattr(ease, visa.name.lower(), ease.visa_free) for visa in Visa]
         visa_ease = np.array(of_rule, np.float32)[data.visas.rules]
     return CosineModel(
@@ -174,7 +175,7 @@ def fit_cosine(data: TrainingData, settings: Settings) -> CosineModel:
 
 def renown_factor(catalogue: Catalogue, weight: float) -> NDArray:
     """The share of its score that each place keeps: all of it for the best known."""
-    factor: NDArray = 1 - weight * (catalogue.fame.max() - catalogue.fame)
+    factor: NDArray = 1 - weight * (catalogue.scaled_renown.max() - catalogue.scaled_renown)
     return factor
 
 

@@ -35,7 +35,7 @@ _QUALITIES = {
         False,
     ),
 }
-MUSTS = ("quiet", "cheap", "warm", "cold")  # nothing else makes up for the lack of these
+ESSENTIAL = ("quiet", "cheap", "warm", "cold")  # nothing else makes up for their lack
 _COLD, _WARM = 8, 26  # monthly means in Celsius
 
 

@@ -14,9 +14,9 @@ from recs_cli.core.text import fold
 from recs_cli.destinations.data.areas import areas_hinted
 from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.data.passages import passages, sentences
-from recs_cli.destinations.data.themes import activities_in, themes_named, told_as
+from recs_cli.destinations.data.themes import activities_in, paraphrases, themes_named
 from recs_cli.destinations.data.words import key_words
-from recs_cli.destinations.models.qualities import MUSTS, qualities_in, without_qualities
+from recs_cli.destinations.models.qualities import ESSENTIAL, qualities_in, without_qualities
 from recs_cli.destinations.parsing.wishes import Wish
 from recs_cli.destinations.readers.meanings import passage_vectors
 from recs_cli.destinations.readers.words import load_words
@@ -29,10 +29,10 @@ _BEST_PASSAGES = 3
 _MOST_DEVIATIONS = 4  # a word that few places have would else outweigh all other evidence
 _HALF_FIT, _FIT_SCALE = 3.5, 2.0  # the evidence at which the fit is 0.5, and the logistic's scale
 _AREA_SHARE = 2  # a country that is named counts as this many categories
-_LEAST_KEPT = 0.1  # of its fit, by a place that is far from warm, say, when that is wanted
-_MUST_DEGREES = 0.3, 0.7  # of such a quality, at which a place keeps the least, and all
+_LEAST_KEPT = 0.1  # the share of its fit that a place keeps if it lacks an essential quality
+_ESSENTIAL_DEGREES = 0.3, 0.7  # up to the first it keeps the least; from the second, all
 _RENOWN_IF_QUIET = 0.3  # the well-known places are the crowded ones
-_WITHOUT_CATEGORY = 0.45  # the degree of a place that lacks a category which the wish names
+_WITHOUT_CATEGORY = 0.45  # such a degree, for a place that lacks a category of the wish
 _UNRELATED = 0.25  # a cosine under this is that of texts with nothing in common
 
 
@@ -57,23 +57,23 @@ class WishModel:
     def fit(self, allowed: NDArray) -> NDArray:
         """Every place's fit, from 0 to 1. Of a large table, only allowed places are read."""
         weights, (wanted, unwanted) = self.settings.wishes, self.wish
-        total = self._plain_evidence(wanted)
+        total = self._evidence_without_encoder(wanted)
         shunned = self._qualities(", ".join(unwanted))
         if "little known" not in self.qualities and "famous" not in shunned:
             share = _RENOWN_IF_QUIET if "quiet" in self.qualities or "busy" in shunned else 1
-            total += share * weights.renown * standardised(self.catalogue.fame)
+            total += share * weights.renown * standardised(self.catalogue.scaled_renown)
         for part in unwanted:
-            total -= self._plain_evidence(part)
+            total -= self._evidence_without_encoder(part)
         if weights.meaning:
             read = self._places_to_read(np.where(allowed, total, -np.inf))
             total += weights.meaning * self._meaning(read)
         fits: NDArray = 0.5 + 0.5 * np.tanh((total - _HALF_FIT) / _FIT_SCALE / 2)
-        musts = [degree for name, degree in self.qualities.items() if name in MUSTS]
-        musts += [np.where(has > 0, 1, _WITHOUT_CATEGORY) for has in self._categories(wanted)]
+        essentials = [degree for name, degree in self.qualities.items() if name in ESSENTIAL]
+        essentials += [np.where(has > 0, 1, _WITHOUT_CATEGORY) for has in self._categories(wanted)]
         if areas := areas_hinted(self.catalogue, wanted):
-            musts.append(np.any(areas, axis=0))
-        for degree in (*musts, *(1 - degree for degree in shunned.values())):
-            fits *= np.interp(degree, _MUST_DEGREES, (_LEAST_KEPT, 1))
+            essentials.append(np.any(areas, axis=0))
+        for degree in (*essentials, *(1 - degree for degree in shunned.values())):
+            fits *= np.interp(degree, _ESSENTIAL_DEGREES, (_LEAST_KEPT, 1))
         return fits
 
     def closest_sentence(self, place: int) -> str:
@@ -83,10 +83,10 @@ class WishModel:
             return ""
         return self._closest(sentences(self._closest(read)))
 
-    def _plain_evidence(self, text: str) -> NDArray:
-        """All that needs no encoder."""
+    def _evidence_without_encoder(self, text: str) -> NDArray:
+        """From the words of a text, and the categories, areas and qualities that it names."""
         weights = self.settings.wishes
-        sought = " ".join([without_qualities(text, self.catalogue), *told_as(text)])
+        sought = " ".join([without_qualities(text, self.catalogue), *paraphrases(text)])
         words = standardised(self.words.fit(key_words(sought)))
         total: NDArray = weights.words * words / max(words.max() / _MOST_DEVIATIONS, 1)
         if named := self._categories(text):
@@ -114,7 +114,10 @@ class WishModel:
         most = self.settings.wishes.most_places
         if len(evidence) <= most:
             return np.arange(len(evidence))
-        self.notes.append(f"Only the {most:,} places that fit best by words were read for meaning.")
+        if np.isfinite(evidence).sum() > most:
+            self.notes.append(
+                f"Only the {most:,} places that fit best by words were read for meaning."
+            )
         return np.sort(top_k(evidence, most))
 
     def _meaning(self, read: NDArray) -> NDArray:

@@ -58,9 +58,9 @@ def _months(text: str, southern: bool) -> int:
 
 
 def _activities(label: str) -> list[str]:
-    """None for a remark such as "dry season", "avoid" or "summer"."""
+    """The activities that a label names. A remark such as "dry season" or "avoid" names none."""
     kinds = {WORD_KINDS.get(word, "t") for word in label.split()}
-    if kinds & set("xenl"):
+    if kinds & set("xenl"):  # advice against, an exception, a negation or a lack
         return []
     if known := activities_in(label):
         return known

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from recs_cli.destinations.parsing.months import MONTH_OF
+from recs_cli.destinations.parsing.month_words import MONTH_OF
 
 _MONTH_KEYS = MONTH_OF | {f"{m + 1:0{width}}": m for m in range(12) for width in (1, 2)}
 _MEAN_KEYS = ("avg", "mean", "average", "temp", "temperature")

@@ -44,7 +44,8 @@ YEAR_ROUND = re.compile(
     r"|any[\s-]*time(?: of(?: the)? year)?|ganzjährig|ganzes? jahr|toute l\Wannée|todo el año)\b"
 )
 
-# Every other word that a cell may hold, besides the names of themes and activities.
+# Every other word that a cell may hold, besides the names of themes and activities, by kind:
+# g good, b bad conditions, x advice against, e exception, n negation, l lack, c cause.
 _KINDS = {
     # Filler, which says nothing of whether months are good.
     "f": "the of in on at for during throughout around about approx roughly"

@@ -16,8 +16,6 @@ from recs_cli.destinations.parsing.month_words import (
     YEAR_ROUND,
 )
 
-__all__ = ["MONTH_OF", "is_any_time", "parse_months"]
-
 _LONGEST = 500  # characters. More is an essay, in which a month may be named for any reason
 # What may stand beside the dash of a range: "15 May until the end of September".
 _FILLER = re.compile(

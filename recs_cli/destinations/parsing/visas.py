@@ -16,6 +16,7 @@ _WORDS = {
     r"|^no visa( required| needed)?$",
     Visa.REQUIRED: r"required|needed",
 }
+_OPPOSITE = {Visa.REQUIRED: Visa.VISA_FREE, Visa.VISA_FREE: Visa.REQUIRED}
 _YES = ("yes", "y", "ja", "oui", "si", "true", "1", "1 0")
 _NO = ("no", "n", "nein", "non", "false", "0", "0 0")
 
@@ -27,16 +28,15 @@ def parse_visa(text: str, header: str = "") -> Visa:
         return Visa.OWN_COUNTRY
     if words in _YES + _NO:
         # Under "Visa free" or "Visa on arrival", yes means that rule, and no names none.
-        asked = next(
-            (visa for visa, pattern in _WORDS.items() if re.search(pattern, header)), Visa.REQUIRED
-        )
+        asked = _named_in(header) or Visa.REQUIRED
         if words in _YES:
             return asked
-        return {Visa.REQUIRED: Visa.VISA_FREE, Visa.VISA_FREE: Visa.REQUIRED}.get(
-            asked, Visa.UNKNOWN
-        )
+        return _OPPOSITE.get(asked, Visa.UNKNOWN)
     if words.isdigit() and re.search("free|requirement", header):
         return Visa.VISA_FREE  # for so many days. Under another header it may be a fee
-    return next(
-        (visa for visa, pattern in _WORDS.items() if re.search(pattern, words)), Visa.UNKNOWN
-    )
+    return _named_in(words)
+
+
+def _named_in(words: str) -> Visa:
+    named = (visa for visa, pattern in _WORDS.items() if re.search(pattern, words))
+    return next(named, Visa.UNKNOWN)

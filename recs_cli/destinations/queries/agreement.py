@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from recs_cli.destinations.data.catalogue import Catalogue
 
-FAR_OFF = 2  # a budget more than this many times another is far off
+_FAR_OFF = 2  # a budget more than this many times another is far off
 
 
 def agreement(catalogue: Catalogue, queries: NDArray, picks: NDArray) -> dict[str, NDArray]:
@@ -21,7 +21,7 @@ def agreement(catalogue: Catalogue, queries: NDArray, picks: NDArray) -> dict[st
     return {
         "category_agreement": _shared_labels(catalogue, queries.tolist(), picks.tolist()),
         "budget_error": apart,
-        "far_off": np.where(np.isnan(apart), np.nan, apart > np.log(FAR_OFF) + 1e-5),
+        "far_off": np.where(np.isnan(apart), np.nan, apart > np.log(_FAR_OFF) + 1e-5),
         "season_overlap": np.bitwise_count(months & other) / either,
     }
 
@@ -29,10 +29,9 @@ def agreement(catalogue: Catalogue, queries: NDArray, picks: NDArray) -> dict[st
 def list_means(values: NDArray, lists: NDArray, count: int) -> NDArray:
     """The mean of the known values in each of `count` lists; NaN for a list with none."""
     known = ~np.isnan(values)
+    sums = np.bincount(lists[known], values[known], count)
     sizes = np.bincount(lists[known], minlength=count)
-    means: NDArray = np.bincount(lists[known], values[known], count) / np.where(
-        sizes, sizes, np.nan
-    )
+    means: NDArray = sums / np.where(sizes, sizes, np.nan)
     return means
 
 

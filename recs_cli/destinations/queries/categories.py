@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from recs_cli.core.errors import UsageError, unknown_choice
+from recs_cli.core.errors import unknown_choice
 from recs_cli.core.text import singular
 from recs_cli.destinations.data.catalogue import Catalogue
 from recs_cli.destinations.data.themes import (
@@ -14,15 +14,16 @@ from recs_cli.destinations.data.themes import (
     activities_in,
     activity_named,
     own_labels,
+    paraphrases,
     synonym_of,
     themes_of,
-    told_as,
 )
 from recs_cli.destinations.data.words import key_words
 from recs_cli.destinations.parsing.wishes import Wish, parse_wish
+from recs_cli.destinations.queries.filters import require_column
 from recs_cli.destinations.readers.words import is_quick_to_index, load_words
 
-_SET_PHRASE = 3  # descriptions that hold two words in a row, from which they are one term
+_FEWEST_FOR_A_TERM = 3  # descriptions that hold two words in a row, from which they are one term
 _MOST_CHOICES = 40  # a message lists the themes rather than more labels than this
 
 
@@ -31,22 +32,23 @@ class Category:
     """The places that have what a phrase asks for."""
 
     passes: NDArray
-    labels: list[str] = field(default_factory=list)  # its parts that the methods can rank by
-    words: list[str] = field(default_factory=list)  # its parts that only the texts tell of
+    labels: list[str] = field(default_factory=list)  # those parts of the phrase that are labels
+    words: list[str] = field(default_factory=list)  # and those sought in the texts
     activities: list[str] = field(default_factory=list)  # whose seasons count for --month
     notes: list[str] = field(default_factory=list)
 
 
 def read_category(catalogue: Catalogue, typed: str) -> Category:
     """A phrase such as "beach", "desert ruins" or "beach without nightlife"."""
-    is_label = own_labels(typed, catalogue.labels, by_theme=False)  # which may hold a "no"
+    # A table's own label, such as "no cars", is not a negation.
+    is_label = own_labels(typed, catalogue.labels, by_theme=False)
     wanted, unwanted = Wish(typed, []) if is_label else parse_wish(typed)
     found = Category(np.ones(len(catalogue), bool))
     if wanted or not unwanted:
-        found = _phrase(catalogue, wanted or typed)
+        found = _read_phrase(catalogue, wanted or typed)
     found.activities = activities_of(catalogue, wanted)
     for phrase in unwanted:
-        other = _phrase(catalogue, phrase)
+        other = _read_phrase(catalogue, phrase)
         found.passes = found.passes & ~other.passes
         found.notes += other.notes
     return found
@@ -75,14 +77,19 @@ def text_fit(catalogue: Catalogue, category: Category) -> NDArray:
     return fit
 
 
-def _phrase(catalogue: Catalogue, phrase: str) -> Category:
+def _read_phrase(catalogue: Catalogue, phrase: str) -> Category:
     """The phrase as a whole if it has a meaning of its own, else each of its words."""
-    if whole := _known(catalogue, phrase):
+    if whole := _label_or_activity(catalogue, phrase):
         return whole
     if is_quick_to_index(catalogue) and (words := key_words(phrase)):
-        if len(words) == 2 and (term := _term(catalogue, phrase)).passes.sum() >= _SET_PHRASE:
+        if (
+            len(words) == 2
+            and (term := _two_word_term(catalogue, phrase)).passes.sum() >= _FEWEST_FOR_A_TERM
+        ):
             return term
-        parts = [_known(catalogue, word) or _mentioned(catalogue, word) for word in words]
+        parts = [
+            _label_or_activity(catalogue, word) or _mentioned(catalogue, word) for word in words
+        ]
         if all(part.passes.any() for part in parts):
             sought = " and ".join(f"'{part.words[0]}'" for part in parts if not part.labels)
             notes = [f"Looked for {sought} in the descriptions."] if sought else []
@@ -92,11 +99,7 @@ def _phrase(catalogue: Catalogue, phrase: str) -> Category:
                 [word for part in parts for word in part.words],
                 notes=[*notes, *(note for part in parts for note in part.notes)],
             )
-    if "categories" not in catalogue.columns:
-        raise UsageError(
-            f"--category needs a column for categories, and none was found in "
-            f"{catalogue.data['name']}. If there is one: --set columns.categories=HEADER"
-        )
+    require_column(catalogue, "--category", "categories")
     if not (themes := themes_of(phrase)):
         known = catalogue.labels if len(catalogue.labels) <= _MOST_CHOICES else THEMES
         raise unknown_choice("category", phrase, known)
@@ -106,7 +109,7 @@ def _phrase(catalogue: Catalogue, phrase: str) -> Category:
     return Category(catalogue.strengths(phrase) > 0, [phrase], notes=[note])
 
 
-def _known(catalogue: Catalogue, phrase: str) -> Category | None:
+def _label_or_activity(catalogue: Catalogue, phrase: str) -> Category | None:
     """A label, another word for a theme, or an activity that has seasons."""
     if own_labels(phrase, catalogue.labels):
         passes = catalogue.strengths(phrase) > 0
@@ -127,12 +130,12 @@ def _mentioned(catalogue: Catalogue, word: str) -> Category:
     return Category(load_words(catalogue).mentions(word), words=[word])
 
 
-def _term(catalogue: Catalogue, phrase: str) -> Category:
+def _two_word_term(catalogue: Catalogue, phrase: str) -> Category:
     """The places that hold a phrase of two words, or tell of it in other words."""
-    words, others = key_words(phrase), told_as(phrase)
+    words, others = key_words(phrase), paraphrases(phrase)
     passes = _with_phrase(catalogue, words)
     # Stalls are street food only in a place that is known for food.
-    known = [found.passes for word in words if (found := _known(catalogue, word))]
+    known = [found.passes for word in words if (found := _label_or_activity(catalogue, word))]
     for other in others:
         passes |= np.all([load_words(catalogue).mentions(*other.split()), *known], axis=0)
     also = f" (also as {', '.join(others)})" if others else ""

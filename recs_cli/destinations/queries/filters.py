@@ -81,8 +81,9 @@ def _season(catalogue: Catalogue, activity: str) -> NDArray:
     if activity in USUAL_SEASONS:  # Vancouver is best in July, but not for skiing
         north, south = (months_asked([months])[0] for months in USUAL_SEASONS[activity])
         located = np.isfinite(catalogue.latitude) | (catalogue.country_at >= 0)
-        unsure = np.where(otherwise, otherwise, north | south) & (north | south)
-        otherwise = np.where(located, np.where(catalogue.southern, south, north), unsure)
+        either = north | south  # without a hemisphere, the place's best months decide
+        unlocated = np.where(otherwise, otherwise & either, either)
+        otherwise = np.where(located, np.where(catalogue.southern, south, north), unlocated)
     own = catalogue.season(activity)
     return np.where(own, own, otherwise)
 
@@ -90,7 +91,8 @@ def _season(catalogue: Catalogue, activity: str) -> NDArray:
 def months_asked(typed: list[str]) -> tuple[int, int]:
     """The months that are typed, as they are meant in the north and in the south."""
     # Imported here, since its patterns are slow to compile and most queries name no month.
-    from recs_cli.destinations.parsing.months import MONTH_OF, parse_months
+    from recs_cli.destinations.parsing.month_words import MONTH_OF
+    from recs_cli.destinations.parsing.months import parse_months
 
     north = south = 0
     for text in typed:

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from recs_cli.destinations.models.wishes import WishModel
 
 _FARTHEST_KM = 20_000  # what an unknown distance counts as
-_WITHOUT_A_TASTE = 0.3  # a power: with nothing asked but --near, what places offer counts little
+_NEAR_ONLY_POWER = 0.3  # with only --near asked, flattens the scores so that distance leads
 _BLOCK_CELLS = 1 << 16  # scores of a batch at a time: few enough for the processor's cache
 _LEAST_SCORE = 0.001  # so that places with nothing in common still rank by the other score
 
@@ -105,16 +105,13 @@ class Finder:
         """Every place's score from 0 to 1, advisories aside; -inf where a filter rules it out."""
         if not self.wish:
             similarity = self._similarity(taste)
-            if self.near_km is not None and not (
-                taste.liked or taste.categories or self.categories
-            ):
-                similarity = similarity**_WITHOUT_A_TASTE
+            has_taste = taste.liked or taste.categories or self.categories
+            if self.near_km is not None and not has_taste:
+                similarity = similarity**_NEAR_ONLY_POWER
             return self.steered(similarity, taste)
         fit = self.wish.fit(self._passing(taste) & ~self.withheld)
         if taste.liked:
-            return self.steered(
-                _both(self._similarity(taste), fit, self.settings.wishes.share), taste
-            )
+            fit = _geometric_mean(self._similarity(taste), fit, self.settings.wishes.share)
         return self.steered(fit, taste)
 
     def steered(self, scores: NDArray, taste: Taste) -> NDArray:
@@ -201,7 +198,7 @@ class Finder:
         if self.near_km is None:
             return scores
         km, nearness = np.nan_to_num(self.near_km, nan=_FARTHEST_KM), self.settings.nearness
-        return _both(scores, 1 / (1 + km / nearness.km), nearness.weight)
+        return _geometric_mean(scores, 1 / (1 + km / nearness.km), nearness.weight)
 
     def _passing(self, taste: Taste) -> NDArray:
         allowed = self._candidates(taste)
@@ -222,7 +219,7 @@ class Finder:
         return self.filters | {"--max-distance": km <= limit}
 
 
-def _both(scores: NDArray, other: NDArray, share: float) -> NDArray:
+def _geometric_mean(scores: NDArray, other: NDArray, share: float) -> NDArray:
     """The weighted geometric mean, which is high only where both are."""
     mean: NDArray = np.maximum(scores, _LEAST_SCORE) ** (1 - share) * other**share
     return mean

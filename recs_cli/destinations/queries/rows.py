@@ -52,11 +52,8 @@ def place_row(catalogue: Catalogue, visas: Visas, place: int) -> Row:
 
 def shows_visas(catalogue: Catalogue, settings: Settings) -> bool:
     """Whether visas were asked about, or are a column of the user's own table."""
-    filters, own = (
-        settings.filters,
-        "visa" in catalogue.columns and catalogue.data["name"] != SAMPLE,
-    )
-    asked = settings.passport or filters.visa or filters.visa_free
+    asked = settings.passport or settings.filters.visa or settings.filters.visa_free
+    own = "visa" in catalogue.columns and catalogue.data["name"] != SAMPLE
     return bool(asked or own or method_named(settings.method, METHODS).shows_visas)
 
 
@@ -120,11 +117,9 @@ def _shortened(text: str, most: int) -> str:
         return text
     start = text[: most + 1].replace("\n", " ")
     whole, stop, _ = start.rpartition(". ")
-    return (
-        f"{whole}."
-        if stop and len(whole) > most / 3
-        else f"{start[:-1].rsplit(' ', 1)[0].rstrip(',;:')}…"
-    )
+    if stop and len(whole) > most / 3:
+        return f"{whole}."
+    return f"{start[:-1].rsplit(' ', 1)[0].rstrip(',;:')}…"
 
 
 def rounded(value: float, digits: int) -> float | None:

@@ -20,7 +20,7 @@ from recs_cli.destinations.readers.visas import load_visas
 from recs_cli.destinations.settings import Settings
 
 _LONGEST_SHOWN = 600  # characters of a description
-_FAME_SHARE = 0.15  # less than a grade of a category
+_RENOWN_SHARE = 0.15  # less than a grade of a category
 
 
 def search_places(
@@ -54,20 +54,20 @@ def search_places(
 
 
 def _matches(catalogue: Catalogue, text: str) -> list[int]:
-    names, fame = name_index(catalogue), catalogue.fame
-    found = sorted(exact_matches(catalogue, text), key=lambda place: -fame[place])
-    partly = sorted(names.candidates(text), key=lambda place: -fame[place])
-    partly += _best_first(_with_words(catalogue, text), fame)
+    names, renown = name_index(catalogue), catalogue.scaled_renown
+    found = sorted(exact_matches(catalogue, text), key=lambda place: -renown[place])
+    partly = sorted(names.candidates(text), key=lambda place: -renown[place])
+    partly += _best_first(_with_words(catalogue, text), renown)
     if not themes_of(text) or len(text.split()) > 1:  # "volcano" asks for a kind of place first
         found += partly
     if area := area_named(catalogue, text):
-        found += _best_first(area.places, fame)
+        found += _best_first(area.places, renown)
     if not found or themes_of(text):
         with suppress(UsageError):  # it is no category, and in no description
             category = read_category(catalogue, text)
             fits = [catalogue.strengths(label) for label in category.labels]
             fits += [text_fit(catalogue, category)] if category.words else []
-            found += _best_first(category.passes, np.sum([fame * _FAME_SHARE, *fits], axis=0))
+            found += _best_first(category.passes, np.sum([renown * _RENOWN_SHARE, *fits], axis=0))
     return list(dict.fromkeys(found + partly))
 
 

@@ -93,10 +93,6 @@ def _diversity_penalty(
     km = catalogue.km_from(catalogue.latitude[listed], catalogue.longitude[listed], places)
     country = catalogue.country_at[listed]
     same_country = (catalogue.country_at[places] == country) & (country >= 0)
-    penalty: NDArray = diversity.weight * np.maximum(distance_decay(km, diversity.km), same_country)
+    closeness = np.nan_to_num(np.exp(-km / diversity.km))  # 0 where the distance is unknown
+    penalty: NDArray = diversity.weight * np.maximum(closeness, same_country)
     return penalty
-
-
-def distance_decay(km: NDArray, scale: float) -> NDArray:
-    """1 at no distance, falling exponentially toward 0. An unknown distance gives 0."""
-    return np.nan_to_num(np.exp(-km / scale))

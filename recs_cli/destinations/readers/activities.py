@@ -41,16 +41,10 @@ def activity_fields(columns: list[Cells], lists: list[Cells], southern: NDArray)
             months[activity] = months.get(activity, 0) | bits
     names = sorted(months)
     places = [np.flatnonzero(months[name]) for name in names]
-    by_activity = csr_array(
-        (
-            np.concatenate(
-                [[], *(months[name][at] for name, at in zip(names, places, strict=True))]
-            ),
-            np.concatenate([np.empty(0, np.intp), *places]),
-            np.cumsum([0, *map(len, places)]),
-        ),
-        shape=(len(names), len(southern)),
-    )
+    bits = np.concatenate([[], *(months[name][months[name] > 0] for name in names)])
+    starts = np.cumsum([0, *map(len, places)])
+    entries = bits, np.concatenate([np.empty(0, np.intp), *places]), starts
+    by_activity = csr_array(entries, shape=(len(names), len(southern)))
     return {"activities": Texts.of(names), "seasons": TermMatrix.of(by_activity.T.tocsr())}
 
 

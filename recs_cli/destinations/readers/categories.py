@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
@@ -14,7 +14,7 @@ from recs_cli.core.text import singular
 from recs_cli.destinations.data.catalogue import Coded
 from recs_cli.destinations.data.terms import TermMatrix
 from recs_cli.destinations.data.themes import concepts_of, themes_of
-from recs_cli.destinations.readers.column import Cells
+from recs_cli.destinations.readers.column import CatalogueFields, Cells
 from recs_cli.destinations.readers.grades import grade_strengths, top_grade
 from recs_cli.destinations.readers.roles import Roles
 from recs_cli.destinations.readers.strings import flatten_pieces, take
@@ -22,6 +22,7 @@ from recs_cli.storage.tables.cells import as_arrow
 from recs_cli.storage.texts import Texts
 
 _GRADED = re.compile(r"(.*?)\s*[:=]\s*(\d{1,3}(?:\.\d+)?)")
+_SAMPLE = 200
 _SEPARATORS = r"[,;|/+&\n·•]| (?:and|und|et|y) "
 
 
@@ -82,7 +83,8 @@ def _from_list(column: Coded) -> Mentions:
 
 def _is_space_separated(values: Sequence[str]) -> bool:
     """Whether spaces part the labels: "Historical Beaches" is two, "Coastal Town" is one."""
-    phrases = [words for words in map(str.split, values[:200]) if len(words) > 1]
+    sample = sorted(values)[:: len(values) // _SAMPLE + 1]  # the same in any order of the rows
+    phrases = [words for words in map(str.split, sample) if len(words) > 1]
     several = sum(sum(bool(themes_of(word)) for word in words) > 1 for words in phrases)
     return several > max(len(phrases) / 2, 1)
 
@@ -93,7 +95,7 @@ def _from_column(label: str, strengths: NDArray) -> Mentions:
     return Mentions([label], places, np.zeros(len(places), np.int32), strengths[places])
 
 
-def category_fields(mentions: list[Mentions], count: int, listed: float) -> dict[str, Any]:
+def category_fields(mentions: list[Mentions], count: int, listed: float) -> CatalogueFields:
     """A catalogue's labels and category vectors. Spellings of one label become one."""
     shown: dict[str, str] = {}
     for label in sorted({label for part in mentions for label in part.labels}, key=str.lower):

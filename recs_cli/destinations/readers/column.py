@@ -23,7 +23,7 @@ _TICK = re.compile(r"(?i)x+|y|yes|ja|oui|s[ií]|true|t|1(\.0)?|[✓✔☑✅•*
 _NO_TICK = re.compile(r"(?i)n|no|nein|non|false|f|0(\.0)?|[✗✘❌☐]|")
 _MISSING = f"^(?:{MISSING.pattern})$"
 _SAMPLE = 2000
-MOSTLY = 0.9  # the share of cells that must fit for a column to count as of one kind
+_MOSTLY = 0.9  # the share of cells that must fit for a column to count as of one kind
 
 CatalogueFields = dict[str, Any]  # some of the arguments of `Catalogue`, by name
 
@@ -100,10 +100,10 @@ class Cells:
 
     def is_ticks(self) -> bool:
         """Whether the column holds marks for yes and no."""
-        return self.share(lambda cell: _TICK.fullmatch(cell) or _NO_TICK.fullmatch(cell)) >= MOSTLY
+        return self.share(lambda cell: _TICK.fullmatch(cell) or _NO_TICK.fullmatch(cell)) >= _MOSTLY
 
     def is_numbers(self) -> bool:
-        return self.share(re.compile(r"[-−]?\d+([.,]\d+)?").fullmatch) >= MOSTLY
+        return self.share(re.compile(r"[-−]?\d+([.,]\d+)?").fullmatch) >= _MOSTLY
 
     def ticks(self) -> NDArray:
         """1 for each cell that is filled and is not a mark for no; else 0."""

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from recs_cli.core.geo.geography import distance_km
 from recs_cli.core.names import Names
 from recs_cli.core.text import fold
-from recs_cli.destinations.data.catalogue import Coded
+from recs_cli.destinations.data.catalogue import Coded, country_numbers
 from recs_cli.destinations.readers.column import CatalogueFields, Cells
 from recs_cli.destinations.readers.strings import take
 from recs_cli.storage.tables.cells import as_numpy
@@ -43,9 +43,7 @@ def canonical_rows(
     `fields` are a catalogue's, `names` its folded names and `alike` the `name_codes` of its
     spellings. `areas` are the table's other columns that say where a place is.
     """
-    country = np.where(
-        fields["country_at"] >= 0, fields["country_at"], -1 - fields["country"].codes
-    )
+    country = country_numbers(fields["country_at"], fields["country"])
     described = descriptions.filled if descriptions else np.zeros(len(country), bool)
     found = [_namesakes(fields, country, alike), _neighbours(fields, names, described)]
     if descriptions:
@@ -80,9 +78,8 @@ def _same_description(fields: CatalogueFields, country: NDArray, descriptions: C
     pairs = _matching_pairs(codes, country)
     pairs = pairs[:, np.bincount(codes)[codes[pairs[0]]] == 2]
     letters = as_numpy(pc.utf8_length(take(descriptions.values, codes[pairs[0]])))
-    kept: NDArray = pairs[
-        :, (letters > _DISTINCTIVE_LENGTH) & ~(_km(fields, pairs) > _SAME_NAME_KM)
-    ]
+    far_apart = _km(fields, pairs) > _SAME_NAME_KM
+    kept: NDArray = pairs[:, (letters > _DISTINCTIVE_LENGTH) & ~far_apart]
     return kept
 
 

@@ -71,8 +71,10 @@ def _slugs(names: pa.Array, country: Cells | None, rows: NDArray) -> pa.Array:
     words = take(names, rows)
     if country:
         written = country.countries()
-        lands = take(folded(as_arrow(written.values)), written.codes[rows])
-        words = pc.if_else(pc.equal(words, lands), words, joined([words, lands], " "))
+        country_names = take(folded(as_arrow(written.values)), written.codes[rows])
+        words = pc.if_else(
+            pc.equal(words, country_names), words, joined([words, country_names], " ")
+        )
     slugs = pc.replace_substring(pc.ascii_trim(words, " "), " ", "-")
     return pc.if_else(pc.equal(slugs, scalar("")), scalar("place"), slugs)
 

@@ -54,7 +54,7 @@ def check_encodable(rows: int, settings: Settings) -> None:
     if settings.catalogue.encode and rows > settings.wishes.most_places:
         raise UsageError(
             f"catalogue.encode reads up to {settings.wishes.most_places:,} places, and the table "
-            f"has {rows:,}. Raise wishes.most_places, at about 10 ms a paragraph."
+            f"has {rows:,}. Raise wishes.most_places to wait for more."
         )
 
 

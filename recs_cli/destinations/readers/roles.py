@@ -10,7 +10,8 @@ from recs_cli.destinations.data.catalogue import Coded
 from recs_cli.destinations.data.themes import themes_of
 from recs_cli.destinations.parsing.budgets import parse_budget
 from recs_cli.destinations.parsing.climate import parse_temperatures
-from recs_cli.destinations.parsing.months import MONTH_OF, is_any_time, parse_months
+from recs_cli.destinations.parsing.month_words import MONTH_OF
+from recs_cli.destinations.parsing.months import is_any_time, parse_months
 from recs_cli.destinations.parsing.visas import parse_visa
 from recs_cli.destinations.readers.column import Cells
 from recs_cli.destinations.settings import Settings
@@ -106,9 +107,8 @@ class Roles:
             elif readable:
                 return self.assign(role, cells)[0]
             elif role != "temperatures":
-                examples = first_few(
-                    [f"'{v[:20]}'" for v in sorted(filter(None, cells.text.values))], 3
-                )
+                held = sorted(filter(None, cells.text.values))
+                examples = first_few([f"'{cell[:20]}'" for cell in held], 3)
                 self.notes.append(f"'{cells.header}' was not used for {role}: it holds {examples}.")
         return None
 

@@ -34,10 +34,10 @@ def _advisories(roles: Roles, count: int) -> Coded:
     """The cells that advise against travel; the others are made blank."""
     if not (cells := roles.by_header("advisory")):
         return text_of(None, count)
-    levels = "2" in cells.text.values or "3" in cells.text.values or "4" in cells.text.values
+    has_levels = not {"2", "3", "4"}.isdisjoint(cells.text.values)  # then 1 is a level, not a yes
 
     def against(cell: str) -> bool:
-        return bool(_AGAINST.match(fold(cell))) and not (levels and cell == "1")
+        return bool(_AGAINST.match(fold(cell))) and not (has_levels and cell == "1")
 
     known = cells.text.map(lambda cell: against(cell) or bool(_CLEAR.match(fold(cell))), bool)
     roles.notes += cells.unread_notes(known, "advice, such as 'avoid all travel'")

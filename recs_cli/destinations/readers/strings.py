@@ -13,12 +13,12 @@ from recs_cli.storage.texts import Texts
 
 
 def scalar(text: str) -> pa.Scalar:
-    """Arrow's own conversion would first import pandas."""
+    """A text as an Arrow scalar. Arrow's own conversion would first import pandas."""
     return as_arrow([text])[0]
 
 
 def take(strings: pa.Array, positions: NDArray) -> pa.Array:
-    """`strings[positions]`, again without pandas."""
+    """`strings[positions]`, without importing pandas."""
     numbers = pa.py_buffer(np.ascontiguousarray(positions, np.int32))
     return strings.take(pa.Array.from_buffers(pa.int32(), len(positions), [None, numbers]))
 
@@ -29,7 +29,7 @@ def marked(flags: pa.Array) -> NDArray[np.bool_]:
 
 
 def lengths(strings: pa.Array) -> NDArray:
-    """In bytes."""
+    """Each string's length in bytes."""
     return as_numpy(pc.binary_length(strings))
 
 

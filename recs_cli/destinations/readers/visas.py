@@ -18,7 +18,7 @@ from recs_cli.storage.datasets.locate import SAMPLE, locate
 from recs_cli.storage.datasets.registry import data_set
 from recs_cli.storage.sources import fingerprint
 
-PAPERS_PASSPORT = "IN"
+_PAPER_PASSPORT = "IN"
 INDEX = "passport-index"
 INDEX_DATE = "2026-02-17"  # of the pinned data set, which the bundled Indian rules agree with
 
@@ -27,14 +27,14 @@ def load_visas(catalogue: Catalogue, passport: str | None, progress: Progress) -
     """The named passport's rules; else the table's own column; else India's, as in the paper."""
     column = catalogue.columns.get("visa")
     if column and not passport and catalogue.data["name"] != SAMPLE:
-        holder = PAPERS_PASSPORT if "india" in fold(column) else None
+        holder = _PAPER_PASSPORT if "india" in fold(column) else None
         caption = (
             f"Visas are the table's own ('{column}'; passport {holder or 'not stated'}, no date)."
         )
         return Visas(catalogue.visa, holder, None, caption, [])
-    country = countries()[resolve_country(passport or PAPERS_PASSPORT)]
+    country = countries()[resolve_country(passport or _PAPER_PASSPORT)]
     notes: list[str] = []
-    if country.code == PAPERS_PASSPORT:
+    if country.code == _PAPER_PASSPORT:
         by_country = [parse_visa(each.visa_india) for each in countries()]
     else:
         located = locate(INDEX, "destinations", progress)

@@ -111,3 +111,18 @@ def test_pairs_may_hold_wishes_beside_places(rows):
     precision = {name: row["precision"] for name, row in found.items()}
     assert precision == {"chance": pytest.approx((2 / 5 + 2 / 4) / 2), "cosine": 1, "file": 0.25}
     assert "1 query names no place" in notes
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "share"),
+    [
+        ("country code", "AD AI AR BA BF BJ", 1),
+        ("country", "Spain ES España Spanien Espagne ESP", 1 / 5),
+    ],
+)
+def test_diversity_counts_each_lists_countries_however_they_are_written(
+    table, header, cells, share
+):
+    lines = "".join(f"P{at},beach,{cell}\n" for at, cell in enumerate(cells.split()))
+    rows = evaluate(table(f"name,type,{header}\n{lines}")).results
+    assert [row["diversity"] for row in rows] == pytest.approx([share] * 3)

@@ -297,3 +297,9 @@ def test_search_finds_part_of_a_name_and_owns_up_to_a_guess():
     found = [row["name"] for row in search(Settings.load(), "york").results]
     assert found[:2] == ["York", "New York City"]
     assert "closest names" in " ".join(search(Settings.load(), "Lisbxxn").notes)
+
+
+def test_near_an_area_starts_from_one_of_its_places_that_has_coordinates(table):
+    text = "name,type,country,lat,lon\nAlba,city,Italy,,\nBra,city,Italy,44.7,7.9\n"
+    report = recommend(table(text, near="Italy"))
+    assert "Distances are from Bra, Italy." in report.notes

@@ -176,3 +176,9 @@ def test_the_alps_are_in_europe_and_hold_zermatt():
 def test_a_lost_city_is_a_ruin_and_a_warm_city_no_atoll():
     assert {"Tikal", "Palenque"} <= set(names(wish("ancient lost city in the jungle")))
     assert "Maldives" not in names(wish("warm city in January"))
+
+
+def test_no_note_says_that_places_went_unread_when_a_filter_leaves_few(table):
+    text = "name,country,description\nAlba,IT,Red wine.\nBray,IE,Pubs.\nCove,IE,Dunes.\n"
+    settings = table(text, {"wishes.most_places": 2, "filters.country": "Ireland"})
+    assert "read for meaning" not in " ".join(recommend(settings, about="beach").notes)

@@ -118,3 +118,13 @@ def test_a_column_that_the_user_names_is_no_guess_and_the_rest_are_in_the_data(t
     assert catalogue.notes == []
     assert catalogue.data["columns"]["categories"] == "vibe"
     assert catalogue.data["unused_columns"] == ["rating"]
+
+
+def test_whether_spaces_part_categories_does_not_depend_on_the_order_of_the_rows(table):
+    lines = [f"A{at},beach food w{at}" for at in range(210)]
+    lines += [f"B{at},harbour w{at}" for at in range(400)]
+    labels = [
+        list(load_catalogue(table("\n".join(["name,type", *rows]), name=name)).labels)
+        for name, rows in (("a.csv", lines), ("b.csv", lines[::-1]))
+    ]
+    assert labels[0] == labels[1]
