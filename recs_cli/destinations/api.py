@@ -8,6 +8,7 @@ from recs_cli.core.progress import Progress, silent
 from recs_cli.core.report import Report
 from recs_cli.destinations.data.loading import load_catalogue
 from recs_cli.destinations.data.lookup import Location, location
+from recs_cli.destinations.parsing.wishes import check_wish
 from recs_cli.destinations.queries.batch import similar_to_each
 from recs_cli.destinations.queries.mix import places_for_mix
 from recs_cli.destinations.queries.scored import PlaceList, list_by_gain, place_list
@@ -41,6 +42,8 @@ def recommend(
         UsageError: A name, method or filter is unknown, or a name is ambiguous or in both lists.
         DataError: The catalogue or the visa rules are missing or unreadable.
     """
+    if about is not None:
+        check_wish(about)
     catalogue = load_for_lists(settings, progress)
     return similar_places(catalogue, settings, names, unlike, about, progress)
 

@@ -6,6 +6,9 @@ A text encoder reads "no nightlife" much as it reads "nightlife", so negations n
 import re
 from typing import NamedTuple
 
+from recs_cli.core.errors import UsageError
+
+_MOST_CHARACTERS = 1000
 _NEGATION = re.compile(
     r"(?i)\b(?:(?P<wide>without|w/o|avoid(?:ing)?|except|excluding|away from"
     r"|(?<!not )(?<!too )far from"
@@ -28,6 +31,13 @@ class Wish(NamedTuple):
 
     wanted: str
     unwanted: list[str]
+
+
+def check_wish(text: str) -> None:
+    """Refuses a wish that has no letters, or is too long."""
+    if not any(map(str.isalpha, text)) or len(text) > _MOST_CHARACTERS:
+        most = f"{_MOST_CHARACTERS:,} characters"
+        raise UsageError(f'--about takes a wish of up to {most}, such as "quiet island".')
 
 
 def parse_wish(text: str) -> Wish:

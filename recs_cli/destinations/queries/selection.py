@@ -62,8 +62,9 @@ def select_greedily(
             break
         picks.append(at)
         if settings.diverse:
-            latest = _diversity_penalty(catalogue, settings.diversity, pool, pool[at])
-            penalty = np.maximum(penalty, latest)
+            can_rise = np.flatnonzero(penalty < settings.diversity.weight)
+            latest = _diversity_penalty(catalogue, settings.diversity, pool[can_rise], pool[at])
+            penalty[can_rise] = np.maximum(penalty[can_rise], latest)
         penalty[at] = np.inf
     chosen: NDArray = pool[picks]
     return chosen

@@ -14,12 +14,11 @@ from recs_cli.destinations.data.themes import own_labels, synonym_of, themes_of
 from recs_cli.destinations.data.words import key_words
 from recs_cli.destinations.parsing.month_words import RANGE, TERM
 from recs_cli.destinations.parsing.months import parse_months
-from recs_cli.destinations.parsing.wishes import Wish, parse_wish
+from recs_cli.destinations.parsing.wishes import Wish, check_wish, parse_wish
 from recs_cli.destinations.queries.categories import activities_of
 from recs_cli.destinations.queries.filters import FilterMasks
 from recs_cli.destinations.settings import Settings
 
-_MOST_CHARACTERS = 1000
 _MONTH = re.sub(r"\?P<\w+>", "?:", TERM.pattern)
 _WHEN = re.compile(
     rf"(?i)\b(?:in|during) (?:the )?(?:early |mid-?|late )?"
@@ -41,9 +40,7 @@ def read_wish(
     catalogue: Catalogue, settings: Settings, text: str
 ) -> tuple[Wish, Settings, list[str]]:
     """The wish, the settings with its "in May" and "near Rome" where they had none, and notes."""
-    if not any(map(str.isalpha, text)) or len(text) > _MOST_CHARACTERS:
-        most = f"{_MOST_CHARACTERS:,} characters"
-        raise UsageError(f'--about takes a wish of up to {most}, such as "quiet island".')
+    check_wish(text)
     (wanted, unwanted), notes = parse_wish(text), []
     when, near = _WHEN.search(wanted), _NEAR.search(wanted)
     has_months = catalogue.months.any() or catalogue.activities or activities_of(catalogue, wanted)

@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pytest
 
+from recs_cli.core.errors import UsageError
 from recs_cli.destinations import Settings, recommend
 from recs_cli.destinations.data.loading import load_catalogue
 from recs_cli.destinations.data.passages import passages
@@ -182,3 +183,8 @@ def test_no_note_says_that_places_went_unread_when_a_filter_leaves_few(table):
     text = "name,country,description\nAlba,IT,Red wine.\nBray,IE,Pubs.\nCove,IE,Dunes.\n"
     settings = table(text, {"wishes.most_places": 2, "filters.country": "Ireland"})
     assert "read for meaning" not in " ".join(recommend(settings, about="beach").notes)
+
+
+def test_too_long_a_wish_is_refused_before_the_table_is_read(table):
+    with pytest.raises(UsageError, match="up to 1,000 characters"):
+        recommend(table("not a table of places"), about="sun " * 300)
