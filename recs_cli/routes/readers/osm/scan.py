@@ -3,27 +3,23 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import groupby, islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import numpy as np
 import osmium
-from osmium.filter import IdFilter, KeyFilter
-from osmium.osm import NODE, RELATION, WAY
 
 from recs_cli.core.errors import DataError
 from recs_cli.routes.data.streets import Box
+from recs_cli.routes.readers.osm.objects import Objects, member_ways, position_in, tags_in
 from recs_cli.routes.readers.osm.tags import Tags, street_kind
 
-# An object with none of these keys is of no use, and never reaches Python.
+# An object with none of these keys is of no use.
 _NAMING = ("name", "name:en", "addr:housenumber")
 NODE_KEYS = (*_NAMING, "entrance", "barrier")
-WAY_KEYS = (*_NAMING, "highway", "leisure", "natural", "waterway", "railway", "landuse")
+WAY_KEYS = {*_NAMING, "highway", "leisure", "natural", "waterway", "railway", "landuse"}
 _AREA_RELATIONS = ("multipolygon", "site", "building", "bridge", "boundary")
-# A filter of ids clears a bit for every possible id. In a small file, Python checks them sooner.
-_FILTERED_FROM_BYTES = 2_000_000
-_WKB_HEADER = 18  # hexadecimal digits before a line's coordinates
 
 
 class Feature(NamedTuple):
@@ -64,68 +60,42 @@ def header_box(path: Path) -> Box | None:
 
 
 def scan(path: Path) -> Scan:
-    """Read the file, and read it again for the ways that its relations are made of."""
-    found, relations = Scan(header_box(path)), []
-    locations = osmium.NodeLocationsForWays(osmium.index.create_map("flex_mem"))
-    locations.ignore_errors()
-    factory = osmium.geom.WKBFactory()
-    with reading(path):
-        for entity in _entities(path, locations):
-            tags, letter = _tags(entity), entity.type_str()
-            name = f"{letter}{entity.id}"
-            if letter == "n":
-                _add_node(found, name, tags, entity.location)
-            elif letter == "r":
-                if tags.get("type") in _AREA_RELATIONS:
-                    ways = [member.ref for member in entity.members if member.type == "w"]
-                    relations.append((name, tags, ways))
-            elif lines := _lines(entity, factory):
-                is_street = street_kind(tags.get("highway", ""))
-                (found.streets if is_street else found.others).append(Feature(name, tags, lines))
-    wanted = {way for *_, ways in relations for way in ways if way > 0}
-    filters = [IdFilter(wanted)] if path.stat().st_size > _FILTERED_FROM_BYTES else []
-    with reading(path), osmium.io.Reader(path, WAY) as reader:
-        members = osmium.OsmFileIterator(reader, *filters, locations)
-        pieces = {way.id: _lines(way, factory) for way in members if way.id in wanted}
-    for name, tags, ways in relations:
-        if lines := joined([line for way in dict.fromkeys(ways) for line in pieces.get(way, ())]):
+    """Read the file. Its objects may come in any order: Overpass writes nodes after their ways."""
+    found, ways, relations = Scan(header_box(path)), [], []
+    with TemporaryDirectory() as scratch:
+        with reading(path):
+            objects = Objects(path, NODE_KEYS, Path(scratch))
+        for name, tagged, rest in objects:
+            tags = tags_in(tagged)
+            if name[0] == "n":
+                _add_node(found, name, tags, position_in(rest))
+            elif WAY_KEYS.isdisjoint(tags):
+                continue
+            elif name[0] == "w":
+                ways.append((name, tags, rest))
+            elif name[0] == "r" and tags.get("type") in _AREA_RELATIONS:
+                relations.append((name, tags, member_ways(rest)))
+        wanted = {way for *_, members in relations for way in members}
+        parts = {name: nodes for name, _, nodes in objects if name in wanted}
+    for (name, tags, _), lines in zip(ways, objects.lines([way[2] for way in ways]), strict=True):
+        if lines:
+            is_street = street_kind(tags.get("highway", ""))
+            (found.streets if is_street else found.others).append(Feature(name, tags, lines))
+    pieces = dict(zip(parts, objects.lines(list(parts.values())), strict=True))
+    for name, tags, members in relations:
+        if lines := joined([line for way in members for line in pieces.get(way, ())]):
             found.others.append(Feature(name, tags, lines))
     return found
 
 
-def _entities(path: Path, locations: Any) -> Iterator[Any]:
-    """The objects of use, nodes first: Overpass writes them after their ways."""
-    for kinds, keys in ((NODE, NODE_KEYS), (WAY | RELATION, WAY_KEYS)):
-        with osmium.io.Reader(path, kinds) as reader:
-            yield from osmium.OsmFileIterator(reader, locations, KeyFilter(*keys))
-
-
-def _tags(entity: Any) -> Tags:
-    # Running an iterator to its end raises an exception in C++, which costs more than the rest.
-    tags = entity.tags
-    return dict(islice(tags, len(tags)))
-
-
-def _add_node(found: Scan, name: str, tags: Tags, location: Any) -> None:
-    if not location.valid():
+def _add_node(found: Scan, name: str, tags: Tags, position: tuple[float, float] | None) -> None:
+    if not position:
         return
-    position = location.lat, location.lon
     is_gate = tags.get("entrance") in ("main", "yes") or tags.get("barrier") == "gate"
     if is_gate and tags.get("access") not in ("private", "no"):
         found.gates[position] = tags.get("entrance") == "main"
     if "name" in tags or "name:en" in tags or "addr:housenumber" in tags:
         found.others.append(Feature(name, tags, [np.array([position])]))
-
-
-def _lines(way: Any, factory: Any) -> list[np.ndarray]:
-    """A way's line, or its pieces if the extract lacks some of its nodes."""
-    try:
-        coordinates = bytes.fromhex(factory.create_linestring(way)[_WKB_HEADER:])
-        return [np.frombuffer(coordinates).reshape(-1, 2)[:, ::-1]]
-    except (osmium.InvalidLocationError, RuntimeError):
-        runs = groupby(way.nodes, lambda node: node.location.valid())
-        pieces = ([(node.lat, node.lon) for node in run] for known, run in runs if known)
-        return [np.array(piece) for piece in pieces if len(piece) > 1]
 
 
 def is_ring(line: np.ndarray) -> bool:
