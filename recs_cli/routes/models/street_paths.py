@@ -1,28 +1,21 @@
-"""Shortest ways along the streets. Every answer is cached, so a repeated plan needs no SciPy."""
+"""Shortest ways along the streets. Every answer is cached."""
 
 import hashlib
 import weakref
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from recs_cli.routes.data.city_map import CityMap
-from recs_cli.routes.data.streets import (
-    RIDE_BACKWARD,
-    RIDE_FORWARD,
-    WALK,
-    box_around,
-    flat_km,
-    inside,
-)
+from recs_cli.routes.data.streets import flat_km
+from recs_cli.routes.models.street_graph import StreetGraph
 from recs_cli.storage.cache import code_stamp
 from recs_cli.storage.records import Records, records
 
 FURTHEST_KM = 0.5  # from a position to the street that serves it
-_BATCH_CELLS = 5_000_000  # sources x vertices in one search
 
 
 class Access(NamedTuple):
@@ -33,25 +26,13 @@ class Access(NamedTuple):
     network: np.ndarray  # -1 if no street is near
 
 
-class _Graph(NamedTuple):
-    """Streets as links between vertices. A link runs from one point of a street to another."""
-
-    costs: Any  # a sparse matrix, vertices x vertices
-    first: np.ndarray  # the points of each link, in the order of the matrix's entries
-    last: np.ndarray
-    stops: np.ndarray  # the vertex of each point that was asked for
-
-
 class Paths:
-    """Searches one map. A cost is in km on foot; with `pushing`, in km on a bicycle.
-
-    `pushing` is what a km costs where the bicycle must be pushed, as on steps or against a
-    one-way street.
-    """
+    """Searches one map. Costs and `pushing` are as in `StreetGraph`."""
 
     def __init__(self, city_map: CityMap) -> None:
         self.streets, self._key = city_map.streets, city_map.key
         self._access: dict[tuple[float, float], list[float]] = {}
+        self._graph = cache(partial(StreetGraph, self.streets))
 
     def access(self, positions: np.ndarray) -> Access:
         """The nearest point of a network to each row of (lat, lon)."""
@@ -117,67 +98,8 @@ class Paths:
     def _costs(
         self, origins: np.ndarray, targets: np.ndarray, limit: float, pushing: float
     ) -> np.ndarray:
-        from scipy.sparse.csgraph import dijkstra
-
-        graph = self._graph(np.concatenate([origins, targets]), limit, pushing)
-        sources, sinks, costs = (
-            graph.stops[: len(origins)],
-            graph.stops[len(origins) :],
-            graph.costs,
-        )
-        if backwards := len(sinks) < len(sources):
-            sources, sinks, costs = sinks, sources, costs.T.tocsr()
-        sources, source = np.unique(sources, return_inverse=True)
-        batches = np.array_split(sources, 1 + len(sources) * costs.shape[0] // _BATCH_CELLS)
-        rows = [
-            dijkstra(costs, indices=each, limit=limit)[:, sinks] for each in batches if len(each)
-        ]
-        found = np.concatenate(rows)[source]
-        return found.T if backwards else found
+        return self._graph(pushing).costs(origins, targets, limit)
 
     def _way(self, origin: int, target: int, limit: float, pushing: float) -> np.ndarray:
-        from scipy.sparse.csgraph import dijkstra
-
-        graph = self._graph(np.array([origin, target]), limit, pushing)
-        (source, vertex), costs = graph.stops, graph.costs
-        _, previous = dijkstra(costs, indices=source, limit=limit, return_predecessors=True)
-        points = [target]
-        while vertex != source:
-            row = slice(*costs.indptr[previous[vertex] :][:2])
-            link = row.start + np.searchsorted(costs.indices[row], vertex)
-            first, last = graph.first[link], graph.last[link]
-            step = 1 if first > last else -1
-            points += range(last + step, first + step, step)
-            vertex = previous[vertex]
-        return np.column_stack([self.streets.lat[points], self.streets.lon[points]])[::-1]
-
-    def _graph(self, stops: np.ndarray, limit: float, pushing: float) -> _Graph:
-        """The streets that a way of up to `limit` between these points can take."""
-        from scipy.sparse import csr_array
-
-        streets = self.streets
-        box = box_around(streets.lat[stops], streets.lon[stops], limit / 2)
-        near = np.zeros(len(streets.access), bool)
-        near[streets.street[inside(box, streets.lat, streets.lon)]] = True
-        kept = (streets.vertex >= 0) & near[streets.street]
-        kept[stops] = True
-        points = np.flatnonzero(kept)
-        labels = np.where(streets.vertex[points] >= 0, streets.vertex[points], -1 - points)
-        labels, vertex = np.unique(labels, return_inverse=True)
-
-        link = np.flatnonzero(np.diff(streets.street[points]) == 0)
-        km = np.tile(np.diff(streets.km[points])[link], 2)
-        bits = streets.access[streets.street[points[link]]]
-        cost = np.where(np.tile(bits & WALK, 2), km * (pushing or 1), np.inf)
-        if pushing:
-            cost = np.where(np.append(bits & RIDE_FORWARD, bits & RIDE_BACKWARD), km, cost)
-        tail, head = np.append(link, link + 1), np.append(link + 1, link)
-        # Of several links between two vertices, only the cheapest stays.
-        pair = vertex[tail] * len(labels) + vertex[head]
-        order = np.lexsort((cost, pair))
-        order = order[(np.diff(pair[order], prepend=-1) != 0) & np.isfinite(cost[order])]
-        tail, head = tail[order], head[order]
-        starts = np.searchsorted(vertex[tail], np.arange(len(labels) + 1))
-        entries = cost[order], vertex[head].astype(np.int32), starts.astype(np.int32)
-        costs = csr_array(entries, (len(labels), len(labels)))
-        return _Graph(costs, points[tail], points[head], vertex[np.searchsorted(points, stops)])
+        points = self._graph(pushing).way(origin, target, limit)
+        return np.column_stack([self.streets.lat[points], self.streets.lon[points]])

@@ -1,10 +1,9 @@
 """From an extract's highways to the street graph."""
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from recs_cli.core.geo.geography import distance_km
+from recs_cli.core.maths.graphs import connected_parts
 from recs_cli.routes.data.streets import WALK, Streets
 from recs_cli.routes.readers.osm.scan import Feature
 from recs_cli.routes.readers.osm.tags import street_access
@@ -52,10 +51,7 @@ def _networks(
     """For each street, the rank by length of the streets that it joins on foot; -1 for scraps."""
     streets, meets = len(walkable), (vertex >= 0) & walkable[street]
     size = streets + int(vertex.max()) + 1
-    links = coo_array(
-        (np.ones(meets.sum()), (street[meets], streets + vertex[meets])), (size, size)
-    )
-    group = connected_components(links, directed=False)[1][:streets]
+    group = connected_parts(street[meets], streets + vertex[meets], size)[:streets]
     lengths = np.bincount(group[street], step * walkable[street])
     rank = np.argsort(np.argsort(-lengths, kind="stable"))
     counts = walkable & (lengths[group] >= min(SCRAP_KM, lengths.max()))
