@@ -60,11 +60,6 @@ class Router:
         )
         self._pushing = travel.cycle.kmh / travel.walk.kmh
 
-    @property
-    def note(self) -> str:
-        """Tells the traveller how legs are worked out without streets."""
-        return f"Legs are straight lines, timed with {self.travel.detour - 1:.0%} more for streets."
-
     def legs(self, origins: np.ndarray, targets: np.ndarray) -> Legs:
         """The legs from each origin to each target. Both are rows of (lat, lon)."""
         travel = self.travel
