@@ -3,25 +3,29 @@
 import math
 import random
 from bisect import bisect
-from functools import lru_cache
 from itertools import accumulate
 
 from recs_cli.routes.planning.comfort import Comfort, Judge, Judged
 from recs_cli.routes.planning.orienteering import Problem
+from recs_cli.routes.planning.refilling import Refiller
 
 # The share of the worth that a move may well lose, for a plan of one day: at first, and at last.
-HOT, COLD = 0.03, 0.0015
-REMEMBERED_DAYS = 20_000
+HOT, COLD = 0.05, 0.0025
+REFILL_EFFORT = 6  # a refill takes as long as so many of the other moves
+MOST_REMOVED = 8
 
 Change = dict[int, list[int]]  # the new stops of some days
 
 
 def anneal(
-    problem: Problem, comfort: Comfort, tours: list[list[int]], moves: int, seed: int
+    problem: Problem, comfort: Comfort, tours: list[list[int]], effort: int, seed: int
 ) -> list[list[int]]:
-    """Tours that are at least as pleasant, with all the required stops and the meals of these."""
+    """Tours that are at least as pleasant, with all the required stops and the meals of these.
+
+    `effort` is counted in simple moves.
+    """
     annealer = _Annealer(problem, comfort, tours, seed)
-    return annealer.run(moves) or tours
+    return annealer.run(effort) or tours
 
 
 class _Annealer:
@@ -38,29 +42,33 @@ class _Annealer:
         self.sights = [n for n, score in enumerate(self.judge.score) if score and not self.kept[n]]
         # Where every place fits, none is dropped for being out of the way.
         left = {self.place[n] for n in self.sights} - {self.place[n] for t in tours for n in t}
-        self.same_count = comfort.same_count or not left
+        self.same_count, self.has_choice = comfort.same_count or not left, bool(left)
         self.odds = list(accumulate(math.sqrt(self.judge.score[node]) for node in self.sights))
-        # Once the search has cooled, it tries the same few days again and again.
-        self.at_best = lru_cache(REMEMBERED_DAYS)(self._at_best)
+        self.refiller = Refiller(problem, self.judge, self.sights, seed)
+        self.worth = 0.0  # of the days that the search stands at
 
-    def run(self, moves: int) -> list[list[int]] | None:
+    def run(self, effort: int) -> list[list[int]] | None:
         judge, chance = self.judge, self.random.random
         current = self.start()
         if not current or not any(self.first):
             return None
-        best = current
-        best_worth = worth = judge.worth(current, judge.overlap(current))
-        shares = {self.bring_in: 3, self.reorder: 2, self.trade: 3 if len(current) > 1 else 0}
-        kinds = [kind for kind, share in shares.items() for _ in range(share)]
-        for move in range(moves):
-            if not (change := kinds[int(chance() * len(kinds))](current)):
+        best, spent = current, 0
+        best_worth = self.worth = judge.worth(current, judge.overlap(current))
+        refills, reorders, trades = (2, 4, 1) if self.has_choice else (1, 8, 8)
+        moves = [(self.reorder, 1)] * reorders
+        moves += [(self.refill, REFILL_EFFORT)] * refills if self.sights else []
+        moves += [(self.trade, 1)] * trades if len(current) > 1 else []
+        while spent < effort:
+            move, cost = moves[self.pick(len(moves))]
+            spent += cost
+            if not (change := move(current)):
                 continue
-            heat = HOT * (COLD / HOT) ** (move / moves) / len(current)
-            least = worth * (1 + heat * math.log(1 - chance()))
+            heat = HOT * (COLD / HOT) ** (spent / effort) / len(current)
+            least = self.worth * (1 + heat * math.log(1 - chance()))
             if not (trial := self.changed(current, change, least)):
                 continue
-            if (trial_worth := judge.worth(trial, judge.overlap(trial))) >= least:
-                current, worth = trial, trial_worth
+            if (worth := judge.worth(trial, judge.overlap(trial))) >= least:
+                current, self.worth = trial, worth
                 if worth > best_worth + 1e-12 and not any(day.over for day in current):
                     best, best_worth = current, worth
         return [day.nodes for day in best]
@@ -84,7 +92,7 @@ class _Annealer:
         """The days after a change. None if it breaks a limit, or is surely worth under `least`."""
         judge, days = self.judge, list(days)
         for day, stops in change.items():
-            if not (rough := self.at_best(day, *stops)):
+            if not (rough := judge.at_best(day, stops, self.meals[day])):
                 return None
             days[day] = rough
         if judge.worth(days, 0) < least:  # spares most moves the timetable and the overlap
@@ -95,31 +103,30 @@ class _Annealer:
             days[day] = timed
         return days
 
-    def _at_best(self, day: int, *stops: int) -> Judged | None:
-        return self.judge.at_best(day, list(stops), self.meals[day])
-
-    def bring_in(self, days: list[Judged]) -> Change:
-        """A new sight, in place of up to two others."""
-        if not self.sights:
+    def refill(self, days: list[Judged]) -> Change:
+        """Take out some stops, and fill their days again from all the sights."""
+        day, count = self.pick(len(days)), 1 + self.pick(MOST_REMOVED)
+        own, new, way = days[day].stops, [], self.pick(3) if days[day].stops else 0
+        if way == 0:  # lesser stops, for a sight that the refill might never choose
+            new = [self.sights[bisect(self.odds, self.random.random() * self.odds[-1])]]
+            least_first = sorted(own, key=lambda n: self.judge.score[n] * self.random.random())
+            gone = {*least_first[: (count + 1) // 2], *self.twins[new[0]]}
+        elif way == 1:  # a stretch of the day
+            gone = set(own[max(self.pick(len(own)) - count // 2, 0) :][:count])
+        else:  # a neighbourhood, on whichever days it is visited
+            minutes = self.judge.travel[own[self.pick(len(own))]]
+            everywhere = [stop for each in days for stop in each.stops]
+            gone = set(sorted(everywhere, key=minutes.__getitem__)[:count])
+        stops = [[n for n in each.stops if n not in gone or self.kept[n]] for each in days]
+        touched = [n for n, each in enumerate(days) if n == day or stops[n] != each.stops]
+        self.with_stops(day, stops[day], new)
+        self.random.shuffle(touched)
+        price = self.worth * self.judge.comfort.travel_cost / self.judge.minutes
+        for each in touched:
+            self.refiller.fill(each, stops, self.meals[each], price, self.same_count)
+        if self.same_count and sum(map(len, stops)) < sum(len(each.stops) for each in days):
             return {}
-        new = self.sights[bisect(self.odds, self.random.random() * self.odds[-1])]
-        for each in days:
-            if not self.twins[new].isdisjoint(each.stops):
-                return {}
-        # Of two days the nearer, and of two stops the lesser: fewer moves are wasted so.
-        travel, score = self.judge.travel[new], self.judge.score
-        day, other = self.pick(len(days)), self.pick(len(days))
-        if other != day:
-            day = min(
-                (day, other),
-                key=lambda day: min(map(travel.__getitem__, days[day].stops), default=0),
-            )
-        stops = list(days[day].stops)
-        for _ in range((0, 1, 1, 1 if self.same_count else 2)[self.pick(4)]):
-            if optional := [node for node in stops if not self.kept[node]]:
-                two = optional[self.pick(len(optional))], optional[self.pick(len(optional))]
-                stops.remove(min(two, key=score.__getitem__))
-        return {day: self.with_stops(day, stops, [new])}
+        return {each: stops[each] for each in touched if stops[each] != days[each].stops}
 
     def reorder(self, days: list[Judged]) -> Change:
         """Reverse a stretch of a day, or rotate it, as by moving its first stop to its end."""

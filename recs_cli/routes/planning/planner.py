@@ -22,7 +22,7 @@ from recs_cli.storage.cache import cached
 REPEAT_DISCOUNTS = (0.25, 0.03, 0.0)  # tried in turn on the places of earlier routes
 CANDIDATES_A_DAY = 30  # and as many again, whatever the days; the rest score too little to matter
 FIRST_SEARCH = 40  # the search for scores gets one in so many rounds
-MOVES = 20  # of the annealing, for each round
+MOVES = 4  # the annealing's effort, for each round
 LONG_TRIP = 6  # days; a longer one gets no more moves, as each costs more
 
 Tours = list[list[int]]  # the nodes of each day
