@@ -15,12 +15,12 @@ from osmium.osm import NODE, RELATION, WAY
 
 from recs_cli.core.progress import Progress
 from recs_cli.routes.data.streets import Box, inside
+from recs_cli.routes.readers.osm.objects import UNITS_PER_DEGREE, locations
 from recs_cli.routes.readers.osm.pieces import pieces
 from recs_cli.routes.readers.osm.scan import reading
 
 # pyosmium's sets take a bit for every possible id, and a city's ids are spread over 13 billion.
 IDS_AT_ONCE = 7_000_000_000
-_LOCATION = np.dtype([("id", "i8"), ("lon", "i4"), ("lat", "i4")])  # in a sparse_file_array
 
 
 def cut(source: Path, box: Box, scratch: Path, label: str, progress: Progress) -> list[Path]:
@@ -29,13 +29,14 @@ def cut(source: Path, box: Box, scratch: Path, label: str, progress: Progress) -
     Ways keep their references to nodes outside the box. Returns the files, for `merge`.
     """
     size, parts, ids = source.stat().st_size, [scratch / "nodes.osm.pbf"], []
-    south, west, north, east = (round(1e7 * min(max(side, -180), 180)) for side in box)
+    south, west, north, east = (round(UNITS_PER_DEGREE * min(max(side, -180), 180)) for side in box)
     in_units = south, west, north, east
     with reading(source):
         start = previous = 0  # of the last piece with nodes, where the ways begin
         with _writer(parts[0]) as writer:
             for end, piece in pieces(source):
-                nodes = _locations(piece, scratch / "locations")
+                with osmium.io.Reader(piece, NODE) as reader:
+                    nodes = locations(reader, scratch / "locations")
                 if not len(nodes):
                     break
                 ids.append(nodes["id"][inside(in_units, nodes["lat"], nodes["lon"])])
@@ -81,15 +82,6 @@ def positions_named(source: Path, name: str) -> list[tuple[float, float]]:
 def _writer(path: Path, header: Any = None, compression: str = "none") -> osmium.SimpleWriter:
     form = f"pbf,add_metadata=false,pbf_compression={compression}"
     return osmium.SimpleWriter(osmium.io.File(path, form), header=header, overwrite=True)
-
-
-def _locations(piece: Any, path: Path) -> np.ndarray:
-    """The id and position of each node."""
-    path.unlink(missing_ok=True)
-    index = osmium.index.create_map(f"sparse_file_array,{path}")
-    with osmium.io.Reader(piece, NODE) as reader:
-        osmium.apply(reader, osmium.NodeLocationsForWays(index))
-    return np.fromfile(path, _LOCATION, index.used_memory() // _LOCATION.itemsize)
 
 
 def _copy_nodes(piece: Any, ids: np.ndarray, writer: osmium.SimpleWriter) -> None:

@@ -53,8 +53,10 @@ class Objects:
         ids = np.fromstring(text.replace("\n", " 0 "), np.int64, sep=" ")
         nodes = self._nodes.take(self._nodes["id"].searchsorted(ids), mode="clip")
         known, way = (nodes["id"] == ids) & (ids != 0), np.cumsum(ids == 0)
-        piece, lat, lon = np.cumsum(~known), nodes["lat"], nodes["lon"]
-        known[1:] &= (piece[1:] != piece[:-1]) | ~known[:-1] | (np.diff(lat) | np.diff(lon) != 0)
+        lat, lon = nodes["lat"], nodes["lon"]
+        known &= np.abs(lat) <= 90 * UNITS_PER_DEGREE  # a node may have no position
+        piece = np.cumsum(~known)
+        known[1:] &= ~(known[:-1] & (lat[1:] == lat[:-1]) & (lon[1:] == lon[:-1]))  # a repeat
         points = np.column_stack([lat[known], lon[known]]) / UNITS_PER_DEGREE
         starts = np.flatnonzero(np.diff(piece[known], prepend=-1))
         spans = pairwise([*starts.tolist(), len(points)])
@@ -71,8 +73,7 @@ def locations(reader: Any, path: Path, *handlers: Any) -> np.ndarray:
     collector = osmium.NodeLocationsForWays(index)
     collector.apply_nodes_to_ways = False
     osmium.apply(reader, collector, *handlers)
-    nodes = np.fromfile(path, _LOCATION, index.used_memory() // _LOCATION.itemsize)
-    return nodes[np.abs(nodes["lat"]) <= 90 * UNITS_PER_DEGREE]  # a node may have no position
+    return np.fromfile(path, _LOCATION, index.used_memory() // _LOCATION.itemsize)
 
 
 @lru_cache(4096)

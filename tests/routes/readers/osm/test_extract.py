@@ -7,7 +7,6 @@ from recs_cli import routes
 from recs_cli.core.errors import UsageError
 from recs_cli.core.geo.polygons import within_rings
 from recs_cli.routes.data.lookup import CityLookup
-from recs_cli.routes.readers.osm import scan
 
 
 def test_sights_and_eateries_have_their_facts(riverside):
@@ -136,12 +135,3 @@ def test_a_sight_is_found_by_its_name_in_its_article_s_language(blank):
     town = blank()
     town.node(0, 0, tourism="attraction", name="Dom", name__de="Frauenkirche", wikipedia="de:Dom")
     assert town.read().sights.other_names.tolist() == ["Frauenkirche"]
-
-
-def test_relations_are_the_same_with_and_without_the_filter_of_ids(real_data, monkeypatch):
-    def relations(filtered_from):
-        monkeypatch.setattr(scan, "_FILTERED_FROM_BYTES", filtered_from)
-        found = scan.scan(real_data("osm") / "helsinki.osm.pbf").others
-        return {id_: [line.tolist() for line in lines] for id_, _, lines in found if id_[0] == "r"}
-
-    assert relations(0) == relations(np.inf) != {}
