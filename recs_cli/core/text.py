@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import cache
 
 _DIGITS = re.compile(r"[0-9]+")
 _LEADING_ZERO = re.compile(" 0[0-9]")
@@ -54,6 +55,12 @@ def fold(text: str) -> str:
         text = _SEPARATORS.sub(" ", text)
     plain = text.encode().replace(b"&", b" and ").translate(_ASCII_FOLDED, b"'`")
     return " ".join(plain.decode().split())
+
+
+def fold_all(texts: list[str]) -> list[str]:
+    """`fold` of each. Names and addresses share most of their words, and each is folded once."""
+    folded = cache(fold)
+    return [" ".join(filter(None, map(folded, text.split(" ")))) for text in texts]
 
 
 def singular(text: str) -> str:

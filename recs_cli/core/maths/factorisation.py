@@ -105,7 +105,7 @@ def _batch(
 
 
 def _initial(
-    rng: np.random.Generator, ids: np.ndarray, count: int, factors: int, fixed: int
+    rng: "np.random.Generator", ids: np.ndarray, count: int, factors: int, fixed: int
 ) -> np.ndarray:
     side = np.zeros((count, factors + 2), np.float32)
     side[:, 1:] = rng.normal(0, INITIAL_SPREAD, (count, factors + 1))

@@ -37,7 +37,7 @@ def clean_city(city: City, stays: Stays) -> tuple[City, PlaceFacts]:
     def find() -> PlaceFacts:
         original = originals(city)
         merged = merge_duplicates(city, original)
-        active_users = len(np.unique(merged.visits.user))
+        active_users = int(np.count_nonzero(np.bincount(merged.visits.user)))
         return PlaceFacts(original, learn_stays(merged, stays), merged.visitors, active_users)
 
     facts = cached_record("routes/facts", [city.key, stays], PlaceFacts, find)
@@ -101,8 +101,8 @@ def learn_stays(city: City, settings: Stays) -> np.ndarray:
 def strays(places: Places, near: Sequence[Point] = ()) -> np.ndarray:
     """Marks the places that lie far outside the city, and far from all of `near`."""
     lat, lon = places.lat, places.lon
-    km = distance_km(np.median(lat), places.middle[1], lat, lon)
-    far = km > max(STRAY_KM, 10 * np.quantile(km, 0.75, method="lower"))
+    km = distance_km(*places.middle, lat, lon)
+    far = km > max(STRAY_KM, 10 * np.sort(km)[3 * (len(km) - 1) // 4])
     for point in near:
         far &= distance_km(point.lat, point.lon, lat, lon) > STRAY_KM
     return far

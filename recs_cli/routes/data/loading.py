@@ -34,7 +34,7 @@ def load_map(extract: Extract, settings: Settings, progress: Progress = silent) 
     """The map in this extract."""
 
     def read() -> CityMap:
-        from recs_cli.routes.readers.osm.extract import read_map  # imports osmium and SciPy
+        from recs_cli.routes.readers.osm.extract import read_map  # imports osmium
 
         return read_map(extract, settings, progress)
 

@@ -63,5 +63,5 @@ class Places(NamedTuple):
 
 def middle_of(lat: np.ndarray, lon: np.ndarray) -> tuple[float, float]:
     """The median position. No two values are averaged, as they may lie across the date line."""
-    middle_lat, middle_lon = np.quantile([lat, lon], 0.5, axis=1, method="lower").tolist()
+    middle_lat, middle_lon = np.sort([lat, lon])[:, (len(lat) - 1) // 2].tolist()
     return middle_lat, middle_lon

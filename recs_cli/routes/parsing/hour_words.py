@@ -69,7 +69,7 @@ _ALL_DAY = r"24/7|24 ?h(?:ours|rs)?\b(?: a day)?|always(?: open)?|all day\b"
 _FOR_NOW = r" until further notice| for (?:renovation|restoration|refurbishment|repair|work)s?"
 _LAST_ENTRY = rf"last (?:entry|admission|entrance):? (?:at )?{TIME_PATTERN}"
 LAST_ENTRY = re.compile(rf"\(\s*{_LAST_ENTRY}\s*\)|[,;]\s*{_LAST_ENTRY}", re.I)
-_TOKEN = re.compile(
+_TOKEN = (  # compiled when it is needed, as that takes longer than a repeated plan
     rf"(?P<stretch>(?<=closed ){_MONTH} {_NTH}-{_NTH}(?![:.]\d)|{_NTH}-{_NTH} {_MONTH}(?!{_TO}))|"
     rf"(?P<until>(?:until|till?|to) {TIME_PATTERN})|"
     rf"(?P<feast>(?:{'|'.join(_FEASTS)})\b)"
@@ -99,7 +99,7 @@ def tokens(text: str) -> list[Token]:
     found: list[Token] = []
     position = 0
     while position < len(plain):
-        match = _TOKEN.match(plain, position)
+        match = re.compile(_TOKEN).match(plain, position)
         if not match:
             raise ValueError(f"can't read {plain[position:]!r}")
         position = match.end()

@@ -110,7 +110,6 @@ class _Search:
     def __init__(self, problem: Problem, seed: int) -> None:
         self.problem = problem
         self.random = random.Random(seed)
-        self.rng = np.random.default_rng(seed)
         self.last_begin = problem.closes - problem.stay + SLACK
         # A meal outweighs all the sights together, and a required stop all the meals too.
         self.meal = problem.meal
@@ -131,7 +130,7 @@ class _Search:
         best = current = max(greedy, key=self.quality)
         best_quality = quality = self.quality(best)
         for turn in range(rounds):
-            priority = self.value * self.rng.lognormal(0, NOISE, len(self.value))
+            priority = self.value * np.exp([self.random.gauss(0, NOISE) for _ in self.stay])
             trial = self.fill(self.shake(current, priority), priority, self.random.random())
             trial_quality = self.quality(trial)
             allowance = TOLERANCE * (1 - turn / rounds) * problem.score[inner_nodes(best)].sum()
@@ -139,8 +138,8 @@ class _Search:
                 current, quality = trial, trial_quality
             if trial_quality > best_quality:
                 best, best_quality = trial, trial_quality
-        missing = np.setdiff1d(problem.place[problem.required], problem.place[inner_nodes(best)])
-        return None if len(missing) else best
+        missing = set(problem.place[problem.required]) - set(problem.place[inner_nodes(best)])
+        return None if missing else best
 
     def quality(self, tours: list[Tour]) -> tuple[float, int, float]:
         """More score is better; then no empty day; then less time, squared to even days out."""

@@ -1,6 +1,7 @@
 """From a traveller's request to orienteering problems, and from their solutions to routes."""
 
 import math
+from collections import Counter
 from dataclasses import replace
 from hashlib import sha256
 from typing import Any
@@ -21,7 +22,7 @@ from recs_cli.storage.cache import cached
 
 REPEAT_DISCOUNTS = (0.25, 0.03, 0.0)  # tried in turn on the places of earlier routes
 CANDIDATES_A_DAY = 30  # and as many again, whatever the days; the rest score too little to matter
-FIRST_SEARCH = 40  # the search for scores gets one in so many rounds
+FIRST_SEARCH = 160  # the search for scores gets one in so many rounds
 MOVES = 4  # the annealing's effort, for each round
 LONG_TRIP = 6  # days; a longer one gets no more moves, as each costs more
 
@@ -58,6 +59,11 @@ class Planner:
         visited = self.problem.score * [node.visited for node in self.nodes]
         found.sort(key=lambda tours: -round(visited[_inner(tours)].sum(), 9))
         return [self._stops(tours) for tours in found]
+
+    def full_days(self, route: list[Stop]) -> list[int]:
+        """The days of a route that have as many sights as the pace allows."""
+        sights = Counter(stop.day for stop in route if stop.kind == "visit")
+        return [n for n, day in enumerate(self.problem.days) if 0 < day.max_stops <= sights[n]]
 
     @property
     def required_stops(self) -> int:
@@ -147,7 +153,7 @@ class Planner:
         if located:
             everywhere = positions([node.point for node in self.nodes if node.point])
             points, rows = np.unique(everywhere, axis=0, return_inverse=True)
-            legs = self.router.legs(points, points)
+            legs = self.router.legs_among(points)
             minutes[np.ix_(located, located)] = legs.minutes[np.ix_(rows, rows)]
         return minutes
 
@@ -177,8 +183,8 @@ class Planner:
             # A short search is start enough, unless it finds no room for the required stops.
             found = solve(problem, rounds // FIRST_SEARCH, seed) or solve(problem, rounds, seed)
             tours = [tour.nodes for tour in found or []]
-            moves = MOVES * self.plan.rounds * min(self.plan.days, LONG_TRIP)
-            return {"tours": found and anneal(problem, comfort, tours, moves, seed)}
+            effort = MOVES * self.plan.rounds * min(self.plan.days, LONG_TRIP)
+            return {"tours": found and anneal(problem, comfort, tours, effort, seed)}
 
         fields = [*vars(problem).values(), *vars(comfort).values()]
         key = [sha256(f.tobytes()).hexdigest() if isinstance(f, np.ndarray) else f for f in fields]

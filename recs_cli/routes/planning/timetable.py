@@ -84,8 +84,8 @@ class Timetable:
         minutes = pace * (km.sum(axis=0) + km.min(axis=0) / 2)
         order = np.argsort(minutes - bonus, kind="stable")[: EATERIES_TRIED + len(self.eaten)]
         near = pace * km.min(axis=0) <= self.nodes.settings.meals.detour_min
-        near[order] &= ~np.isin(eateries.names[order], self.sights)
         fresh = [row for row in order.tolist() if near[row] and row not in self.eaten]
+        fresh = [row for row in fresh if eateries.names[row] not in self.sights]
         return [(row, eateries.point(row)._replace(place=None)) for row in fresh]
 
     def _is_open(self, eatery: int, stop: Stop) -> bool:

@@ -5,6 +5,7 @@ equals the way back.
 """
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -59,6 +60,15 @@ class Router:
             Paths(city_map) if city_map and (city_map.streets.network >= 0).any() else None
         )
         self._pushing = travel.cycle.kmh / travel.walk.kmh
+        self._rows: dict[tuple[float, ...], int] = {}  # of each position, in `_among`
+        self._among: Legs | None = None
+        self.leg = cache(self._leg)
+
+    def legs_among(self, points: np.ndarray) -> Legs:
+        """The legs between all of these positions. `leg` need not search for them again."""
+        self._rows = {tuple(point): row for row, point in enumerate(points.tolist())}
+        self._among = self.legs(points, points)
+        return self._among
 
     def legs(self, origins: np.ndarray, targets: np.ndarray) -> Legs:
         """The legs from each origin to each target. Both are rows of (lat, lon)."""
@@ -85,10 +95,14 @@ class Router:
             km, minutes = np.where(walked, foot, ride), np.minimum(on_foot, ridden)
         return Legs(np.where(np.isnan(km), straight, km), minutes, walked, np.isnan(km))
 
-    def leg(self, origin: Point, target: Point) -> Leg:
+    def _leg(self, origin: Point, target: Point) -> Leg:
         """One leg, with its geometry."""
         ends = positions([origin, target])
-        km, minutes, walked, estimated = (each.item() for each in self.legs(ends[:1], ends[1:]))
+        cell = tuple(self._rows.get(tuple(end), -1) for end in ends.tolist())
+        legs = self._among
+        if legs is None or -1 in cell:
+            legs, cell = self.legs(ends[:1], ends[1:]), (0, 0)
+        km, minutes, walked, estimated = (each[cell].item() for each in legs)
         line = ends
         if self._paths and km and not estimated:
             access = self._paths.access(ends)

@@ -142,7 +142,7 @@ def _training_choices(city: City, seed: int) -> Evidence | None:
 
 
 def _hide_each(
-    sites: Sites, counts: Counts, whole: Travellers, rng: np.random.Generator
+    sites: Sites, counts: Counts, whole: Travellers, rng: "np.random.Generator"
 ) -> Choices:
     picks = [rng.permutation(np.flatnonzero(row))[:MAX_HIDDEN] for row in whole.visits]
     owner = np.repeat(np.arange(len(picks)), [len(pick) for pick in picks])

@@ -27,11 +27,12 @@ class Objects:
     def __init__(self, source: Path, node_keys: Sequence[str], scratch: Path) -> None:
         self._text = scratch / "objects.opl"
         with osmium.SimpleWriter(osmium.io.File(self._text, "opl,add_metadata=false")) as writer:
-            useful = KeyFilter(*node_keys).enable_for(NODE)
+            useful = KeyFilter(*node_keys)
+            useful.enable_for(NODE)
             with osmium.io.Reader(source) as reader:
-                self._nodes = locations(reader, scratch / "locations", useful, writer)
-        if (np.diff(self._nodes["id"]) < 0).any():
-            self._nodes = self._nodes[np.argsort(self._nodes["id"])]
+                nodes = locations(reader, scratch / "locations", useful, writer)
+        order = np.argsort(nodes["id"], stable=True)  # quick, where they are in order already
+        self._ids, self._lat, self._lon = (nodes[key].take(order) for key in ("id", "lat", "lon"))
 
     def __iter__(self) -> Iterator[list[str]]:
         """Each object's id (`w12`), its tags for `tags_in`, and the rest of its fields.
@@ -46,14 +47,14 @@ class Objects:
     def lines(self, ways: list[str]) -> list[list[np.ndarray]]:
         """Each way's line as rows of (lat, lon), or its pieces if the extract lacks some nodes."""
         found: list[list[np.ndarray]] = [[] for _ in ways]
-        if not len(self._nodes):
+        if not len(self._ids):
             return found
         # The id 0, which no node has, ends each way.
         text = "".join(ways).replace("Nn", "").replace(",n", " ").replace("N", "")
         ids = np.fromstring(text.replace("\n", " 0 "), np.int64, sep=" ")
-        nodes = self._nodes.take(self._nodes["id"].searchsorted(ids), mode="clip")
-        known, way = (nodes["id"] == ids) & (ids != 0), np.cumsum(ids == 0)
-        lat, lon = nodes["lat"], nodes["lon"]
+        rows = np.minimum(self._ids.searchsorted(ids), len(self._ids) - 1)
+        known, way = (self._ids[rows] == ids) & (ids != 0), np.cumsum(ids == 0)
+        lat, lon = self._lat[rows], self._lon[rows]
         known &= np.abs(lat) <= 90 * UNITS_PER_DEGREE  # a node may have no position
         piece = np.cumsum(~known)
         known[1:] &= ~(known[:-1] & (lat[1:] == lat[:-1]) & (lon[1:] == lon[:-1]))  # a repeat

@@ -61,27 +61,28 @@ def header_box(path: Path) -> Box | None:
 
 def scan(path: Path) -> Scan:
     """Read the file. Its objects may come in any order: Overpass writes nodes after their ways."""
-    found, ways, relations = Scan(header_box(path)), [], []
+    found, ways, relations = Scan(header_box(path)), {}, []
+    nodes_of: dict[str, str] = {}  # of every way, as a relation may be made of any
     with TemporaryDirectory() as scratch:
         with reading(path):
             objects = Objects(path, NODE_KEYS, Path(scratch))
         for name, tagged, rest in objects:
             tags = tags_in(tagged)
-            if name[0] == "n":
+            if name[0] == "w":
+                nodes_of[name] = rest
+                if not WAY_KEYS.isdisjoint(tags):
+                    ways[name] = tags
+            elif name[0] == "n":
                 _add_node(found, name, tags, position_in(rest))
-            elif WAY_KEYS.isdisjoint(tags):
-                continue
-            elif name[0] == "w":
-                ways.append((name, tags, rest))
-            elif name[0] == "r" and tags.get("type") in _AREA_RELATIONS:
+            elif tags.get("type") in _AREA_RELATIONS and not WAY_KEYS.isdisjoint(tags):
                 relations.append((name, tags, member_ways(rest)))
-        wanted = {way for *_, members in relations for way in members}
-        parts = {name: nodes for name, _, nodes in objects if name in wanted}
-    for (name, tags, _), lines in zip(ways, objects.lines([way[2] for way in ways]), strict=True):
-        if lines:
+    parts = nodes_of.keys() & {way for *_, members in relations for way in members}
+    wanted = [*ways, *parts]
+    pieces = dict(zip(wanted, objects.lines([nodes_of[way] for way in wanted]), strict=True))
+    for name, tags in ways.items():
+        if lines := pieces[name]:
             is_street = street_kind(tags.get("highway", ""))
             (found.streets if is_street else found.others).append(Feature(name, tags, lines))
-    pieces = dict(zip(parts, objects.lines(list(parts.values())), strict=True))
     for name, tags, members in relations:
         if lines := joined([line for way in members for line in pieces.get(way, ())]):
             found.others.append(Feature(name, tags, lines))

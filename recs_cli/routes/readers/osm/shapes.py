@@ -51,7 +51,7 @@ def _shapes(feature: Feature, bounds: Box, land: np.ndarray) -> Iterator[Shape]:
     tags, lines = feature.tags, feature.lines
     if feature.id[0] == "n" or tags.get("tunnel", "no") != "no":
         return
-    if any(tags.get(key) == value for key, value in WATER):
+    if not WATER.isdisjoint(tags.items()):
         yield ("water", lines) if all(map(is_ring, lines)) else _water(lines, bounds, land)
     elif tags.get("leisure") in ("park", "garden") and all(map(is_ring, lines)):
         yield "park", lines

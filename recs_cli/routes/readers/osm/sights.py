@@ -41,10 +41,14 @@ class Sight(NamedTuple):
     square_metres: float
 
 
-def centre(lines: list[np.ndarray]) -> np.ndarray:
-    """The middle of an area, or the middle point of a line."""
-    line = max(lines, key=len)
-    return (line.min(axis=0) + line.max(axis=0)) / 2 if is_ring(line) else line[len(line) // 2]
+def centres(shapes: list[list[np.ndarray]]) -> np.ndarray:
+    """The middle of each area, or the middle point of each line, as rows of (lat, lon)."""
+    lines = [max(own, key=len) if own[1:] else own[0] for own in shapes]
+    points, sizes = np.concatenate([np.zeros((0, 2)), *lines]), np.array(list(map(len, lines)), int)
+    starts = np.cumsum(sizes) - sizes
+    low, high = (extreme.reduceat(points, starts) for extreme in (np.minimum, np.maximum))
+    rings = (sizes > 3) & (points[starts] == points[starts + sizes - 1]).all(axis=1)
+    return np.where(rings[:, None], (low + high) / 2, points[starts + sizes // 2])
 
 
 def find_sights(found: Scan) -> list[Sight]:
@@ -68,9 +72,9 @@ def find_sights(found: Scan) -> list[Sight]:
         business = tags.get("amenity") in EATERIES or tags.get("tourism") in LODGINGS
         if not kind or is_shut(tags) or (kind.minor and (business or not is_notable(tags))):
             continue
-        largest = max(group, key=lambda feature: _square_metres(feature.lines))
-        ids = [feature.id for feature in group]
-        sight = Sight(ids, tags, kind, largest.lines, _square_metres(largest.lines))
+        sizes = [_square_metres(feature.lines) for feature in group]
+        largest = group[sizes.index(max(sizes))]
+        sight = Sight([feature.id for feature in group], tags, kind, largest.lines, max(sizes))
         if not _is_district(sight):
             sights.append(sight)
     return sorted(_without_doubles(sights), key=lambda sight: natural_key(sight.ids[0]))
@@ -79,7 +83,7 @@ def find_sights(found: Scan) -> list[Sight]:
 def sight_places(sights: list[Sight], gates: dict[tuple[float, float], bool]) -> Places:
     """The sights as places, each at the spot where a visitor arrives."""
     scores = prominence([terms(sight.tags, sight.square_metres) for sight in sights])
-    middles = np.reshape([centre(sight.lines) for sight in sights], (-1, 2))
+    middles = centres([sight.lines for sight in sights])
     heart = np.average(middles, axis=0, weights=scores**2) if sights else np.zeros(2)
     return _places(
         [
@@ -88,12 +92,12 @@ def sight_places(sights: list[Sight], gates: dict[tuple[float, float], bool]) ->
                 sight.tags,
                 sight.kind.category,
                 sight.tags.get("description:en") or sight.tags.get("description", ""),
-                _entrance(sight, gates, heart),
+                _entrance(sight, middle, gates, heart),
                 sight.kind.stay,
                 sight.kind.indoor,
                 score,
             )
-            for sight, score in zip(sights, scores.tolist(), strict=True)
+            for sight, middle, score in zip(sights, middles, scores.tolist(), strict=True)
         ]
     )
 
@@ -107,6 +111,7 @@ def eatery_places(found: Scan) -> Places:
     ]
     eateries.sort(key=lambda feature: natural_key(feature.id))
     scores = prominence([terms(each.tags, 0) for each in eateries])
+    middles = centres([each.lines for each in eateries])
     return _places(
         [
             (
@@ -114,12 +119,14 @@ def eatery_places(found: Scan) -> Places:
                 tags,
                 tags["amenity"].replace("_", " ").capitalize(),
                 tags.get("cuisine", "").replace("_", " ").replace(";", ", "),
-                centre(lines),
+                middle,
                 EATERIES[tags["amenity"]],
                 tags["amenity"] != "biergarten",
                 score,
             )
-            for (id_, tags, lines), score in zip(eateries, scores.tolist(), strict=True)
+            for (id_, tags, _), middle, score in zip(
+                eateries, middles, scores.tolist(), strict=True
+            )
         ]
     )
 
@@ -152,8 +159,8 @@ def _same_sights(features: list[Feature]) -> list[list[Feature]]:
     groups: list[list[Feature]] = []
     known: dict[str, list[int]] = {}
     for feature in features:
-        labels = [fold(feature.tags.get(key, "")) for key in ("wikidata", "name", "name:en")]
-        labels = list(filter(None, labels))
+        texts = filter(None, map(feature.tags.get, ("wikidata", "name", "name:en")))
+        labels = list(filter(None, map(fold, texts)))
         namesakes = sorted({group for label in labels for group in known.get(label, ())})
         near = (n for n in namesakes if any(_adjoin(feature, other) for other in groups[n]))
         number = next(near, len(groups))
@@ -176,7 +183,7 @@ def _is_district(sight: Sight) -> bool:
 
 def _without_doubles(sights: list[Sight]) -> list[Sight]:
     """Where a building or castle and a sight within its walls are one visit, keep the better."""
-    middles = np.reshape([centre(sight.lines) for sight in sights], (-1, 2))
+    middles = centres([sight.lines for sight in sights])
     dropped: set[str] = set()
     for site in sights:
         walled = "building" in site.tags or site.kind.category in ("Castle", "Palace")
@@ -184,6 +191,8 @@ def _without_doubles(sights: list[Sight]) -> list[Sight]:
             continue
         walls = max(filter(is_ring, site.lines), key=lambda ring: _square_metres([ring]))
         near = np.flatnonzero(((middles > walls.min(0)) & (middles < walls.max(0))).all(axis=1))
+        if len(near) < 2 and all(sights[at] is site for at in near):
+            continue
         parts = [sights[at] for at in near[within_rings([walls], middles[near])].tolist()]
         for part in sorted(parts, key=_standing):  # the least first, while the site still stands
             gone = dropped & {site.ids[0], part.ids[0]}
@@ -222,7 +231,7 @@ def _square_metres(lines: list[np.ndarray]) -> float:
 
 
 def _entrance(
-    sight: Sight, gates: dict[tuple[float, float], bool], heart: np.ndarray
+    sight: Sight, middle: np.ndarray, gates: dict[tuple[float, float], bool], heart: np.ndarray
 ) -> np.ndarray:
     """Its main entrance; or, for a large area, the gate or edge that faces the other sights."""
     outline = np.concatenate(sight.lines)
@@ -230,7 +239,7 @@ def _entrance(
     options = outline[[mark is True for mark in marks]]
     if not len(options):
         if sight.square_metres < LARGE_SQUARE_METRES or sight.kind.category == "Square":
-            return centre(sight.lines)
+            return middle
         options = outline[[mark is not None for mark in marks]]
     options = options if len(options) else outline
     return np.asarray(options[distance_km(*heart, *options.T).argmin()])

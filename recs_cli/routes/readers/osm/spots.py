@@ -1,11 +1,15 @@
 """From an extract's objects to all that can be found by name: hotels, stations, addresses."""
 
+from itertools import chain
+from operator import itemgetter
+from typing import Any
+
 import numpy as np
 
-from recs_cli.core.text import fold
+from recs_cli.core.text import fold_all
 from recs_cli.routes.data.city_map import Spots
 from recs_cli.routes.readers.osm.scan import Scan
-from recs_cli.routes.readers.osm.sights import centre
+from recs_cli.routes.readers.osm.sights import centres
 from recs_cli.routes.readers.osm.tags import LODGINGS, SETTLEMENTS, STATIONS, Tags, names_of
 from recs_cli.storage.texts import Texts
 
@@ -15,33 +19,33 @@ KINDS = ("hotel", "station", "place", "district", "street", "address")
 
 def build_spots(found: Scan) -> Spots:
     """The named objects and the addresses, in the order of KINDS."""
-    spots: list[tuple[str, list[str], np.ndarray]] = []
+    spots: list[tuple[Any, ...]] = []  # each a kind's number, names and lines
     for _, tags, lines in (*found.others, *found.streets):
-        street = tags.get("addr:street") or tags.get("addr:place")
-        if street and (number := tags.get("addr:housenumber")):
-            spots.append(("address", [f"{street} {number}"], lines[0][0]))
+        number = tags.get("addr:housenumber")
+        if number and (street := tags.get("addr:street") or tags.get("addr:place")):
+            spots.append((KINDS.index("address"), [f"{street} {number}"], [lines[0][:1]]))
         if "name" in tags and (kind := _kind(tags)) and (names := names_of(tags)):
-            spots.append((kind, names, centre(lines)))
-    spots.sort(key=lambda spot: (KINDS.index(spot[0]), spot[1]))
-    lat, lon = np.round(np.reshape([position for *_, position in spots], (-1, 2)), 7).T
-    spelled = [(fold(name), at) for at, (_, names, _) in enumerate(spots) for name in names]
+            spots.append((KINDS.index(kind), names, lines))
+    spots.sort(key=itemgetter(0, 1))
+    kinds, all_names, shapes = ([spot[column] for spot in spots] for column in range(3))
+    lat, lon = np.round(centres(shapes), 7).T
     return Spots(
-        Texts.of(names[0] for _, names, _ in spots),
-        Texts.of(kind for kind, *_ in spots),
+        Texts.of(map(itemgetter(0), all_names)),
+        Texts.of(map(KINDS.__getitem__, kinds)),
         lat,
         lon,
-        Texts.of(spelling for spelling, _ in spelled),
-        np.array([owner for _, owner in spelled], np.int32),
+        Texts.of(fold_all(list(chain.from_iterable(all_names)))),
+        np.repeat(np.arange(len(spots), dtype=np.int32), list(map(len, all_names))),
     )
 
 
 def _kind(tags: Tags) -> str | None:
     if tags.get("tourism") in LODGINGS:
         return "hotel"
-    if not tags.items().isdisjoint(STATIONS):
+    if not STATIONS.isdisjoint(tags.items()):
         return "station"
     if tags.get("place") in SETTLEMENTS:
         return "district"
     if "highway" in tags:
         return None if tags["highway"] in ("bus_stop", "platform") else "street"
-    return None if tags.keys() & {"railway", "waterway", "admin_level"} else "place"
+    return None if "railway" in tags or "waterway" in tags or "admin_level" in tags else "place"

@@ -66,20 +66,23 @@ SIGHTS: dict[tuple[str, str | None], Kind] = {
     ("historic", None): Kind("Landmark", 15, False, minor=True),
     ("heritage", None): Kind("Landmark", 15, False, minor=True),
 }
+_RANKS = {tag: rank for rank, tag in enumerate(SIGHTS)}
+_WITH_ANY_VALUE = [key for key, value in SIGHTS if value is None]
 _WORSHIP = {"muslim": "Mosque", "jewish": "Synagogue", "shinto": "Shrine", "christian": "Church"}
 
 EATERIES = {"restaurant": 60, "cafe": 45, "pub": 60, "biergarten": 60, "fast_food": 30}  # minutes
 LODGINGS = ("hotel", "hostel", "guest_house", "apartment", "motel", "chalet", "camp_site")
-STATIONS = (
+STATIONS = {
     ("railway", "station"),
     ("railway", "halt"),
     ("amenity", "bus_station"),
     ("amenity", "ferry_terminal"),
     ("aeroway", "aerodrome"),
-)
+}
 SETTLEMENTS = ("city", "town", "village", "hamlet", "borough", "suburb", "quarter", "island")
-WATER = (("natural", "water"), ("waterway", "riverbank"), ("landuse", "reservoir"))
+WATER = {("natural", "water"), ("waterway", "riverbank"), ("landuse", "reservoir")}
 NAME_KEYS = ("name", "name:en", "int_name", "official_name", "short_name", "alt_name", "loc_name")
+_OTHER_NAME_KEYS = set(NAME_KEYS[1:])
 
 _FAST = {"motorway", "motorway_link"}
 _ROADS = {f"{size}{link}" for size in ("trunk", "primary", "secondary") for link in ("", "_link")}
@@ -95,16 +98,18 @@ _CLIMBS |= {"difficult_alpine_hiking"}
 
 def sight_kind(tags: Tags) -> Kind | None:
     """The kind of sight that the tags describe, if it is one."""
-    for (key, value), kind in SIGHTS.items():
-        if key in tags and value in (tags[key], None) and tags[key] != "no":
-            if kind is _CHURCH and "religion" in tags:
-                return kind._replace(category=_WORSHIP.get(tags["religion"], "Temple"))
-            if kind is _MUSEUM and tags.get("amenity") == "place_of_worship":
-                return _CATHEDRAL._replace(
-                    category=_WORSHIP.get(tags.get("religion", ""), "Church")
-                )
-            return kind
-    return None
+    fitting: list[tuple[str, str | None]] = list(filter(_RANKS.__contains__, tags.items()))
+    for key in _WITH_ANY_VALUE:
+        if tags.get(key, "no") != "no":
+            fitting.append((key, None))
+    if not fitting:
+        return None
+    kind = SIGHTS[min(fitting, key=_RANKS.__getitem__)]
+    if kind is _CHURCH and "religion" in tags:
+        return kind._replace(category=_WORSHIP.get(tags["religion"], "Temple"))
+    if kind is _MUSEUM and tags.get("amenity") == "place_of_worship":
+        return _CATHEDRAL._replace(category=_WORSHIP.get(tags.get("religion", ""), "Church"))
+    return kind
 
 
 def is_notable(tags: Tags) -> bool:
@@ -121,6 +126,8 @@ def is_shut(tags: Tags) -> bool:
 
 def names_of(tags: Tags) -> list[str]:
     """Its names: the English one if there is one, then the local one, then the rest."""
+    if "wikipedia" not in tags and _OTHER_NAME_KEYS.isdisjoint(tags):  # most have just one
+        return [name] if (name := tags.get("name", "").strip()) else []
     keys = ["name:en", *NAME_KEYS]
     if "wikipedia" in tags:  # its article is in the local language, as in `de:Frauenkirche`
         keys.append(f"name:{tags['wikipedia'].partition(':')[0]}")
