@@ -20,6 +20,7 @@ from recs_cli.routes.queries.stop_rows import BY_MODE, day_name, stop_row, stop_
 from recs_cli.routes.queries.tables import stop_columns, total_columns
 
 LONG_WALK_MIN = 40
+EARLY_END_MIN = 90  # a day that leaves so much of its time unused says why
 
 
 def fill_itinerary(report: Report, guide: Guide, wishes: Wishes, request: Request) -> None:
@@ -39,6 +40,7 @@ def fill_itinerary(report: Report, guide: Guide, wishes: Wishes, request: Reques
     report.results = rows = [row for table in tables for row in table]
     report.scores = _totals(routes[0], request)
     report.notes += planner.notes + _notes(guide, routes) + _hours_notes(request, routes[0])
+    report.notes += _early_ends(planner, routes[0])
     report.layers = [*route_layers(request, routes, tables), backdrop_layer(request, routes[0])]
     report.time_zone = request.calendar.time_zone
     report.title = _title(guide, request, rows)
@@ -100,6 +102,21 @@ def _notes(guide: Guide, routes: list[list[Stop]]) -> list[str]:
     if settings.travel.mode == "walk" and longest > LONG_WALK_MIN:
         notes.append(f"One leg is a walk of {duration(longest)}. --mode auto rides the long ones.")
     return notes
+
+
+def _early_ends(planner: Planner, route: list[Stop]) -> list[str]:
+    """The note for days that run out of sights allowed long before they run out of time."""
+    plan = planner.plan
+    ends = {stop.day: stop.arrival + stop.wait + stop.stay for stop in route}
+    early = [
+        day
+        for day in ([] if plan.stops else planner.full_days(route))
+        if plan.start_times[day] + 60 * plan.day_hours[day] - ends[day] > EARLY_END_MIN
+    ]
+    if not early:
+        return []
+    which = "The day ends" if plan.days == 1 else counted(len(early), "day ends", "days end")
+    return [f"{which} early, with the most sights of a {plan.pace} pace. --pace packed adds more."]
 
 
 def _hours_notes(request: Request, route: list[Stop]) -> list[str]:

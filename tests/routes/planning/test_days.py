@@ -232,3 +232,13 @@ def test_the_quick_judgement_of_a_day_is_never_too_low(monkeypatch):
     monkeypatch.setattr(Judge, "timed", checked)
     vienna({"plan.days": 2, "plan.rounds": 61})
     assert compared and all(compared)
+
+
+@pytest.mark.parametrize(
+    ("stay", "overrides", "noted"),
+    [(10, {}, True), (35, {}, False), (10, {"plan.pace": "packed"}, False)],
+)
+def test_a_day_that_the_pace_ends_early_says_so(town, stay, overrides, noted):
+    pois = street(*(f"Sight {n},Kind {n},{stay}" for n in range(40)))
+    report = routes.recommend(town({"plan.hours": 8} | overrides, pois=pois))
+    assert any("ends early" in note for note in report.notes) == noted
