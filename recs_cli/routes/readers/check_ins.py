@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.geo.geography import chord, unit_vectors
@@ -32,6 +31,8 @@ from recs_cli.storage.tables.roles import header_words, left_out
 
 MERGE_AFTER = 2_000_000  # sightings that may pile up before the blocks' results are merged
 VENUE_KM = 5.0  # a check-in further than this from the venue that it names was not made there
+_NO_USER = cells.as_arrow([""])[0]  # a Python string would have Arrow import pandas
+_QUERY_ROWS = 1 << 14  # so few that their arrays stay in the processor's cache
 
 
 class Matched(NamedTuple):
@@ -48,33 +49,38 @@ class _Job(NamedTuple):
     lon: np.ndarray
     venue: np.ndarray | None  # as PlaceIndex gives it, if the file names venues
     sure: bool  # the header says that they are venues; otherwise they only choose among near ones
-    places: np.ndarray  # unit vectors
+    tree: "PlaceTree"
     rules: Matching
 
 
-def nearest_places(places: np.ndarray, lat: np.ndarray, lon: np.ndarray, km: float) -> np.ndarray:
-    """The nearest of the places (unit vectors) within `km` of each position, or -1."""
-    from scipy.spatial import cKDTree
+class PlaceTree:
+    """Finds the nearest place to each of many positions."""
 
-    # Of several places at one spot, the first listed gets the check-ins.
-    spots, first = np.unique(places, axis=0, return_index=True)
-    # Neighbours in a row walk the same branches of the tree, which makes the search a third faster.
-    order = np.argsort(
-        ((lat * 200).astype(np.int32) * 256 + (lon * 200).astype(np.int32)).astype(np.uint16),
-        kind="stable",
-    )
-    found = cKDTree(spots).query(
-        unit_vectors(lat[order], lon[order]), distance_upper_bound=chord(km)
-    )[1]
-    nearest = np.empty(len(order), np.int32)
-    nearest[order] = np.append(first, -1)[found]
-    return nearest
+    def __init__(self, vectors: np.ndarray) -> None:
+        from scipy.spatial import cKDTree
+
+        self.vectors = vectors  # each place as a unit vector
+        # Of several places at one spot, the first listed gets the check-ins.
+        spots, first = np.unique(vectors, axis=0, return_index=True)
+        self._tree, self._places = cKDTree(spots), np.append(first, -1).astype(np.int32)
+
+    def nearest(self, lat: np.ndarray, lon: np.ndarray, km: float) -> np.ndarray:
+        """The nearest place within `km` of each position, or -1."""
+        # Neighbours in a row walk the same branches of the tree, which is a third faster.
+        cells = (lat * 200).astype(np.int32) * 256 + (lon * 200).astype(np.int32)
+        order = np.argsort(cells.astype(np.uint16), kind="stable")
+        nearest = np.empty(len(order), np.int32)
+        for first in range(0, len(order), _QUERY_ROWS):
+            rows = order[first : first + _QUERY_ROWS]
+            points = unit_vectors(lat[rows], lon[rows])
+            nearest[rows] = self._places[self._tree.query(points, distance_upper_bound=chord(km))[1]]
+        return nearest
 
 
 def match_check_ins(
     source: Source, places: Places, settings: Settings, progress: Progress
 ) -> Matched:
-    rules, vectors = settings.match, unit_vectors(places.lat, places.lon)
+    rules, tree = settings.match, PlaceTree(unit_vectors(places.lat, places.lon))
     gap, numbering = 3600 * rules.gap_hours, _UserNumbers()
     notes: list[str] = []
     index = PlaceIndex(places)
@@ -93,7 +99,7 @@ def match_check_ins(
             times = read_times(block, "time", places)
             venue = None if left_out("place", settings.columns) else _venues(block, index)
             sure = bool(settings.columns.get("place")) or _surely_venues(block)
-            yield _Job(user, times, *positions(block), venue, sure, vectors, rules)
+            yield _Job(user, times, *positions(block), venue, sure, tree, rules)
 
     counts: Counter[str] = Counter()
     parts: list[Sightings] = []
@@ -110,7 +116,7 @@ def match_check_ins(
                 )
 
     users, codes = cells.codes(pa.chunked_array([numbering.seen]))
-    sightings = _settle_venues(_drained(parts), counts, len(vectors), source.name, notes)
+    sightings = _settle_venues(_drained(parts), counts, len(places.ids), source.name, notes)
     sightings = sightings._replace(user=codes[sightings.user])
     if not (named := sightings.user >= 0).all():
         counts["incomplete"] += int(sightings.check_ins[~named].sum())
@@ -143,7 +149,7 @@ class _UserNumbers:
 
     def numbers(self, column: pa.ChunkedArray) -> np.ndarray:
         encoded = column.dictionary_encode("encode").combine_chunks()
-        own = pc.fill_null(encoded.dictionary.cast(pa.string()), "")
+        own = encoded.dictionary.cast(pa.string()).fill_null(_NO_USER)
         # Encoding numbers values by first appearance, so those seen before keep their numbers.
         both = pa.concat_arrays([self.seen, own]).dictionary_encode()
         numbers, self.seen = cells.as_numpy(both.indices)[len(self.seen) :], both.dictionary
@@ -170,11 +176,12 @@ def _match_block(job: _Job) -> tuple[Sightings, dict[str, int]]:
     Only the whole file shows whether check-ins at unlisted venues count (`_settle_venues`). Until
     then they are marked by adding the number of places to their nearest one.
     """
-    user, (time, utc_offset), lat, lon, venue, sure, places, rules = job
+    user, (time, utc_offset), lat, lon, venue, sure, tree, rules = job
+    places = tree.vectors
     # 0, 0 is what a device without a fix writes.
     located = (np.abs(lat) <= 90) & (np.abs(lon) <= 360) & ((lat != 0) | (lon != 0))
     place = np.full(len(user), -1, np.int32)
-    place[located] = nearest_places(places, lat[located], lon[located], rules.radius_m / 1000)
+    place[located] = tree.nearest(lat[located], lon[located], rules.radius_m / 1000)
     venues = {}
     if venue is not None:
         named = venue >= 0

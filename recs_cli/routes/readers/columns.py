@@ -35,6 +35,8 @@ def missing_column(table: Table, role: str) -> DataError:
 
 def select_rows(table: Table, rows: np.ndarray) -> Table:
     """The marked rows of a table. Their notes are still the table's."""
+    if rows.all():  # filtering would import pandas
+        return table
     columns = [column.filter(rows) for column in table.columns]
     return replace(table, columns=columns, lines=table.lines[rows])
 

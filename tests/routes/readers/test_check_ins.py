@@ -6,7 +6,7 @@ from recs_cli.core.errors import DataError
 from recs_cli.core.geo.geography import distance_km, unit_vectors
 from recs_cli.routes import Settings
 from recs_cli.routes.readers import check_ins
-from recs_cli.routes.readers.check_ins import nearest_places
+from recs_cli.routes.readers.check_ins import PlaceTree
 from recs_cli.storage.tables import delimited
 
 CHECK_INS = """user,longitude,latitude,time
@@ -23,12 +23,13 @@ ann,16.37,48.2,
 
 
 @pytest.mark.parametrize("centre", [(0, 0), (60, 10), (-45, 179.999), (89.9, 0)])
-def test_nearest_place_equals_brute_force(centre):
+def test_nearest_place_equals_brute_force(centre, monkeypatch):
+    monkeypatch.setattr(check_ins, "_QUERY_ROWS", 700)
     rng = np.random.default_rng(0)
     places, points = (centre + rng.normal(0, 0.01, (size, 2)) for size in (80, 3000))
     km = distance_km(points[:, :1], points[:, 1:], *places.T)
     expected = np.where(km.min(axis=1) <= 0.2, km.argmin(axis=1), -1)
-    assert np.array_equal(nearest_places(unit_vectors(*places.T), *points.T, 0.2), expected)
+    assert np.array_equal(PlaceTree(unit_vectors(*places.T)).nearest(*points.T, 0.2), expected)
     assert (expected >= 0).sum() > 100
 
 
