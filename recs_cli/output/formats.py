@@ -87,18 +87,30 @@ def write_csv(report: Report, write: Write) -> None:
     format_cell = lru_cache(_CACHED_CELLS, typed=True)(_csv_cell)  # a batch repeats its values
     cells_of = cache(_cached_cells)
     for block in results.blocks if isinstance(results, Columnar) else _blocks(report):
-        columns: list[Iterable[str]] = []
-        for part in block:
-            if isinstance(part, Lookup):
-                columns.append(map(cells_of(part.fields), part.codes))
-            else:
-                columns += (_csv_column(values, format_cell) for values in part.values())
-        lines = list(map(",".join, zip(*columns, strict=True)))
+        if isinstance(results, Columnar) and results.arrow:
+            from recs_cli.output.arrow_csv import csv_lines
+
+            lines = csv_lines(block, cells_of)
+        else:
+            lines = _csv_lines(block, cells_of, format_cell)
         if not keys:
-            named = (p.fields(p.codes[0]) if isinstance(p, Lookup) else p for p in block)
+            named = (p.fields(int(p.codes[0])) if isinstance(p, Lookup) else p for p in block)
             keys = [key for part in named for key in part]
-            lines.insert(0, ",".join(map(_csv_cell, keys)))
-        write(("\n".join(lines) + "\n").encode(errors="replace"))
+            write(f"{','.join(map(_csv_cell, keys))}\n".encode(errors="replace"))
+        write(lines)
+
+
+def _csv_lines(
+    block: Block, cells_of: Callable[..., Any], format_cell: Callable[..., str]
+) -> bytes:
+    columns: list[Iterable[str]] = []
+    for part in block:
+        if isinstance(part, Lookup):
+            columns.append(map(cells_of(part.fields), part.codes))
+        else:
+            columns += (_csv_column(values, format_cell) for values in part.values())
+    lines = map(",".join, zip(*columns, strict=True))
+    return ("\n".join(lines) + "\n").encode(errors="replace")
 
 
 def _blocks(report: Report) -> Iterator[Block]:

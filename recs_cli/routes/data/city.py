@@ -46,7 +46,7 @@ class Visits(NamedTuple):
     def none(cls) -> "Visits":
         return cls(*np.zeros((len(cls._fields), 0), np.int32))
 
-    def where(self, keep: np.ndarray) -> "Visits":
+    def where(self, keep: np.ndarray | slice) -> "Visits":
         return Visits(*(column[keep] for column in self))
 
 

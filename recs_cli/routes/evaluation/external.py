@@ -12,7 +12,6 @@ from recs_cli.core.text import fold
 from recs_cli.routes.data.city import City
 from recs_cli.routes.data.loading import load_city
 from recs_cli.routes.evaluation.splits import part_count, split
-from recs_cli.routes.queries.visits import visit_rows
 from recs_cli.routes.readers.discovery import select
 from recs_cli.routes.settings import Settings
 from recs_cli.storage.memo import latest
@@ -23,6 +22,8 @@ Lists = dict[int, list[int]]  # a user or a trip, and its places, best first
 
 def split_files(settings: Settings, progress: Progress) -> Iterator[tuple[str, Iterable[Row]]]:
     """Each training and test part, as a file name and the rows of a visits file."""
+    from recs_cli.routes.queries.visits import visit_rows  # imports pyarrow
+
     asker = "trip" if settings.evaluate.task == "trips" else "user"
     for files in select(settings, progress).cities:
         city = load_city(files, settings, progress)
@@ -30,12 +31,12 @@ def split_files(settings: Settings, progress: Progress) -> Iterator[tuple[str, I
             train, test = split(city, settings, part, validation=False)
             stem = f"{fold(city.name).replace(' ', '-')}-fold{part + 1}"
             yield f"{stem}-train.csv", visit_rows(train)
-            yield f"{stem}-test.csv", _labelled(test, part + 1, asker)
+            yield f"{stem}-test.csv", _labelled(visit_rows(test), city.name, part + 1, asker)
 
 
-def _labelled(test: City, number: int, asker: str) -> Iterator[Row]:
-    for row in visit_rows(test):
-        yield {"city": test.name, "fold": number, "query": str(row[asker]), **row}
+def _labelled(rows: Iterable[Row], city: str, number: int, asker: str) -> Iterator[Row]:
+    """Test rows, led by the fields that a list for them must carry."""
+    return ({"city": city, "fold": number, "query": str(row[asker]), **row} for row in rows)
 
 
 def read_lists(

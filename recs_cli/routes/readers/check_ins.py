@@ -7,7 +7,8 @@ memory follows their number and not the size of the file.
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -57,23 +58,27 @@ class PlaceTree:
     """Finds the nearest place to each of many positions."""
 
     def __init__(self, vectors: np.ndarray) -> None:
+        self.vectors = vectors  # each place as a unit vector
+
+    @cached_property
+    def _index(self) -> tuple[Any, np.ndarray]:
+        """A tree of spots, and the place at each. A worker builds it while the file is read."""
         from scipy.spatial import cKDTree
 
-        self.vectors = vectors  # each place as a unit vector
         # Of several places at one spot, the first listed gets the check-ins.
-        spots, first = np.unique(vectors, axis=0, return_index=True)
-        self._tree, self._places = cKDTree(spots), np.append(first, -1).astype(np.int32)
+        spots, first = np.unique(self.vectors, axis=0, return_index=True)
+        return cKDTree(spots), np.append(first, -1).astype(np.int32)
 
     def nearest(self, lat: np.ndarray, lon: np.ndarray, km: float) -> np.ndarray:
         """The nearest place within `km` of each position, or -1."""
         # Neighbours in a row walk the same branches of the tree, which is a third faster.
         cells = (lat * 200).astype(np.int32) * 256 + (lon * 200).astype(np.int32)
         order = np.argsort(cells.astype(np.uint16), kind="stable")
-        nearest = np.empty(len(order), np.int32)
+        (tree, places), nearest = self._index, np.empty(len(order), np.int32)
         for first in range(0, len(order), _QUERY_ROWS):
             rows = order[first : first + _QUERY_ROWS]
             points = unit_vectors(lat[rows], lon[rows])
-            nearest[rows] = self._places[self._tree.query(points, distance_upper_bound=chord(km))[1]]
+            nearest[rows] = places[tree.query(points, distance_upper_bound=chord(km))[1]]
         return nearest
 
 

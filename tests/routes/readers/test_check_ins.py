@@ -4,7 +4,9 @@ import pytest
 from recs_cli import routes
 from recs_cli.core.errors import DataError
 from recs_cli.core.geo.geography import distance_km, unit_vectors
+from recs_cli.output.formats import write_csv
 from recs_cli.routes import Settings
+from recs_cli.routes.queries import visits as visit_rows
 from recs_cli.routes.readers import check_ins
 from recs_cli.routes.readers.check_ins import PlaceTree
 from recs_cli.storage.tables import delimited
@@ -99,3 +101,16 @@ def test_venues_that_contradict_the_positions_stop_the_run(town):
 @pytest.mark.parametrize("header", ["shop_id", "device_id"])
 def test_ids_of_an_unknown_kind_only_choose_among_near_places(town, header):
     assert at_station(town, header, "2", "3", "99")[0] == ["Station", "Kiosk", "Kiosk"]
+
+
+def test_visits_as_csv_are_their_rows_written_one_by_one(town, monkeypatch):
+    monkeypatch.setattr(visit_rows, "_BLOCK_ROWS", 2)
+    pois = town.places.replace("Gate", '"=Tür, ""alt"""')
+    rows = [f"-u{n % 3},16.37,48.2{n % 2}0,2024-05-{n + 10} 09:00,{n - 3}" for n in range(7)]
+    settings = town(pois=pois, checkins="\n".join(["user,lon,lat,time,utc_offset", *rows]))
+    by_arrow, by_row = [], []
+    write_csv(routes.match(settings), by_arrow.append)
+    (report := routes.match(settings)).collect()
+    write_csv(report, by_row.append)
+    assert b"".join(by_arrow) == b"".join(by_row)
+    assert b"".join(by_arrow).count(b"\n") == 8
