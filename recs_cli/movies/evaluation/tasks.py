@@ -13,7 +13,7 @@ from recs_cli.core.threads import in_threads
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.evaluation.measures import accuracy, diversity, novelty
 from recs_cli.movies.evaluation.splits import Split
-from recs_cli.movies.models.film_lists import FilmLists, best_except
+from recs_cli.movies.models.film_lists import BestExcept, FilmLists
 from recs_cli.movies.models.interface import Pairs
 from recs_cli.movies.models.paper import association, matching
 from recs_cli.movies.models.paper.matching import Pick
@@ -161,11 +161,11 @@ def _matches(data: Dataset, settings: Settings) -> SparseRows:
 
     def build() -> SparseRows:
         count, k = data.film_count, min(settings.k, data.film_count)
-        links, picker = association.linked(data, settings.rules), best_except(np.arange(0), k)
+        links, picker = association.linked(data, settings.rules), BestExcept(np.arange(0), k)
         found = [
             (film, other)
             for film in np.flatnonzero(links.lengths).tolist()
-            if (matched := matching.matches(data, links, film, picker(film))) is not None
+            if (matched := matching.matches(data, links, film, picker.for_film(film))) is not None
             for other in matched[matched >= 0].tolist()
         ]
         films, others = np.array(found, np.int32).reshape(-1, 2).T

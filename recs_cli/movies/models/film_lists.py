@@ -1,12 +1,13 @@
 """From any method's scores to the list for a query film."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from recs_cli.core.maths.ranking import top_k
+from recs_cli.core.maths.ranking import top_k_rows
+from recs_cli.core.maths.sparse import blocks
 from recs_cli.core.threads import in_threads
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.models.genres import genre_scores
@@ -14,6 +15,10 @@ from recs_cli.movies.models.methods import method_for
 from recs_cli.movies.models.paper import association, matching
 from recs_cli.movies.models.paper.matching import Pick
 from recs_cli.movies.settings import Settings
+
+_CACHE_SHARE = (
+    8  # blocks of scores are so many times smaller than usual, to stay in the CPU's cache
+)
 
 
 class FilmLists(NamedTuple):
@@ -25,12 +30,29 @@ class FilmLists(NamedTuple):
     scores: np.ndarray  # of every film
 
 
+class BestExcept(NamedTuple):
+    """Picks the list for a query film: the top k, without itself and the barred films."""
+
+    barred: np.ndarray
+    k: int
+
+    def of_rows(self, films: np.ndarray, scores: np.ndarray) -> np.ndarray:
+        """A list for each film and its row of scores, padded with -1. Spoils the scores."""
+        scores[:, self.barred] = scores[np.arange(len(films)), films] = -np.inf
+        best, lists = top_k_rows(scores, self.k), np.full((len(films), self.k), -1)
+        lists[:, : best.shape[1]] = best
+        return lists
+
+    def for_film(self, film: int) -> Pick:
+        return lambda scores: self.of_rows(np.array([film]), scores[None].copy())
+
+
 def film_lists(
     data: Dataset,
     settings: Settings,
     name: str,
     films: np.ndarray,
-    picker: Callable[[int], Pick],
+    picker: BestExcept,
     find_matches: bool = False,
 ) -> Iterator[FilmLists]:
     """The lists of each query film. With `find_matches`, any method finds the paper's matches."""
@@ -38,29 +60,15 @@ def film_lists(
     wanted = (find_matches or method.matches_first) and data.catalogue.genre_names
     links = association.linked(data, settings.rules) if wanted else None
     rows = method.fit(data, settings).film_rows(films, partial(in_threads, settings=settings))
-    for film, scores in zip(films.tolist(), rows, strict=True):
-        if method.needs_ratings and not data.counts[film]:
-            scores = genre_scores(data, film)
-        pick = picker(film)
-        lists = pick(scores)
-        matched = None if links is None else matching.matches(data, links, film, pick)
-        if method.matches_first:
-            lists = matching.matches_first(matched, lists)
-        yield FilmLists(film, lists, matched, scores)
-
-
-def best_except(barred: np.ndarray, k: int) -> Callable[[int], Pick]:
-    """Picks one list for a query film: the top k, without itself and the barred films."""
-
-    def picker(film: int) -> Pick:
-        def pick(scores: np.ndarray) -> np.ndarray:
-            allowed = scores.copy()
-            allowed[barred] = allowed[film] = -np.inf
-            lists = np.full((1, k), -1)
-            best = top_k(allowed, k)
-            lists[0, : len(best)] = best
-            return lists
-
-        return pick
-
-    return picker
+    for block in blocks(films, _CACHE_SHARE * data.film_count):
+        scores = [
+            genre_scores(data, film) if method.needs_ratings and not data.counts[film] else row
+            for film, row in zip(block.tolist(), rows, strict=False)
+        ]
+        best = picker.of_rows(block, np.array(scores))[:, None]
+        for film, own, lists in zip(block.tolist(), scores, best, strict=True):
+            pick = picker.for_film(film)
+            matched = None if links is None else matching.matches(data, links, film, pick)
+            if method.matches_first:
+                lists = matching.matches_first(matched, lists)
+            yield FilmLists(film, lists, matched, own)

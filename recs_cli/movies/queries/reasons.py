@@ -1,5 +1,7 @@
 """Why a film is on another film's list, in words."""
 
+from functools import cached_property
+
 from recs_cli.core.text import counted
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.models.methods import Reason
@@ -14,14 +16,17 @@ class FilmReasons:
 
     def __init__(self, data: Dataset, kind: Reason) -> None:
         self.data, self.kind, self.names = data, kind, SpokenTitles(data)
-        self.links = Links(data) if kind == "links" else None
+
+    @cached_property
+    def _links(self) -> Links:
+        return Links(self.data)
 
     def of(
         self, film: int, listed: list[int], scores: list[float], matched: list[bool]
     ) -> list[str]:
         """A reason for each listed film. `matched` marks the paper's matches."""
-        if self.links:
-            return self.links.of(film, listed)
+        if self.kind == "links":
+            return self._links.of(film, listed)
         if self.kind == "popularity":
             return [popularity(self.data, other) for other in listed]
         if not self.data.counts[film]:

@@ -10,7 +10,7 @@ from recs_cli.movies.evaluation.plan import plan
 from recs_cli.movies.evaluation.splits import make_folds
 from recs_cli.movies.models import ease, methods
 from recs_cli.movies.models.blend import fitting as blend
-from recs_cli.movies.models.film_lists import best_except, film_lists
+from recs_cli.movies.models.film_lists import BestExcept, film_lists
 from recs_cli.movies.models.interface import Pairs
 from recs_cli.movies.models.parts import cooccurrence
 
@@ -57,7 +57,7 @@ def test_the_items_task_agrees_with_one_query_at_a_time(timed):
     outcome, train = planned.score(few, planned.candidates[0], 1, False), split.train
     relevant, stars = split.test.dense() >= 4, train.by_user.dense()
     for user, found in zip(outcome.units, outcome.samples["ndcg"], strict=True):
-        picker = best_except(np.flatnonzero(stars[user]), 10)
+        picker = BestExcept(np.flatnonzero(stars[user]), 10)
         queries = np.flatnonzero(stars[user] >= 4)
         scores = np.zeros((len(queries), train.film_count))
         for row, answer in enumerate(film_lists(train, few, "hybrid", queries, picker, False)):

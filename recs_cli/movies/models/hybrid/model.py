@@ -80,13 +80,12 @@ class Likeness(FilmModel):
 
 
 def fit(data: Dataset, settings: Settings) -> Likeness:
-    options, terms = settings.likeness, all_terms(data)
-    few = options.few_ratings
+    options, vectors = settings.likeness, tastes(data, settings)
     return Likeness(
         weights=asdict(options),
-        traits=traits(data, few),
-        terms=terms,
-        tastes=tastes(data, terms, few, settings.seed),
+        traits=traits(data, options.few_ratings),
+        terms=all_terms(data),
+        tastes=vectors,
         shared_fans=SharedFans(
             data.by_user, data.by_film, data.liked_from, data.key, data.pair_counts
         ),

@@ -1,12 +1,17 @@
 """Where each film stands among people's tastes: an SVD of the ratings, which content completes."""
 
+from functools import partial
+from operator import call
+from typing import Any
+
 import numpy as np
 
 from recs_cli.core.maths.sparse import SparseRows, blocks
 from recs_cli.core.maths.vectors import unit
-from recs_cli.core.threads import serial_blas
+from recs_cli.core.threads import in_threads, serial_blas
 from recs_cli.movies.data.dataset import Dataset
-from recs_cli.movies.models.hybrid.terms import AllTerms
+from recs_cli.movies.models.hybrid.terms import AllTerms, all_terms
+from recs_cli.movies.settings import Settings
 
 RANK = 64
 _ROUNDS = 3
@@ -18,15 +23,19 @@ def trust(counts: np.ndarray, few: float) -> np.ndarray:
     return (counts / (counts + few)).astype(np.float32)
 
 
-def tastes(data: Dataset, terms: AllTerms, few: float, seed: int) -> np.ndarray:
+def tastes(data: Dataset, settings: Settings) -> np.ndarray:
     """A vector for each film. It is of length 1 for a much-rated film, and shorter when unsure.
 
     The fewer ratings a film has, the more of its vector is that of the films with its content.
     """
+    few, seed = settings.likeness.few_ratings, settings.seed
 
     def build() -> np.ndarray:
         with serial_blas:
-            own, sure = unit(_from_ratings(data, seed)), trust(data.counts, few)[:, None]
+            # BLAS does the first while Python does the second.
+            jobs: list[Any] = [partial(_from_ratings, data, seed), partial(all_terms, data)]
+            directions, terms = in_threads(call, jobs, settings)
+            own, sure = unit(directions), trust(data.counts, few)[:, None]
             expected = _from_content(data, terms, own, sure)
         return rounded(sure * own + (1 - sure) * expected)
 
