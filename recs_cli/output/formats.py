@@ -128,7 +128,9 @@ def _cached_cells(fields: Callable[[int], Row]) -> Callable[[int], str]:
 def _csv_column(values: list[Any], format_cell: Callable[[Any], str]) -> Iterable[str]:
     kinds = set(map(type, values))
     if kinds == {int} or (kinds == {float} and math.isfinite(sum(values))):
-        return map(str, values)
+        # JSON spells numbers as Python does, several times sooner, unless they are tiny or huge.
+        text = _JSON.encode(values)[1:-1].decode()
+        return map(str, values) if "e" in text or "0.0000" in text else text.split(",")
     if kinds == {str} and _PLAIN_TEXTS.fullmatch("\0".join(values)):
         return values
     return map(format_cell if kinds <= {str, float, bool, type(None)} else _csv_cell, values)

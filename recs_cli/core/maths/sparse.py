@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 _BLOCK_CELLS = 1 << 22  # 16 MB of scores at a time
 _WORTH_SCIPY = 20_000  # entries from which a sparse product repays the import
-_SORTED_SOONER = 300_000  # up to so many entries, NumPy transposes before SciPy has loaded
+SCIPY_TRANSPOSES_FROM = 300_000  # entries; NumPy is done with fewer before SciPy has loaded
 
 
 @dataclass(frozen=True)
@@ -72,6 +72,16 @@ class SparseRows:
         entries = np.repeat(first - starts[:-1], lengths) + np.arange(starts[-1])
         return SparseRows(starts, self.columns[entries], self.values[entries], self.width)
 
+    def first(self, count: int) -> "SparseRows":
+        """So many rows from the top, without a copy."""
+        end = self.starts[count]
+        return replace(
+            self,
+            starts=self.starts[: count + 1],
+            columns=self.columns[:end],
+            values=self.values[:end],
+        )
+
     def where(self, kept: np.ndarray) -> "SparseRows":
         """The same rows, with only the marked entries."""
         entries = np.flatnonzero(kept)
@@ -120,7 +130,7 @@ class SparseRows:
         return total
 
     def transposed(self) -> "SparseRows":
-        if len(self.columns) <= _SORTED_SOONER and self.width <= 1 << 16:
+        if len(self.columns) <= SCIPY_TRANSPOSES_FROM and self.width <= 1 << 16:
             order = np.argsort(self.columns.astype(np.uint16), kind="stable")  # a radix sort
             entries = self.columns[order], self.entry_rows()[order], self.values[order]
             return SparseRows.of(*entries, (self.width, len(self)))

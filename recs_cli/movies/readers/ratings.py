@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from functools import partial
+from importlib import import_module
 from operator import call
 
 import numpy as np
 
 from recs_cli.core.errors import DataError
-from recs_cli.core.maths.sparse import SparseRows
+from recs_cli.core.maths.sparse import SCIPY_TRANSPOSES_FROM, SparseRows
 from recs_cli.core.progress import Progress
 from recs_cli.core.text import counted
+from recs_cli.movies.data.catalogue import Catalogue
 from recs_cli.movies.data.events import Events
 from recs_cli.movies.data.parsed import ParsedFiles
 from recs_cli.movies.data.scale import usual_scale
@@ -52,7 +53,7 @@ def read_ratings(
     shape = len(user_ids), len(film_ids)
     amounts = "amount" in parts[0]
     graded = amounts or "rating" in parts[0]
-    side_by_side = mapper_for(len(parts[0]["user"]), settings)
+    size, film_notes = len(parts[0]["user"]), list[str]()
 
     def in_cells() -> Columns:
         """The rows sorted by their cell of the matrix."""
@@ -69,10 +70,12 @@ def read_ratings(
         _sort(found, settings)
         return found
 
-    film_notes: list[str] = []
-    found, films = side_by_side(
-        call, [in_cells, partial(build_catalogue, film_ids, reader.films, film_notes)]
-    )
+    def catalogue_of_films() -> Catalogue:
+        if size > SCIPY_TRANSPOSES_FROM:
+            import_module("scipy.sparse")  # now, while another core sorts
+        return build_catalogue(film_ids, reader.films, film_notes)
+
+    found, films = mapper_for(size, settings)(call, [in_cells, catalogue_of_films])
     events, tested = _events(found, shape), found.get("tested")
     merged = events.merged(amounts)
     if repeats := len(events) - len(merged):
