@@ -119,7 +119,22 @@ def _signal_again(lost: "sys.UnraisableHookArgs") -> None:
         sys.__unraisablehook__(lost)
 
 
+def _reuse_memory() -> None:
+    """Have glibc keep freed blocks. By default, each block of a large file needs fresh pages."""
+    import ctypes
+
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        trim_threshold, mmap_threshold, arena_max = -1, -3, -8  # from malloc.h
+        for option, value in (
+            (trim_threshold, 256 << 20),
+            (mmap_threshold, 32 << 20),
+            (arena_max, 1),
+        ):
+            mallopt(option, value)
+
+
 def main() -> None:
+    _reuse_memory()
     sys.unraisablehook = _signal_again
     for name in ("SIGTERM", "SIGHUP"):  # Windows has no SIGHUP, and nohup ignores it
         if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
