@@ -1,10 +1,10 @@
 """Prepares a city for queries: merges duplicate places, learns stays and finds misplaced ones."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from recs_cli.core.geo.geography import EARTH_RADIUS_KM, distance_km
 from recs_cli.core.text import fold
@@ -102,7 +102,9 @@ def strays(places: Places, near: Sequence[Point] = ()) -> np.ndarray:
     """Marks the places that lie far outside the city, and far from all of `near`."""
     lat, lon = places.lat, places.lon
     km = distance_km(*places.middle, lat, lon)
-    far = km > max(STRAY_KM, 10 * np.sort(km)[3 * (len(km) - 1) // 4])
+    # Of two places, neither is the stray.
+    usual = np.sort(km)[3 * (len(km) - 1) // 4] if len(km) > 2 else km.max()
+    far = km > max(STRAY_KM, 10 * usual)
     for point in near:
         far &= distance_km(point.lat, point.lon, lat, lon) > STRAY_KM
     return far
