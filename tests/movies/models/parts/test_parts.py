@@ -3,22 +3,25 @@
 import numpy as np
 import pytest
 
-from recs_cli.movies.models.parts import cooccurrence, transitions
+from recs_cli.movies.models.parts import cooccurrence, gram, transitions
 from recs_cli.movies.models.parts.svd import column_directions
 
 
-@pytest.mark.parametrize(("head", "heavy"), [(2000, 0.07), (100, 0.3), (100, 2), (1, 0)])
-def test_gram_rows_however_the_work_is_split(sample, stars, settings, monkeypatch, head, heavy):
-    monkeypatch.setattr(cooccurrence, "_HEAD", head)
-    monkeypatch.setattr(cooccurrence, "_HEAVY", heavy)
+@pytest.mark.parametrize("heavy", [0, 0.07, 0.3, 2])
+@pytest.mark.parametrize("head", [3000, 250, 100, 1])
+def test_gram_rows_however_the_work_is_split(sample, stars, monkeypatch, head, heavy):
+    monkeypatch.setattr(gram, "_HEAD", head)
+    monkeypatch.setattr(gram, "_HEAVY", heavy)
+    monkeypatch.setattr(gram, "_DENSE_NS", heavy)
+    monkeypatch.setattr(gram, "_PRODUCTS_AT_ONCE", 100_000)
     monkeypatch.setattr(cooccurrence, "_WORTH_BLOCKS", 0)
     expected = (stars.T * cooccurrence.user_weights(sample.by_user, 0.5)) @ stars / 25
-    gram = cooccurrence.Cooccurrence.of(sample, 0.5)
+    products = cooccurrence.Cooccurrence.of(sample, 0.5)
     films = np.random.default_rng(0).permutation(sample.film_count)
     for asked in (films, films[:1]):
-        found = np.array(list(gram.rows(asked)))
+        found = np.array(list(products.rows(asked)))
         np.testing.assert_allclose(found, expected[asked], rtol=1e-4)
-    whole = cooccurrence.dense_gram(gram.weighted(), settings)
+    whole = gram.whole_gram(products.weighted(), map)
     np.testing.assert_allclose(whole, expected, rtol=1e-4)
 
 
