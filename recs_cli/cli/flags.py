@@ -1,12 +1,10 @@
 """Options that set a parameter, declared once each, and those that all systems share."""
 
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 
-@dataclass(frozen=True)
-class Flag:
+class Flag(NamedTuple):
     """An option. Its value overrides the settings at `key`; without a key, the command reads it."""
 
     option: str

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -42,7 +41,7 @@ _STYLES = (
 _PLACES = (
     K,
     *(
-        replace(flag, key=f"places.{flag.key.removeprefix('filters.')}")
+        flag._replace(key=f"places.{flag.key.removeprefix('filters.')}")
         for flag in (*FILTERS, *STEERING)
         if flag.option != "--category"  # the photos choose those
     ),
@@ -88,7 +87,7 @@ def images(
 @subcommand(
     app,
     *_STYLES,
-    *(replace(flag, help=_PLACES_ONLY) for flag in _PLACES),
+    *(flag._replace(help=_PLACES_ONLY) for flag in _PLACES),
     examples=[
         "recs images classify --user ana",
         "recs images classify --user ben --adapt none --format csv",
@@ -123,7 +122,7 @@ def classify(
 @subcommand(
     app,
     Flag("--task", "evaluate.task", "classify (default) or recommend.", str, "TASK", (*_TASKS,)),
-    replace(K, help="For --task recommend: how many hidden styles to foretell."),
+    K._replace(help="For --task recommend: how many hidden styles to foretell."),
     *_FOLDERS,
     Flag("--test", "evaluate.test", "Test photos, a folder for each class.", str, "DIR"),
     Flag("--folds", "evaluate.folds", "Cross-validate the gallery in N folds.", int, "N"),

@@ -1,14 +1,14 @@
 """The one shape of a method in all four systems: `fit` gives a model, and the model scores.
 
-A model is a frozen dataclass of named, documented arrays. It does not hold the data set, so
+A model is a frozen Struct of named, documented arrays. It does not hold the data set, so
 `storage.packing` can cache or save it. Each system's table of methods extends `Method` with
 whatever else differs between its methods, such as how one gives reasons and what data it needs.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import unknown_choice
@@ -26,8 +26,7 @@ class Model(Protocol[Queries]):
         ...
 
 
-@dataclass(frozen=True)
-class Method(Generic[Data, Parameters, Queries]):
+class Method(Struct, Generic[Data, Parameters, Queries], frozen=True):
     """A row of a system's table of methods."""
 
     fit: Callable[[Data, Parameters], Model[Queries]]

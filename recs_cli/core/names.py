@@ -1,8 +1,9 @@
 """Finding what a user means by a name, whatever its case, accents or typos."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import islice
+
+from msgspec import Struct
 
 from recs_cli.core.errors import UsageError
 from recs_cli.core.text import fold
@@ -16,8 +17,7 @@ _ENOUGH_CONTEXT = 12  # letters of other words that agree, beside which any typo
 _MOST_LISTED = 6
 
 
-@dataclass(frozen=True)
-class Names:
+class Names(Struct, frozen=True):
     """Folded spellings, and the position of the thing that each names. A thing may have several."""
 
     spellings: Sequence[str]

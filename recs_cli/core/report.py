@@ -7,7 +7,6 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-# A Struct class takes far less time to define than a dataclass, and every run imports this module.
 from msgspec import Struct
 
 Row = dict[str, Any]
@@ -83,14 +82,13 @@ class Confusion(Struct, frozen=True):
     counts: list[list[int]]
 
 
-@dataclass
-class Chart:
+class Chart(Struct):
     """What a plot of an evaluation draws: `metric`, for rows told apart by `labels` and `swept`."""
 
     metric: str
     labels: list[str]
     swept: list[str]
-    confusions: list[Confusion] = field(default_factory=list)
+    confusions: list[Confusion]
 
 
 @dataclass

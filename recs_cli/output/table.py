@@ -3,9 +3,9 @@
 import io
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
+from msgspec import Struct
 from rich.cells import cell_len
 from rich.console import Console
 from rich.padding import Padding
@@ -42,8 +42,7 @@ def _cell(column: Column, row: Row) -> str:
     return _cell_text(column.spell(row) if column.spell else row.get(column.key), column.format)
 
 
-@dataclass
-class _Grid:
+class _Grid(Struct):
     """The columns of one table: which stay in the row, which go below it, and how wide."""
 
     columns: list[Column]

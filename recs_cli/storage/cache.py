@@ -58,7 +58,7 @@ def cached(kind: str, key: Any, build: Callable[[], Mapping[str, Any]]) -> dict[
 
 
 def cached_record(kind: str, key: Any, shape: type[Record], build: Callable[[], Record]) -> Record:
-    """`cached`, for a model or other dataclass that `storage.packing` can take apart."""
+    """`cached`, for a model or other record that `storage.packing` can take apart."""
     return unpack(shape, cached(kind, key, lambda: pack(build())))
 
 

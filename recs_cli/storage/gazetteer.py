@@ -5,7 +5,6 @@ geotext has the other spellings (Ghent for Gent, Москва for Moscow) of tho
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from zlib import crc32
 
 import msgspec
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import UsageError
@@ -50,8 +50,7 @@ class Town(NamedTuple):
         return ", ".join(filter(None, [self.name, self.region, country]))
 
 
-@dataclass(frozen=True)
-class _Gazetteer:
+class _Gazetteer(Struct, frozen=True):
     """The towns, a field a column."""
 
     names: Texts
@@ -79,8 +78,7 @@ class _Gazetteer:
         return rows
 
 
-@dataclass(frozen=True)
-class _Index:
+class _Index(Struct, frozen=True):
     """What a search by name needs. Kept apart, as a map or a position needs none of it."""
 
     name_keys: NDArray[np.uint32]  # the `_keys` of the towns' own names

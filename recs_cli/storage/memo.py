@@ -2,12 +2,13 @@
 
 import sys
 from collections.abc import Callable, Hashable
-from dataclasses import is_dataclass
 from functools import wraps
 from threading import Lock
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import asdict
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -56,8 +57,8 @@ def memoised(function: Callable[Arguments, Result]) -> Callable[Arguments, Resul
 def _bytes(value: Any) -> int:
     if isinstance(value, np.ndarray):
         return value.nbytes
-    if is_dataclass(value):
-        return _bytes(vars(value))
+    if isinstance(value, Struct):
+        return _bytes(asdict(value) | getattr(value, "__dict__", {}))
     if isinstance(value, dict | list | tuple):
         return sum(map(_bytes, value.values() if isinstance(value, dict) else value))
     return sys.getsizeof(value)

@@ -1,11 +1,10 @@
 """Takes a typed record apart into named arrays and plain values, and puts it together again.
 
-A record is a dataclass or named tuple. Its fields are arrays, `Texts`, JSON values, or other
+A record is a Struct or named tuple. Its fields are arrays, `Texts`, JSON values, or other
 records (which may be None). That is all a cache entry or a saved model needs to hold.
 """
 
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
 from functools import cache
 from types import UnionType
 from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
@@ -43,10 +42,13 @@ def unpack(shape: type[Record], values: Mapping[str, Any], prefix: str = "") -> 
 def _layout(shape: Any) -> dict[str, type | None]:
     """Each field's name, with its type if it is a record itself."""
     hints = get_type_hints(shape)
-    names = [field.name for field in fields(shape)] if is_dataclass(shape) else shape._fields
-    return {name: _record_type(hints[name]) for name in names}
+    return {name: _record_type(hints[name]) for name in _field_names(shape)}
+
+
+def _field_names(kind: Any) -> tuple[str, ...]:
+    return getattr(kind, "__struct_fields__", None) or getattr(kind, "_fields", ())
 
 
 def _record_type(hint: Any) -> type | None:
     options = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
-    return next((each for each in options if is_dataclass(each) or hasattr(each, "_fields")), None)
+    return next(filter(_field_names, options), None)

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import product
 from typing import Any, Generic, TypeVar
 
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from recs_cli.core.errors import UsageError, unknown_choice
@@ -29,8 +29,7 @@ POOLED = "pooled"
 TEST_KEYS = ("k", "data", "seed", "evaluate")
 
 
-@dataclass(frozen=True)
-class Candidate:
+class Candidate(Struct, frozen=True):
     """One thing to score: a method, or a method with some options."""
 
     labels: Row  # what its row begins with: `method`, and the same other keys for every candidate
@@ -39,8 +38,7 @@ class Candidate:
     ignores: tuple[str, ...] = ()  # settings that can't affect it, so a sweep runs it only once
 
 
-@dataclass(frozen=True)
-class Plan(Generic[S]):
+class Plan(Struct, Generic[S], frozen=True):
     """A system's evaluation under one set of settings."""
 
     data: Row
@@ -60,15 +58,13 @@ class Plan(Generic[S]):
     workers: int | None = None  # processes that are worth starting, where the settings name none
 
 
-@dataclass(frozen=True)
-class _Point(Generic[S]):
+class _Point(Struct, Generic[S], frozen=True):
     values: Row
     settings: S
     plan: Plan[S]
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(Struct, frozen=True):
     """The candidate and parameters that scored best on validation data."""
 
     metric: str
@@ -95,7 +91,7 @@ def run_experiment(settings: S, planner: Callable[[S], Plan[S]], progress: Progr
             f"{_label_text(first.baseline.labels)}, ± its paired 95% margin."
         ),
         live=len(points) > 1,
-        chart=Chart(first.metric, labels, list(points[0].values)),
+        chart=Chart(first.metric, labels, list(points[0].values), []),
     )
     report.results = _rows(report, points, progress)
     if not report.live:

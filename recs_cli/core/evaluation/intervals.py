@@ -1,13 +1,11 @@
 """Means of per-case measures, with 95% intervals that allow for cases from the same person."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 
-@dataclass(frozen=True)
-class Estimate:
+class Estimate(Struct, frozen=True):
     """A measured value, and each independent unit's share of its error."""
 
     value: float

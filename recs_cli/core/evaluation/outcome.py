@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from msgspec import Struct, field
 from numpy.typing import NDArray
 
 from recs_cli.core.evaluation.intervals import Estimate
@@ -14,8 +14,7 @@ from recs_cli.core.report import Confusion, Row
 LOWER_IS_BETTER = frozenset({"rmse", "mae", "ranking_score", "budget_error", "ties", "far_off"})
 
 
-@dataclass
-class Outcome:
+class Outcome(Struct):
     # One value a test case for each metric, NaN where it does not apply. `rmse` holds squares.
     samples: dict[str, NDArray]
     # Whom each case comes from (a user's number): their cases are not independent evidence.

@@ -1,11 +1,12 @@
 """Compressed sparse rows in plain NumPy, so that a query can use them without importing SciPy."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -15,8 +16,7 @@ _WORTH_SCIPY = 20_000  # entries from which a sparse product repays the import
 SCIPY_TRANSPOSES_FROM = 300_000  # entries; NumPy is done with fewer before SciPy has loaded
 
 
-@dataclass(frozen=True)
-class SparseRows:
+class SparseRows(Struct, frozen=True, dict=True):
     """Row r holds `columns[starts[r] : starts[r + 1]]`, and the same slice of `values`."""
 
     starts: np.ndarray

@@ -2,11 +2,11 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import UsageError
@@ -22,8 +22,7 @@ PLACES_KEPT = 4096  # in the memos of rows and labels: a batch lists the same pl
 _ARTICLE_BYTES = 2000  # descriptions of this mean length are articles
 
 
-@dataclass(frozen=True)
-class Coded:
+class Coded(Struct, frozen=True):
     """A dictionary-encoded column: the distinct values, and each place's position among them."""
 
     values: Sequence[str]
@@ -43,8 +42,7 @@ class Coded:
         return result
 
 
-@dataclass(frozen=True, eq=False)
-class Catalogue:
+class Catalogue(Struct, frozen=True, eq=False, dict=True):
     """A table of places, a field a column. An unknown value is empty text, NaN, 0 months or -1."""
 
     key: str  # names the file and the way it was read, for whatever is cached from it

@@ -1,11 +1,11 @@
 """A sparse matrix of places by terms (categories or words) that needs only NumPy to query."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from recs_cli.core.maths.sparse import SparseRows
@@ -16,8 +16,7 @@ if TYPE_CHECKING:
 _FEW_TERMS = 64  # up to so many, most places share some, and a batch is quicker with dense rows
 
 
-@dataclass(frozen=True)
-class TermMatrix:
+class TermMatrix(Struct, frozen=True, dict=True):
     """Stored both ways round, so that a product touches only the places that share a term."""
 
     by_place: SparseRows  # a row for each place: its terms and their weights

@@ -1,8 +1,8 @@
 """What a passport needs to enter each place."""
 
-from dataclasses import dataclass
 from enum import IntEnum
 
+from msgspec import Struct
 from numpy.typing import NDArray
 
 
@@ -29,8 +29,7 @@ _TEXTS = (
 )
 
 
-@dataclass(frozen=True)
-class Visas:
+class Visas(Struct, frozen=True):
     """One passport's rule for each place of a catalogue, with its source for the reader."""
 
     rules: NDArray  # a `Visa` number for each place

@@ -2,10 +2,10 @@
 
 import re
 from bisect import bisect_left
-from dataclasses import dataclass
 from itertools import pairwise, starmap
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from recs_cli.core.maths.sparse import SparseRows
@@ -38,8 +38,7 @@ def key_words(text: str) -> list[str]:
     return list(dict.fromkeys(word for word in words if word not in _STOP_WORDS))
 
 
-@dataclass(frozen=True, eq=False)
-class WordIndex:
+class WordIndex(Struct, frozen=True, eq=False):
     """How often each stem occurs in each place's texts."""
 
     vocabulary: Texts  # sorted

@@ -9,9 +9,9 @@ between climates), which are such cosines in closed form. So is the square of a 
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import UsageError
@@ -30,8 +30,7 @@ _GRADES_SHARE = 0.75  # by cosine alone, a place would lose for all else that it
 _SEASON_LENGTHS = np.sqrt(np.bitwise_count(np.arange(ALL_YEAR + 1)).clip(1), dtype=np.float32)
 
 
-@dataclass(frozen=True, eq=False)
-class CosineModel:
+class CosineModel(Struct, frozen=True, eq=False):
     """The places' features, and how much each counts."""
 
     weights: dict[str, float]  # by name, of the features in use

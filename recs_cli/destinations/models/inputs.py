@@ -1,10 +1,10 @@
 """What every method is fitted on, and what it is asked."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
 import numpy as np
+from msgspec import Struct, field
 from numpy.typing import NDArray
 
 from recs_cli.destinations.data.catalogue import Catalogue
@@ -13,16 +13,14 @@ from recs_cli.destinations.data.visas import Visas
 _CLOSEST_OF_AN_AREA = 2  # no place is like both a country's capital and its glaciers
 
 
-@dataclass(frozen=True)
-class TrainingData:
+class TrainingData(Struct, frozen=True):
     """The places, and the chosen passport's visa rule for each."""
 
     catalogue: Catalogue
     visas: Visas
 
 
-@dataclass(frozen=True)
-class Query:
+class Query(Struct, frozen=True):
     """Places to resemble or, if there are none, weights of the categories that are wanted."""
 
     places: Sequence[int] = ()

@@ -1,7 +1,6 @@
 """The table of methods. Each one's model gives every place a similarity from 0 to 1."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from recs_cli.core.method import Method
 from recs_cli.destinations.models.cosine import fit_cosine
@@ -10,8 +9,7 @@ from recs_cli.destinations.models.paper import fit_paper
 from recs_cli.destinations.settings import Settings
 
 
-@dataclass(frozen=True)
-class PlaceMethod(Method[TrainingData, Settings, Sequence[Query]]):
+class PlaceMethod(Method[TrainingData, Settings, Sequence[Query]], frozen=True):
     """A method of destinations."""
 
     reads_wishes: bool  # whether --about may be added to it

@@ -5,9 +5,9 @@ IRJET 9(10), 2022, section 3.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from recs_cli.core.maths.sparse import SparseRows
@@ -26,8 +26,7 @@ _VISA_WORDS = [
 ]
 
 
-@dataclass(frozen=True, eq=False)
-class PaperModel:
+class PaperModel(Struct, frozen=True, eq=False):
     """Each place's text as a bag of words."""
 
     counts: TermMatrix  # how often each word occurs in each place's text

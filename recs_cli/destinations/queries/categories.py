@@ -1,8 +1,7 @@
 """What a --category phrase means: a category, an activity, or words of the descriptions."""
 
-from dataclasses import dataclass, field
-
 import numpy as np
+from msgspec import Struct, field
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import unknown_choice
@@ -27,8 +26,7 @@ _FEWEST_FOR_A_TERM = 3  # descriptions that hold two words in a row, from which 
 _MOST_CHOICES = 40  # a message lists the themes rather than more labels than this
 
 
-@dataclass
-class Category:
+class Category(Struct):
     """The places that have what a phrase asks for."""
 
     passes: NDArray

@@ -1,11 +1,11 @@
 """Scores every place for a taste: the model's similarity, then --unlike, --near and filters."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
+from msgspec import Struct, field
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import UsageError
@@ -39,8 +39,7 @@ _BLOCK_CELLS = 1 << 16  # scores of a batch at a time: few enough for the proces
 _LEAST_SCORE = 0.001  # so that places with nothing in common still rank by the other score
 
 
-@dataclass(frozen=True)
-class Taste:
+class Taste(Struct, frozen=True):
     """Places to resemble, or else weights of categories; and places to differ from.
 
     With neither, nor a wish or --category, a place is better for having more of every theme.

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from recs_cli.core.text import counted, first_few
@@ -28,8 +28,7 @@ _MOSTLY = 0.9  # the share of cells that must fit for a column to count as of on
 CatalogueFields = dict[str, Any]  # some of the arguments of `Catalogue`, by name
 
 
-@dataclass(frozen=True, eq=False)
-class Cells:
+class Cells(Struct, frozen=True, eq=False, dict=True):
     """A column of a table, with its rows in the catalogue's order."""
 
     table: Table

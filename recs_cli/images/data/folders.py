@@ -3,9 +3,10 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.text import counted, first_few, fold, natural_key
@@ -34,8 +35,7 @@ class PhotoFile(NamedTuple):
     sidecar: str = ""  # the name of a file beside it that says where and when it was taken
 
 
-@dataclass
-class Folder:
+class Folder(Struct):
     """The photos under one folder, each with its path from there, in natural order."""
 
     name: str
@@ -76,8 +76,7 @@ class Folder:
         return Groups(self.name, dict(pairs), notes)
 
 
-@dataclass
-class Groups:
+class Groups(Struct):
     """Photos, each with the name of its folder: a style or a traveller."""
 
     name: str

@@ -1,8 +1,9 @@
 """Which folders a run uses: those named by options, then the parts of the data set."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
+
+from msgspec import Struct
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.paths import bundled
@@ -24,8 +25,7 @@ _PARTS: dict[Role, tuple[tuple[str, ...], str]] = {
 }
 
 
-@dataclass
-class Sources:
+class Sources(Struct):
     """The folders of one run. Any of them may be missing."""
 
     name: str

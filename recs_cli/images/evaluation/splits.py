@@ -1,8 +1,7 @@
 """Chooses the training and test photos, so that no photo or copy of one is in both."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from recs_cli.core.errors import DataError, UsageError
 from recs_cli.core.evaluation.splits import hold_out, places_in_group
@@ -18,8 +17,7 @@ from recs_cli.images.models.builtin import OTHER
 from recs_cli.images.settings import Settings
 
 
-@dataclass(frozen=True)
-class EvaluationPhotos:
+class EvaluationPhotos(Struct, frozen=True):
     """The usable photos of an evaluation, without copies, grouped under the styles' names."""
 
     gallery: Groups | None

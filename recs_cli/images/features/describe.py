@@ -1,9 +1,9 @@
 """Turns photos into feature vectors, one a photo, and says which photos could not be used."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import DataError
@@ -18,8 +18,7 @@ from recs_cli.images.settings import Settings
 from recs_cli.storage.cache import cached, digest
 
 
-@dataclass
-class Features:
+class Features(Struct):
     """The usable photos of a list, in its order, and what is wrong with the others."""
 
     photos: list[PhotoFile]

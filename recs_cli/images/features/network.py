@@ -1,10 +1,10 @@
 """The network that a block of the settings names: downloaded once, built once and cached."""
 
 import threading
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct
 
 from recs_cli.core.errors import DataError, UsageError, unknown_choice
 from recs_cli.core.paths import user_path
@@ -36,8 +36,7 @@ _LAYOUTS = {
 _loading = threading.Lock()
 
 
-@dataclass(frozen=True)
-class Network:
+class Network(Struct, frozen=True):
     """All that decides a network's output. It is small, so jobs carry it to other machines."""
 
     kind: str  # the features that it serves, which is also its block of the settings

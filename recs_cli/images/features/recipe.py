@@ -1,10 +1,10 @@
 """How a photo's features are made, and the record of them that the cache keeps."""
 
 import hashlib
-from dataclasses import dataclass
 
 import msgspec
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from recs_cli.core.paths import PACKAGE
@@ -29,8 +29,7 @@ EXTRACTION_CODE = (
 HISTOGRAM_CODE = ("images/features/visual_words", "core/maths/vectors")
 
 
-@dataclass(frozen=True)
-class Recipe:
+class Recipe(Struct, frozen=True):
     """All that decides a photo's record, besides the photo."""
 
     kind: str

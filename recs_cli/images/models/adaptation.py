@@ -1,9 +1,10 @@
 """Learns styles from a gallery (the source domain), and adapts to users' photos (the target)."""
 
 import hashlib
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from recs_cli.images.models import mmd, outliers, svm
@@ -18,8 +19,7 @@ _FEW_STYLES = (
 )
 
 
-@dataclass(frozen=True)
-class GalleryModel:
+class GalleryModel(Struct, frozen=True):
     """An SVM over a gallery's styles, with the steps before and after it."""
 
     projection: mmd.Projection | None  # applied first, if the domains were aligned

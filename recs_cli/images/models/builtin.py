@@ -1,8 +1,7 @@
 """The built-in styles: a photo gets that of the phrases which it is most like."""
 
-from dataclasses import dataclass, field
-
 import numpy as np
+from msgspec import Struct, field
 from numpy.typing import NDArray
 
 from recs_cli.core.maths.vectors import blocks, softmax, squared_distances
@@ -18,8 +17,7 @@ _OWN_PHRASE_BONUS = 0.012  # of a user's phrase, which would lose to a broader b
 _FADING = 3  # how fast a labelled photo's correction fades with squared distance
 
 
-@dataclass(frozen=True)
-class BuiltInModel:
+class BuiltInModel(Struct, frozen=True):
     """The built-in styles, corrected by any labelled photos.
 
     Kernel ridge regression carries the error on each labelled photo to the photos that resemble

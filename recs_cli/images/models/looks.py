@@ -7,9 +7,9 @@ deserts and forests gets some of each, and not the savannah that is nearest to t
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from recs_cli.core.maths.vectors import blocks, unit
@@ -20,8 +20,7 @@ _MAIN_CATEGORIES = 4  # how many of a place's categories, which come strongest f
 _CROWD = 10  # a recognised place stands clear of the place of this rank
 
 
-@dataclass(frozen=True)
-class PlaceLooks:
+class PlaceLooks(Struct, frozen=True):
     """What places look like. A place has a view for its name, and one for each other name."""
 
     views: NDArray  # views x features, at unit length, place by place
@@ -114,8 +113,7 @@ def seat_order(shares: Sequence[float], seats: int) -> list[int]:
     return order
 
 
-@dataclass(frozen=True)
-class Election:
+class Election(Struct, frozen=True):
     """Photos' votes for places."""
 
     votes: list[NDArray]  # for each style, photos x places: 1 for a photo's best open place

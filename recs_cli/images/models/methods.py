@@ -1,7 +1,6 @@
 """The table of methods that classify photos, and the features and adaptation that each chooses."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from numpy.typing import NDArray
 
@@ -13,8 +12,7 @@ from recs_cli.images.models.training import StyleModel, Training
 from recs_cli.images.settings import Adaptation, FeatureKind, Settings
 
 
-@dataclass(frozen=True)
-class StyleMethod(Method[Training, Settings, NDArray]):
+class StyleMethod(Method[Training, Settings, NDArray], frozen=True):
     """A way to give photos their styles."""
 
     fit: Callable[[Training, Settings], StyleModel]

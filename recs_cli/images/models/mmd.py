@@ -1,8 +1,7 @@
 """The maximum mean discrepancy (the paper's equations 5 and 12), and projections that lower it."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from recs_cli.core.maths.vectors import evenly_spaced, squared_distances, unit
@@ -11,8 +10,7 @@ _SAMPLE = 1000  # photos of each domain: more change these statistics little
 _AXES = 300  # principal axes among which the projection is sought
 
 
-@dataclass(frozen=True)
-class Projection:
+class Projection(Struct, frozen=True):
     """A linear map into a space where two domains look alike."""
 
     matrix: NDArray  # features x dimensions

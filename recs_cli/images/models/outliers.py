@@ -1,15 +1,13 @@
 """Finds the photos that resemble none of the examples, so that they get the style `other`."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from recs_cli.core.maths.vectors import blocks, evenly_spaced, unit
 
 
-@dataclass(frozen=True)
-class Outliers:
+class Outliers(Struct, frozen=True):
     """A photo is an outlier if its mean cosine to the nearest examples is under a threshold."""
 
     examples: NDArray  # examples x features, at unit length

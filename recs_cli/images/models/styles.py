@@ -1,9 +1,9 @@
 """Gives each photo a style: describes the photos, fits the chosen method and scores them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import DataError
@@ -20,8 +20,7 @@ from recs_cli.images.models.training import Examples, Training
 from recs_cli.images.settings import Settings
 
 
-@dataclass
-class StyledPhotos:
+class StyledPhotos(Struct):
     """The styles of the usable photos, which are `features.photos`."""
 
     features: Features

@@ -1,17 +1,15 @@
 """The multi-kernel SVM (the paper's equations 13 and 14) and its cross-domain form (15)."""
 
-from dataclasses import dataclass
-
 import msgspec
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from recs_cli.core.maths.vectors import blocks, softmax, squared_distances
 from recs_cli.images.settings import Svm
 
 
-@dataclass(frozen=True)
-class Kernel:
+class Kernel(Struct, frozen=True):
     """A weighted mean of Gaussian, linear, polynomial and Laplacian kernels."""
 
     weights: dict[str, float]  # by the kernel's name
@@ -42,8 +40,7 @@ class Kernel:
         return np.asarray(total / sum(self.weights.values()))
 
 
-@dataclass(frozen=True)
-class Machine:
+class Machine(Struct, frozen=True):
     """One SVM for each style against the rest, as plain arrays: using it needs no scikit-learn."""
 
     centre: NDArray  # the mean of the training vectors

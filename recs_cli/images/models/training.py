@@ -1,15 +1,14 @@
 """What a method of classifying photos learns from, and what its model can do."""
 
-from dataclasses import dataclass
 from typing import Protocol
 
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from recs_cli.core.method import Model
 
 
-@dataclass(frozen=True)
-class Examples:
+class Examples(Struct, frozen=True):
     """Photos whose styles are known."""
 
     vectors: NDArray  # photos x features
@@ -17,8 +16,7 @@ class Examples:
     digests: NDArray  # of each photo's file
 
 
-@dataclass(frozen=True)
-class Prompts:
+class Prompts(Struct, frozen=True):
     """Phrases that describe the built-in styles, in the space of the photos' vectors."""
 
     vectors: NDArray  # phrases x features
@@ -27,8 +25,7 @@ class Prompts:
     own: int = 0  # how many phrases at the end are the user's
 
 
-@dataclass(frozen=True)
-class Training:
+class Training(Struct, frozen=True):
     """The input of a method's `fit`."""
 
     gallery: Examples | None  # the source domain; None asks for the built-in styles

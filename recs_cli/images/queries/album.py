@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import DataError, UsageError
@@ -25,8 +25,7 @@ from recs_cli.images.queries.photo_report import PhotoReport
 from recs_cli.images.settings import Settings
 
 
-@dataclass
-class AlbumFiles:
+class AlbumFiles(Struct):
     """The photos of a query, before any is read."""
 
     name: str
@@ -39,8 +38,7 @@ class AlbumFiles:
     notes: list[str]
 
 
-@dataclass
-class Album:
+class Album(Struct):
     """The photos of a query, or a sample of them, with their styles."""
 
     files: AlbumFiles

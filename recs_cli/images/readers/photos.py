@@ -8,12 +8,12 @@ import struct
 import zipfile
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 import pillow_heif
+from msgspec import Struct
 from PIL import (
     AvifImagePlugin,
     BmpImagePlugin,
@@ -69,8 +69,7 @@ class TemporaryPhotoError(UnusablePhotoError):
 UNREADABLE = (UnusablePhotoError, Image.DecompressionBombError, *_DAMAGE)
 
 
-@dataclass(frozen=True)
-class Photo:
+class Photo(Struct, frozen=True):
     """A decoded photo."""
 
     image: Image.Image

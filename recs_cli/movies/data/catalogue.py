@@ -1,9 +1,9 @@
 """The films: their ids, titles, years, genres and content, in the natural order of the ids."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from recs_cli.core.maths.vectors import unit
 from recs_cli.movies.data import titles
@@ -11,8 +11,7 @@ from recs_cli.movies.data.content import Content
 from recs_cli.storage.texts import Texts
 
 
-@dataclass(frozen=True)
-class Catalogue:
+class Catalogue(Struct, frozen=True, dict=True):
     """Each array has an entry for every film."""
 
     ids: Texts

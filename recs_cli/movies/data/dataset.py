@@ -1,11 +1,12 @@
 """Ratings and films in memory, with what has been fitted to them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from recs_cli.core.errors import UsageError
 from recs_cli.core.maths.sparse import SparseRows
@@ -46,8 +47,7 @@ class Saved(NamedTuple):
     methods: list[str]  # that the records serve
 
 
-@dataclass(frozen=True, eq=False)
-class Dataset:
+class Dataset(Struct, frozen=True, eq=False, dict=True):
     """Users and films are numbered in the natural order of their ids, so ties break by id."""
 
     name: str
@@ -69,7 +69,7 @@ class Dataset:
     saved: Saved | None = None  # if this comes from a model's file
     pair_counts: PairCounts | None = None  # only if that file has no histories
     min_people: int = 1  # a rule or sequence that fewer people share is left out
-    _memory: dict[str, tuple[Any, Any]] = field(default_factory=dict, repr=False)
+    _memory: dict[str, tuple[Any, Any]] = field(default_factory=dict)
 
     def remembered(self, name: str, parameters: list[Any], build: Callable[[], Record]) -> Record:
         """What `build` gives, kept until it is asked for with other parameters.

@@ -1,14 +1,13 @@
 """The rows of a log as they happened, and how a user's repeats of one film become one entry."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from recs_cli.core.maths.sparse import SparseRows
 
 
-@dataclass(frozen=True, eq=False)
-class Events:
+class Events(Struct, frozen=True, eq=False):
     """Ratings or amounts, sorted by user, film and time. A film may repeat in a user's row."""
 
     rows: SparseRows

@@ -1,10 +1,11 @@
 """What people have rated, and when: the queries that a model for people scores."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from recs_cli.core.maths.sparse import SparseRows
 
@@ -17,8 +18,7 @@ class Event(NamedTuple):
     time: float = np.nan  # Unix seconds; NaN if unknown
 
 
-@dataclass(frozen=True, eq=False)
-class Histories:
+class Histories(Struct, frozen=True, eq=False):
     """A batch of people, one row each.
 
     A row is stored in film order, so that sums do not depend on the order of a file's lines.

@@ -1,10 +1,10 @@
 """A saved model: the films, what was fitted to the ratings, and if wanted the ratings too."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from recs_cli.core.keys import by_dotted_key
 from recs_cli.core.maths.sparse import SparseRows

@@ -1,10 +1,11 @@
 """The users that a query can name: those of the data, with any events since it was fitted."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.movies.data.dataset import Dataset
@@ -27,8 +28,7 @@ class UserLog(NamedTuple):
         return _take(self.events, wanted)
 
 
-@dataclass(frozen=True, eq=False)
-class People:
+class People(Struct, frozen=True, eq=False):
     """Those whom a query is for, in the order asked."""
 
     ids: Sequence[str]

@@ -1,10 +1,10 @@
 """Another tool's lists or predictions, to be scored on the same split as ours."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.maths.ranking import top_k_rows
@@ -12,10 +12,9 @@ from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.core.text import counted
 from recs_cli.movies.data.dataset import MAX_RATINGS, Dataset
 from recs_cli.movies.evaluation.tasks import list_depth
-from recs_cli.movies.models.film_lists import FilmLists
+from recs_cli.movies.models.film_lists import FilmLists, Picker, pick_for
 from recs_cli.movies.models.interface import Pairs
 from recs_cli.movies.models.paper import association, matching
-from recs_cli.movies.models.paper.matching import Pick
 from recs_cli.movies.models.person_lists import used_up
 from recs_cli.movies.readers.catalogue import IDS
 from recs_cli.movies.readers.schema import USERS
@@ -77,12 +76,10 @@ class ExternalLists:
         scores[seen.entry_rows(), seen.columns] = -np.inf
         return top_k_rows(scores, list_depth(self.settings))
 
-    def lists_for_films(
-        self, films: np.ndarray, picker: Callable[[int], Pick]
-    ) -> Iterator[FilmLists]:
+    def lists_for_films(self, films: np.ndarray, picker: Picker) -> Iterator[FilmLists]:
         links = association.linked(self.train, self.settings.rules)
         for film in films.tolist():
-            scores, pick = self._dense(np.array([film]))[0], picker(film)
+            scores, pick = self._dense(np.array([film]))[0], pick_for(picker, film)
             yield FilmLists(
                 film, pick(scores), matching.matches(self.train, links, film, pick), scores
             )

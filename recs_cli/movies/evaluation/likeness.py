@@ -10,7 +10,7 @@ from recs_cli.core.evaluation.outcome import Outcome
 from recs_cli.core.text import counted
 from recs_cli.movies.data.dataset import Dataset, most_rated
 from recs_cli.movies.data.loading import load
-from recs_cli.movies.models.film_lists import BestExcept, film_lists
+from recs_cli.movies.models.film_lists import best_except, film_lists
 from recs_cli.movies.settings import Settings
 from recs_cli.storage.sources import existing
 from recs_cli.storage.tables.lists import positions_of
@@ -146,7 +146,7 @@ def wins(ranks: np.ndarray, alike: np.ndarray) -> np.ndarray:
 
 
 def _lists(data: Dataset, settings: Settings, name: str, films: np.ndarray, k: int) -> np.ndarray:
-    picker = BestExcept(films[:0], min(k, data.film_count))
+    picker = best_except(films[:0], min(k, data.film_count))
     return np.array([found.lists[0] for found in film_lists(data, settings, name, films, picker)])
 
 

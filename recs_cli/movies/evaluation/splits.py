@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from recs_cli.core.errors import DataError, UsageError
 from recs_cli.core.evaluation.splits import fold_numbers
@@ -27,8 +28,7 @@ _USUAL_FOLDS = 5
 _MOST_CUTS = 100
 
 
-@dataclass(frozen=True)
-class Split:
+class Split(Struct, frozen=True, dict=True):
     """Ratings to learn from, and ratings to be scored on."""
 
     train: Dataset
@@ -58,8 +58,7 @@ class Split:
         return self.test.where(self.test.values >= self.train.liked_from)
 
 
-@dataclass(frozen=True)
-class Folds:
+class Folds(Struct, frozen=True):
     """A data set, and the fold (from 1) in which each of its events is test data."""
 
     data: Dataset
@@ -72,7 +71,7 @@ class Folds:
     key: str  # the same only for the same folds of the same ratings
     liked_from: float | None  # as the settings give it
     moments: Sequence[int] = ()  # where each fold of a future split begins
-    _made: dict[tuple[int, bool], Split] = field(default_factory=dict, repr=False)
+    _made: dict[tuple[int, bool], Split] = field(default_factory=dict)
 
     def scored(self, max_ratings: int) -> list[int]:
         """The first folds, until they hold `max_ratings` test ratings."""

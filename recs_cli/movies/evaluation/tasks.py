@@ -13,16 +13,15 @@ from recs_cli.core.threads import in_threads
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.evaluation.measures import accuracy, diversity, novelty
 from recs_cli.movies.evaluation.splits import Split
-from recs_cli.movies.models.film_lists import BestExcept, FilmLists
+from recs_cli.movies.models.film_lists import FilmLists, Picker, best_except, pick_for
 from recs_cli.movies.models.interface import Pairs
 from recs_cli.movies.models.paper import association, matching
-from recs_cli.movies.models.paper.matching import Pick
 from recs_cli.movies.models.ratings.means import fill_and_clip
 from recs_cli.movies.settings import Settings
 
 # Each task takes what it scores as a function, so that a method and a file are scored alike.
 ListsForUsers = Callable[[np.ndarray], np.ndarray]
-ListsForFilms = Callable[[np.ndarray, Callable[[int], Pick]], Iterator[FilmLists]]
+ListsForFilms = Callable[[np.ndarray, Picker], Iterator[FilmLists]]
 Predictions = Callable[[Pairs], np.ndarray]
 
 
@@ -79,8 +78,9 @@ def score_items(split: Split, settings: Settings, lists_for: ListsForFilms) -> O
     seen, wanted = _bitset(train.by_user.take(users)), _bitset(relevant.take(users))
     fans, queries = liked.take(users).transposed(), liked.lengths[users]
 
-    def picker(film: int) -> Pick:
-        return lambda scores: _unseen(scores, seen, fans.row(film)[0], k)
+    def picker(films: np.ndarray, scores: list[np.ndarray]) -> Iterator[np.ndarray]:
+        for film, own in zip(films, scores, strict=True):
+            yield _unseen(own, seen, fans.row(film)[0], k)
 
     totals: dict[str, np.ndarray] = {}
     firsts = []  # one list for each query film
@@ -161,11 +161,11 @@ def _matches(data: Dataset, settings: Settings) -> SparseRows:
 
     def build() -> SparseRows:
         count, k = data.film_count, min(settings.k, data.film_count)
-        links, picker = association.linked(data, settings.rules), BestExcept(np.arange(0), k)
+        links, picker = association.linked(data, settings.rules), best_except(np.arange(0), k)
         found = [
             (film, other)
             for film in np.flatnonzero(links.lengths).tolist()
-            if (matched := matching.matches(data, links, film, picker.for_film(film))) is not None
+            if (matched := matching.matches(data, links, film, pick_for(picker, film))) is not None
             for other in matched[matched >= 0].tolist()
         ]
         films, others = np.array(found, np.int32).reshape(-1, 2).T

@@ -4,7 +4,6 @@ Hu, Koren and Volinsky, "Collaborative Filtering for Implicit Feedback Datasets"
 the conjugate gradient steps of Takács, Pilászy and Tikk (2011).
 """
 
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -22,8 +21,7 @@ _STEPS = 3
 _RATINGS_AT_ONCE = 10_000
 
 
-@dataclass(frozen=True, eq=False)
-class Als(PersonModel):
+class Als(PersonModel, frozen=True):
     """Only the films' factors are kept. A person's are solved from their history when asked."""
 
     interest: Interest

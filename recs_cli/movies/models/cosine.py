@@ -5,7 +5,6 @@ Algorithms" (2001).
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,8 +14,7 @@ from recs_cli.movies.models.parts.cooccurrence import Cooccurrence
 from recs_cli.movies.settings import Settings
 
 
-@dataclass(frozen=True, eq=False)
-class Cosine(FilmModel):
+class Cosine(FilmModel, frozen=True):
     """Scores two films by the cosine of their ratings."""
 
     products: Cooccurrence  # the dot products of the films' columns

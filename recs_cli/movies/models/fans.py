@@ -6,7 +6,6 @@ that people rate at about the same time as the query add to it.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -30,8 +29,7 @@ class Audiences(NamedTuple):
     strength: np.ndarray  # the mean strength of its ratings
 
 
-@dataclass(frozen=True, eq=False)
-class FansModel(FilmModel):
+class FansModel(FilmModel, frozen=True):
     """Scores a film by the share of the query's audience that rated it."""
 
     options: dict[str, float]  # the method's block of the settings

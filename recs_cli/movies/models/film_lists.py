@@ -1,6 +1,6 @@
 """From any method's scores to the list for a query film."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -30,21 +30,26 @@ class FilmLists(NamedTuple):
     scores: np.ndarray  # of every film
 
 
-class BestExcept(NamedTuple):
-    """Picks the list for a query film: the top k, without itself and the barred films."""
+# From query films and every film's score for each, to the lists of each as `Pick` gives them.
+Picker = Callable[[np.ndarray, list[np.ndarray]], Iterable[np.ndarray]]
 
-    barred: np.ndarray
-    k: int
 
-    def of_rows(self, films: np.ndarray, scores: np.ndarray) -> np.ndarray:
-        """A list for each film and its row of scores, padded with -1. Spoils the scores."""
-        scores[:, self.barred] = scores[np.arange(len(films)), films] = -np.inf
-        best, lists = top_k_rows(scores, self.k), np.full((len(films), self.k), -1)
-        lists[:, : best.shape[1]] = best
+def best_except(barred: np.ndarray, k: int) -> Picker:
+    """Picks one list for each query film: the top k, without itself and the barred films."""
+
+    def picker(films: np.ndarray, scores: list[np.ndarray]) -> np.ndarray:
+        allowed = np.array(scores)
+        allowed[:, barred] = allowed[np.arange(len(films)), films] = -np.inf
+        best, lists = top_k_rows(allowed, k), np.full((len(films), 1, k), -1)
+        lists[:, 0, : best.shape[1]] = best
         return lists
 
-    def for_film(self, film: int) -> Pick:
-        return lambda scores: self.of_rows(np.array([film]), scores[None].copy())
+    return picker
+
+
+def pick_for(picker: Picker, film: int) -> Pick:
+    """What the picker does for one film."""
+    return lambda scores: next(iter(picker(np.array([film]), [scores])))
 
 
 def film_lists(
@@ -52,7 +57,7 @@ def film_lists(
     settings: Settings,
     name: str,
     films: np.ndarray,
-    picker: BestExcept,
+    picker: Picker,
     find_matches: bool = False,
 ) -> Iterator[FilmLists]:
     """The lists of each query film. With `find_matches`, any method finds the paper's matches."""
@@ -65,9 +70,8 @@ def film_lists(
             genre_scores(data, film) if method.needs_ratings and not data.counts[film] else row
             for film, row in zip(block.tolist(), rows, strict=False)
         ]
-        best = picker.of_rows(block, np.array(scores))[:, None]
-        for film, own, lists in zip(block.tolist(), scores, best, strict=True):
-            pick = picker.for_film(film)
+        for film, own, lists in zip(block.tolist(), scores, picker(block, scores), strict=True):
+            pick = pick_for(picker, film)
             matched = None if links is None else matching.matches(data, links, film, pick)
             if method.matches_first:
                 lists = matching.matches_first(matched, lists)

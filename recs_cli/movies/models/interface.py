@@ -4,11 +4,12 @@ Each is a frozen record of arrays whose `score` takes a batch: of films (`FilmMo
 histories (`PersonModel`), or of (user, film) pairs (`Pairs`, for the models of ratings).
 """
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
+from msgspec import Struct
 
 # Runs a function on each job and yields the results in order: `map`, or a pool of threads.
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
@@ -26,7 +27,7 @@ class ListModel(Protocol):
         """Every film's score for each query film in turn, so that a long batch fits in memory."""
 
 
-class FilmModel(ABC):
+class FilmModel(Struct, frozen=True, eq=False):
     """A model whose queries are films."""
 
     @abstractmethod

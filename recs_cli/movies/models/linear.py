@@ -1,6 +1,5 @@
 """A film-to-film matrix that scores people: each rated film adds its row of weights."""
 
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -79,8 +78,7 @@ class Weights(NamedTuple):
         return weights
 
 
-@dataclass(frozen=True, eq=False)
-class Linear(PersonModel):
+class Linear(PersonModel, frozen=True):
     """A film's score is the sum, over a person's ratings, of strength times weight."""
 
     weights: Weights

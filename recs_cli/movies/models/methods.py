@@ -4,7 +4,6 @@ All that differs between two methods is written here, so no other code tests a m
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -27,8 +26,7 @@ FOR_RATINGS = "bayes"
 Reason = Literal["links", "fans", "raters", "genres", "popularity"]
 
 
-@dataclass(frozen=True)
-class ListMethod(Method[Dataset, Settings, Any]):
+class ListMethod(Method[Dataset, Settings, Any], frozen=True):
     """A method that makes lists, both for a film and for a person."""
 
     fit: Callable[[Dataset, Settings], ListModel]
@@ -56,8 +54,7 @@ class ListMethod(Method[Dataset, Settings, Any]):
         return self.needs_genres or self.matches_first
 
 
-@dataclass(frozen=True)
-class Predictor(Method[Dataset, Settings, Pairs]):
+class Predictor(Method[Dataset, Settings, Pairs], frozen=True):
     """A method that predicts ratings."""
 
     about: str  # shown as the reason for a prediction

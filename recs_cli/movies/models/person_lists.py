@@ -1,9 +1,9 @@
 """From any method to a model for people, and from its scores to each person's list."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from recs_cli.core.maths.ranking import top_k_rows
 from recs_cli.core.maths.sparse import SparseRows
@@ -71,11 +71,11 @@ def used_up(data: Dataset, settings: Settings, people: Histories) -> SparseRows:
 
 def _neighbours(data: Dataset, settings: Settings, name: str, films: np.ndarray) -> SparseRows:
     """Each film's own list, as links. A person's list adds up those of the films they rated."""
-    from recs_cli.movies.models.film_lists import BestExcept, film_lists
+    from recs_cli.movies.models.film_lists import best_except, film_lists
     from recs_cli.movies.models.paper import matching
 
     count, k = data.film_count, min(settings.neighbours, data.film_count)
-    method, picker = METHODS[name], BestExcept(films[:0], k)
+    method, picker = METHODS[name], best_except(films[:0], k)
     columns, weights = np.zeros((count, k), np.int32), np.zeros((count, k), np.float32)
     by_place = 1 / np.log2(np.arange(k) + 2)
     for found in film_lists(data, settings, name, films, picker):

@@ -1,13 +1,13 @@
 """What every model for people does: score each film for a history, and say why."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from enum import IntEnum
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from recs_cli.core.maths.sparse import SparseRows, blocks
 from recs_cli.movies.data.histories import Histories
@@ -53,8 +53,7 @@ class Ranking(NamedTuple):
     to_scores: Callable[[np.ndarray], np.ndarray] = np.asarray
 
 
-@dataclass(frozen=True, eq=False)
-class PersonModel(ABC):
+class PersonModel(Struct, frozen=True, eq=False):
     """A model whose queries are histories. They need not be those that it was fitted to."""
 
     scale: RatingScale

@@ -1,9 +1,9 @@
 """The baseline: the films that most people like, whatever was asked."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.models.interface import FilmModel, Mapper
@@ -11,8 +11,7 @@ from recs_cli.movies.models.linear import Linear, Weights
 from recs_cli.movies.settings import Settings
 
 
-@dataclass(frozen=True, eq=False)
-class Popular(FilmModel):
+class Popular(FilmModel, frozen=True):
     """Gives every query the same scores."""
 
     shares: np.ndarray  # of all users, those who like each film

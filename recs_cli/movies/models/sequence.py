@@ -1,7 +1,5 @@
 """What people went on to after a person's latest films."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from recs_cli.core.maths.sparse import SparseRows
@@ -14,8 +12,7 @@ from recs_cli.movies.models.person_model import Because, PersonModel, Reasons
 from recs_cli.movies.settings import Settings
 
 
-@dataclass(frozen=True, eq=False)
-class Sequence(PersonModel):
+class Sequence(PersonModel, frozen=True):
     """Adds up the films that followed each of a person's, with most weight on their latest."""
 
     interest: Interest

@@ -1,8 +1,7 @@
 """The baseline where there are times: the films that most people have liked lately."""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 
 from recs_cli.core.maths.ranking import top_k
 from recs_cli.movies.data import cuts

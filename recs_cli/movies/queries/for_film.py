@@ -9,7 +9,7 @@ from recs_cli.core.columnar import Block, Columnar, Lookup
 from recs_cli.core.maths.ranking import top_k
 from recs_cli.core.report import Column, Report, Row
 from recs_cli.movies.data.dataset import Dataset
-from recs_cli.movies.models.film_lists import BestExcept, FilmLists, film_lists
+from recs_cli.movies.models.film_lists import FilmLists, best_except, film_lists
 from recs_cli.movies.models.methods import FOR_FILMS, ListMethod, method_for
 from recs_cli.movies.models.paper import association, knn
 from recs_cli.movies.queries import filters
@@ -68,7 +68,7 @@ def ranked_scores(
     data: Dataset, settings: Settings, name: str, film: int, barred: np.ndarray
 ) -> np.ndarray:
     """Scores that are in the order of the film's list, with -inf for itself and the barred."""
-    picker = BestExcept(barred, list_length(data, settings))
+    picker = best_except(barred, list_length(data, settings))
     return _in_list_order(next(film_lists(data, settings, name, np.array([film]), picker)), barred)
 
 
@@ -151,7 +151,7 @@ class _Query:
 
     def answers(self, films: np.ndarray) -> Iterator[Block]:
         data, film_rows = self.data, FilmRows(self.data)
-        picker = BestExcept(self.barred, list_length(data, self.settings))
+        picker = best_except(self.barred, list_length(data, self.settings))
         reasons, queries = FilmReasons(data, self.method.reason), query_field(data.catalogue.ids)
         lists = film_lists(data, self.settings, self.name, films, picker)
         columns: defaultdict[str, list] = defaultdict(list)

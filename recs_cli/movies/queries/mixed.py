@@ -1,12 +1,11 @@
 """Queries with several wishes: a film, a text, and one or more people. Their standings add up."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from textwrap import shorten
 
 import numpy as np
-from msgspec import structs
+from msgspec import Struct, field, structs
 
 from recs_cli.core.maths.ranking import standardised, top_k
 from recs_cli.core.report import Column, Report, Row, Section
@@ -39,8 +38,7 @@ from recs_cli.movies.settings import Settings
 _TASTE = 0.3  # the weight of people's tastes, beside 1 for a film or a text that they ask for
 
 
-@dataclass
-class Wishes:
+class Wishes(Struct):
     """What is asked for. `query`, `notes` and `details` are for the report."""
 
     film: int | None = None

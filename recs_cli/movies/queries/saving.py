@@ -1,12 +1,13 @@
 """What goes into a model's file: the fitted records, and the histories or counts in their place."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from msgspec import field
+from msgspec.structs import asdict, replace
 
 from recs_cli.core.errors import UsageError
 from recs_cli.core.maths.ranking import top_k
@@ -76,8 +77,7 @@ def save_pooled(
     return save_model(path, bare, settings, records, methods)
 
 
-@dataclass(frozen=True, eq=False)
-class _Recorder(Dataset):
+class _Recorder(Dataset, frozen=True):
     """Keeps the fitted records that are asked for, but not those that only go into them."""
 
     records: dict[str, Any] = field(default_factory=dict)
@@ -97,7 +97,7 @@ class _Recorder(Dataset):
 
 def _records(data: Dataset, settings: Settings, methods: list[str]) -> dict[str, Any]:
     """By name, each record that a query with these methods needs, with its parameters."""
-    recorder = _Recorder(**{each.name: getattr(data, each.name) for each in fields(data)})
+    recorder = _Recorder(**asdict(data))
     _ = recorder.likes, recorder.content
     for fit_record in (has_clock, Interest.of, lookup.names):
         fit_record(recorder)

@@ -1,10 +1,10 @@
 """The films of `--only`: ids or titles, one a line, or a table such as a watchlist."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.text import counted, first_few, guess_encoding

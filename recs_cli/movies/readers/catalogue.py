@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import replace
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from recs_cli.core.text import counted
 from recs_cli.movies.data.catalogue import Catalogue

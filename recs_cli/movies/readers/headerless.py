@@ -1,7 +1,8 @@
 """A history without a header: a title on each line, perhaps with a year, a date or a rating."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from recs_cli.core.errors import DataError
 from recs_cli.movies.readers.history_columns import IMDB_ID, SCHEMA, VERDICTS, may_be_ratings

@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from recs_cli.core.errors import DataError, UsageError
 from recs_cli.core.report import Row, Section

@@ -1,10 +1,10 @@
 """Reads the ratings, dates and viewing times of a person's history."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
+from msgspec.structs import replace
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.text import counted, fold

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from operator import call
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.progress import Progress

@@ -1,9 +1,9 @@
 """Numbers for ids that arrive a block at a time."""
 
-from dataclasses import dataclass, field
 from itertools import count, filterfalse
 
 import numpy as np
+from msgspec import Struct, field
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.text import natural_sorted
@@ -11,8 +11,7 @@ from recs_cli.storage.tables.cells import serial_ids
 from recs_cli.storage.tables.table import Table
 
 
-@dataclass
-class Ids:
+class Ids(Struct):
     """Numbers ids as they come, block after block, until all are known and can be sorted."""
 
     what: str

@@ -1,11 +1,12 @@
 """A city as plain arrays: its places, its travellers and their visits."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from recs_cli.core.geo.geography import distance_km
 from recs_cli.routes.data.city_map import CityMap
@@ -67,8 +68,7 @@ class Travellers(NamedTuple):
     interests: np.ndarray  # 0 to 1: how well the place fits what they asked for
 
 
-@dataclass(frozen=True, eq=False)
-class City:
+class City(Struct, frozen=True, eq=False, dict=True):
     """One city's data. Places and users are referred to by their position in its arrays."""
 
     name: str

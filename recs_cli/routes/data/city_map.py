@@ -1,10 +1,10 @@
 """What an OpenStreetMap extract says about a city, as plain arrays."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from recs_cli.routes.data.places import Places
 from recs_cli.routes.data.streets import Box, Streets, inside
@@ -47,8 +47,7 @@ class Spots(NamedTuple):
     owners: np.ndarray  # the spot of each spelling
 
 
-@dataclass(frozen=True, eq=False)
-class CityMap:
+class CityMap(Struct, frozen=True, eq=False):
     """The map of one city."""
 
     key: str  # stands for its file and area, in the keys of cached legs

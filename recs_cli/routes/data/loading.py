@@ -1,6 +1,6 @@
 """Loads a city from the cache, or else from its files."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from recs_cli.core.progress import Progress, silent
 from recs_cli.routes.data.city import City

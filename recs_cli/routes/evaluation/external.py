@@ -1,9 +1,9 @@
 """Evaluation with other tools: the splits going out, and their recommendations coming back."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.progress import Progress

@@ -1,8 +1,7 @@
 """EASE over users and places (Steck, 2019): the strongest of the usual item-to-item baselines."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from recs_cli.core.maths.ease import ease_weights
 from recs_cli.routes.data.city import City, Travellers
@@ -11,8 +10,7 @@ from recs_cli.routes.models.reasons import link_reasons
 from recs_cli.routes.settings import Settings
 
 
-@dataclass(frozen=True, eq=False)
-class EaseModel:
+class EaseModel(Struct, frozen=True, eq=False):
     """Weights between the most visited places."""
 
     head: np.ndarray  # the places that have weights

@@ -1,7 +1,6 @@
 """The table of methods. All that differs between them is stated here."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,15 +14,13 @@ from recs_cli.routes.models.visit_scores import predict_from_biases
 from recs_cli.routes.settings import Settings
 
 
-@dataclass(frozen=True)
-class StoredMethod(Method[City, Settings, Queries]):
+class StoredMethod(Method[City, Settings, Queries], frozen=True):
     """A method whose model can be read back from the cache."""
 
     record: type  # the class of its model
 
 
-@dataclass(frozen=True)
-class PlaceMethod(StoredMethod[Travellers]):
+class PlaceMethod(StoredMethod[Travellers], frozen=True):
     """A method that scores places for travellers."""
 
     # From the model, one known user and the places' names to a reason for each place, or "".

@@ -1,15 +1,13 @@
 """The baseline: the places with the most visitors, the same for everyone."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from recs_cli.routes.data.city import City, Travellers
 from recs_cli.routes.settings import Settings
 
 
-@dataclass(frozen=True, eq=False)
-class Popularity:
+class Popularity(Struct, frozen=True, eq=False):
     """How many people visited each place."""
 
     visitors: np.ndarray  # distinct users, for each place

@@ -5,7 +5,9 @@ punctuation best is taken. If there is none, or two are as good, the text is ref
 """
 
 import re
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from recs_cli.routes.parsing.hour_words import DAYS, HOLIDAY, Token, tokens
 
@@ -30,8 +32,7 @@ _UNMARKED_BREAK = 2
 _SPLIT_LIST = 3  # a break between `Mon, Tue`
 
 
-@dataclass(frozen=True)
-class _Rule:
+class _Rule(Struct, frozen=True):
     dates: str  # empty for all year
     days: frozenset[int]  # empty for all week
     times: tuple[Token, ...]  # empty for all day

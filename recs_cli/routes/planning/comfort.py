@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from recs_cli.routes.planning.orienteering import SLACK, Problem
 
@@ -24,8 +24,7 @@ OVERTIME, MOST_OVER_MIN, EXTRA_SIGHT_MIN = 8, 40, 15
 EARLY_MEAL_MIN = 10  # a wait for a meal that is better than one more sight before it
 
 
-@dataclass(frozen=True)
-class Comfort:
+class Comfort(Struct, frozen=True):
     """What a traveller minds. The arrays have an entry for each node."""
 
     kind: np.ndarray  # equal numbers for sights of one kind; -1 for what nobody tires of

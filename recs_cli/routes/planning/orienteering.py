@@ -6,12 +6,12 @@ time windows" (2009). Times are minutes after midnight.
 """
 
 import random
-from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 SLACK = 1e-9  # minutes; absorbs rounding in sums of legs
 NOISE = 0.25  # spread of the random factor on scores in a refill
@@ -28,8 +28,7 @@ class Day(NamedTuple):
     max_stops: int  # between the start and the end
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(Struct, frozen=True):
     """Nodes with a positive score may be stops; those that share a `place` exclude each other."""
 
     travel: np.ndarray  # minutes from each node to each node; the way back may differ

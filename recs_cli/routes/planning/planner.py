@@ -2,11 +2,11 @@
 
 import math
 from collections import Counter
-from dataclasses import replace
 from hashlib import sha256
 from typing import Any
 
 import numpy as np
+from msgspec.structs import astuple, replace
 
 from recs_cli.routes.planning.annealing import anneal
 from recs_cli.routes.planning.candidates import shortlist
@@ -186,7 +186,7 @@ class Planner:
             effort = MOVES * self.plan.rounds * min(self.plan.days, LONG_TRIP)
             return {"tours": found and anneal(problem, comfort, tours, effort, seed)}
 
-        fields = [*vars(problem).values(), *vars(comfort).values()]
+        fields = [*astuple(problem), *astuple(comfort)]
         key = [sha256(f.tobytes()).hexdigest() if isinstance(f, np.ndarray) else f for f in fields]
         return cached("routes/tours", [key, rounds, seed], search)["tours"] or None
 

@@ -2,11 +2,11 @@
 
 import math
 from bisect import bisect_left
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from msgspec import structs
+from msgspec.structs import replace
 
 from recs_cli.core.errors import UsageError
 from recs_cli.core.text import first_few

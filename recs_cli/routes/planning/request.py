@@ -1,9 +1,9 @@
 """What the planner is asked, and the stops that it answers with."""
 
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct, field
 
 from recs_cli.routes.data.city import Places, Point
 from recs_cli.routes.data.city_map import CityMap
@@ -21,8 +21,7 @@ class Booking(NamedTuple):
 UNBOOKED = Booking()
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     """The places to choose from, and what the traveller has fixed."""
 
     places: Places

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.geo.positions import angles, parse_position

@@ -1,6 +1,6 @@
 """The columns of the files that `recs routes` reads, by their usual headers, best first."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from recs_cli.core.geo.positions import parse_position
 from recs_cli.routes.parsing.hour_words import named_days

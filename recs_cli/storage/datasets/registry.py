@@ -1,15 +1,15 @@
 """The named public data sets: their addresses, checksums and terms."""
 
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
+
+from msgspec import Struct
 
 from recs_cli.core.errors import unknown_choice
 from recs_cli.core.paths import user_folder
 
 
-@dataclass(frozen=True)
-class DataSet:
+class DataSet(Struct, frozen=True):
     name: str
     system: str
     about: str

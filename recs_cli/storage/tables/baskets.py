@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
+from msgspec import Struct
+from msgspec.structs import replace
 
 from recs_cli.storage.tables.cells import as_arrow
 from recs_cli.storage.tables.delimited import Block
@@ -20,8 +21,7 @@ _REMARKS = ("```", "# ", "sep=")
 _MARKS = re.compile(r"[,;|]")
 
 
-@dataclass(frozen=True)
-class Lists:
+class Lists(Struct, frozen=True):
     """How a file holds one list on each line."""
 
     start: int  # the number of rows above the first list

@@ -6,13 +6,13 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import islice
 from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import DataError, UsageError
@@ -41,8 +41,7 @@ def _allow_long_fields() -> Iterator[None]:
 _long_fields = ProcessSetting(_allow_long_fields)
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(Struct, frozen=True):
     """Some rows of a table, with the line of the file on which each begins."""
 
     columns: list[pa.ChunkedArray]

@@ -1,7 +1,8 @@
 """Finds a table's header among its first rows, and says what is missing from it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from recs_cli.core.errors import DataError, UsageError
 from recs_cli.core.text import first_few
@@ -28,8 +29,7 @@ class NoRows(DataError):
     """A table is empty, or has only a header."""
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(Struct, frozen=True):
     start: int  # the number of rows above the data
     headers: list[str]
     roles: dict[str, int]

@@ -3,12 +3,13 @@
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from typing import IO
 
 import numpy as np
 import pyarrow as pa
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.progress import Progress, silent
@@ -34,8 +35,7 @@ _DECIMAL_COMMA = re.compile(r"-?[\d.]*\d,(\d\d?|\d{4,})")
 _EXCEL_HINT = re.compile(rb'"?sep=(.)"?\n', re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class _Opened:
+class _Opened(Struct, frozen=True):
     layout: Layout
     blocks: Iterator[Block]
     notes: list[str] = field(default_factory=list)  # reading the blocks may add more

@@ -6,8 +6,9 @@ the schema's clues, which look at a header's words and the column's first values
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
+
+from msgspec import Struct, field
 
 from recs_cli.core.text import fold
 from recs_cli.storage.tables.schema import NO_COLUMN, Chosen, Clue, Schema
@@ -25,8 +26,7 @@ _IN_ENGLISH = re.compile(rf"\b({_ENGLISH})\b")
 _ROW_NUMBER = re.compile(r"(row|record|line|serial|s|sr)? ?(id|index|no|nr|number)?|unnamed 0")
 
 
-@dataclass
-class Roles:
+class Roles(Struct):
     """What was found among one row of headers."""
 
     columns: dict[str, int] = field(default_factory=dict)

@@ -1,14 +1,14 @@
 """What a system wants of a table: the roles of its columns, and how each is recognised."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 Chosen = Mapping[str, str | None]  # the user's `columns`
 NO_COLUMN = "none"  # as the user's choice, leaves a role out
 
 
-@dataclass(frozen=True)
-class Clue:
+class Clue(Struct, frozen=True):
     """A way to recognise a role's column when it has none of the usual headers."""
 
     role: str
@@ -20,8 +20,7 @@ class Clue:
     leftmost: bool = False  # of several columns that fit; otherwise they stop the run
 
 
-@dataclass(frozen=True)
-class Schema:
+class Schema(Struct, frozen=True):
     """What a system wants of one kind of table."""
 
     what: str  # for messages: "ratings"

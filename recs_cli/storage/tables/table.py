@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
+from msgspec import Struct, field
 from numpy.typing import NDArray
 
 from recs_cli.core.errors import DataError
@@ -14,8 +14,7 @@ from recs_cli.storage.tables import cells, dates
 ColumnKey = str | int  # a role, or a position among `headers`
 
 
-@dataclass
-class Table:
+class Table(Struct):
     name: str
     headers: list[str]
     roles: dict[str, int]

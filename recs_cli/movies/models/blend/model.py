@@ -1,9 +1,9 @@
 """The fitted blend: its scores and its reasons."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.movies.data.histories import Histories
@@ -23,8 +23,7 @@ _LEAD = 1.5
 _MOST_RAISED = 100
 
 
-@dataclass(frozen=True, eq=False)
-class Blend(PersonModel):
+class Blend(PersonModel, frozen=True):
     """score = sharpness * squashed(links from the history + popular + trending) + traits."""
 
     interest: Interest

@@ -1,7 +1,6 @@
 """How alike two films are: a weighted sum of likenesses that each run from about 0 to 1."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -35,8 +34,7 @@ class Traits(NamedTuple):
     leaning: np.ndarray  # on title, people and themes: 1, or _UNRATED
 
 
-@dataclass(frozen=True, eq=False)
-class Likeness(FilmModel):
+class Likeness(FilmModel, frozen=True):
     """The model of `hybrid`. configs/movies.yaml says what each likeness is."""
 
     weights: dict[str, float]

@@ -1,10 +1,10 @@
 """How many people like both a film and each other film."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from msgspec import Struct
 
 from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.movies.data.pair_counts import PairCounts
@@ -16,8 +16,7 @@ from recs_cli.storage.cache import cached
 _WORTH_CACHING = 1_000_000  # ratings to go through for one film
 
 
-@dataclass(frozen=True, eq=False)
-class SharedFans:
+class SharedFans(Struct, frozen=True, eq=False):
     """The counts are kept as the ratings that they come from: all would not fit in memory."""
 
     by_user: SparseRows

@@ -7,7 +7,6 @@ import gc
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import chain
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
@@ -98,8 +97,7 @@ def linked(data: Dataset, options: Rules) -> SparseRows:
     return data.fitted("linked", [options.support, options.confidence], SparseRows, build)
 
 
-@dataclass(frozen=True, eq=False)
-class RuleModel(FilmModel):
+class RuleModel(FilmModel, frozen=True):
     """Scores a film by the confidence of its rule with the query, or -inf with no rule."""
 
     links: SparseRows  # as `linked` gives them

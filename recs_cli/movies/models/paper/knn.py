@@ -4,7 +4,6 @@ Zubi, Elrowayati and Abu Fanas (2022), section 6 and equation 6.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,8 +12,7 @@ from recs_cli.movies.models.interface import FilmModel, Mapper
 from recs_cli.movies.settings import Settings
 
 
-@dataclass(frozen=True, eq=False)
-class Knn(FilmModel):
+class Knn(FilmModel, frozen=True):
     """Scores a film by minus its distance from the query."""
 
     genre_flags: np.ndarray  # films by genres, 0 or 1

@@ -4,9 +4,8 @@ Zubi, Elrowayati and Abu Fanas (2022), section 6. The paper names no similarity 
 this uses the Euclidean distance that it uses for films, over the films that both have rated.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from recs_cli.core.maths.ranking import top_k
 from recs_cli.core.maths.sparse import SparseRows
@@ -15,8 +14,7 @@ from recs_cli.movies.models.interface import Pairs
 from recs_cli.movies.settings import Settings
 
 
-@dataclass(frozen=True, eq=False)
-class SimilarUsers:
+class SimilarUsers(Struct, frozen=True, eq=False):
     """Keeps the ratings, and looks for a user's neighbours when asked."""
 
     by_user: SparseRows  # ratings, a row a user

@@ -1,10 +1,10 @@
-"""How much each two films are rated by the same people: X'X, where X holds the ratings' strengths."""
+"""How much each two films are rated by the same people: X'X, for X the ratings' strengths."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from msgspec import Struct
 
 from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.core.threads import in_threads
@@ -19,8 +19,7 @@ _WORTH_BLOCKS = 5_000_000  # products; fewer than this don't repay SciPy's impor
 _WORTH_CACHING = 1_000_000
 
 
-@dataclass(frozen=True, eq=False)
-class Cooccurrence:
+class Cooccurrence(Struct, frozen=True, eq=False):
     """X'X, kept as the ratings that it comes from: whole, it would not fit in memory."""
 
     by_user: SparseRows  # ratings, a row a user

@@ -1,9 +1,9 @@
 """Which films people rate one after the other: sequels, a director's work, a phase of taste."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from recs_cli.core.maths.sparse import SparseRows
 from recs_cli.movies.data.dataset import FILM_BITS, Dataset

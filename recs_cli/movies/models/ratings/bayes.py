@@ -6,11 +6,11 @@ prior mean is a regression on what else is known: which films a person chose to 
 rate a film, and its genres and year.
 """
 
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from recs_cli.core.maths.factorisation import Factors
 from recs_cli.core.maths.ranking import standardised
@@ -38,8 +38,7 @@ class _Part(NamedTuple):
     ones: "csr_array"  # in the same cells
 
 
-@dataclass
-class _Side:
+class _Side(Struct):
     """Beliefs about all users, or all films. Entry 0 of a vector is the bias."""
 
     parts: list[_Part]

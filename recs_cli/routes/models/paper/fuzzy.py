@@ -3,9 +3,8 @@
 The formulas are the standard ones of the fuzzy analytic hierarchy process.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from recs_cli.core.errors import DataError
 from recs_cli.core.maths.vectors import unit
@@ -58,8 +57,7 @@ def interest_weights(visits: np.ndarray, share: np.ndarray) -> np.ndarray:
     return _weights_of_sums(consistent_sums, max(n - 1, 1) / 2)
 
 
-@dataclass(frozen=True, eq=False)
-class FuzzyModel:
+class FuzzyModel(Struct, frozen=True, eq=False):
     """Every user's fuzzy weights, so that similar users can vote for places."""
 
     share: np.ndarray  # each place's share of the city's visits

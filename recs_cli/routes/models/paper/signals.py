@@ -5,10 +5,9 @@ the match of TF-IDF terms (4.2.2), nearness to the activity centres (3.2), and a
 the user-by-place scores (4.2.3).
 """
 
-from dataclasses import dataclass
-
 import msgspec
 import numpy as np
+from msgspec import Struct
 
 from recs_cli.core.maths.factorisation import Factors, factorise
 from recs_cli.core.maths.ranking import standardised, top_k
@@ -30,8 +29,7 @@ REASONS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class PaperModel:
+class PaperModel(Struct, frozen=True, eq=False):
     """All that the five signals are computed from."""
 
     fuzzy: FuzzyModel

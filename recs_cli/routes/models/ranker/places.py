@@ -4,9 +4,8 @@ A conditional logit over co-visits, distances and habits, which learns by hiding
 each training history in turn.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from recs_cli.core.maths.logit import Choices, Evidence, fit_choices, gather, log_shares
 from recs_cli.routes.data.city import City, Sites, Travellers
@@ -33,8 +32,7 @@ RULE_OF_THUMB = {"by_user": 0.5, "within_a_walk": 0.1}
 PRIOR = np.array([RULE_OF_THUMB.get(name, 0.0) for name in FEATURES])
 
 
-@dataclass(frozen=True, eq=False)
-class PlaceRanker:
+class PlaceRanker(Struct, frozen=True, eq=False):
     """The fitted logit, with the counts and positions that its features are made from."""
 
     weights: np.ndarray  # one for each of FEATURES

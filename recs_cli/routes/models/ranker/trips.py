@@ -6,9 +6,9 @@ is that of Chen, Ong and Xie, "Learning Points and Routes to Recommend Trajector
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import ArrayLike
 
 from recs_cli.core.geo.geography import EARTH_RADIUS_KM, unit_vectors
@@ -140,8 +140,7 @@ class Shortlists:
         return self._latest
 
 
-@dataclass(frozen=True, eq=False)
-class TripRanker:
+class TripRanker(Struct, frozen=True, eq=False):
     """The fitted logit, with the counts and positions that its features are made from."""
 
     weights: np.ndarray  # one for each of FEATURES

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
 import osmium
+from msgspec import Struct, field
 
 from recs_cli.core.errors import DataError
 from recs_cli.routes.data.streets import Box
@@ -30,8 +30,7 @@ class Feature(NamedTuple):
     lines: list[np.ndarray]  # rows of (lat, lon); a node is one line of one row
 
 
-@dataclass
-class Scan:
+class Scan(Struct):
     """The useful objects of an extract."""
 
     bounds: Box | None  # as its header states them
