@@ -1,8 +1,7 @@
 """Records survive the cache whole."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from recs_cli.core.maths.sparse import SparseRows
@@ -10,8 +9,7 @@ from recs_cli.storage.cache import cached_record
 from recs_cli.storage.texts import Texts
 
 
-@dataclass(frozen=True)
-class Example:
+class Example(Struct, frozen=True):
     weights: NDArray[np.float32]
     names: Texts
     links: SparseRows

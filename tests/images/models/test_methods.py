@@ -1,7 +1,5 @@
 """Every method gives a model that can be stored, and that scores photos alone or in a batch."""
 
-from dataclasses import FrozenInstanceError
-
 import numpy as np
 import pytest
 
@@ -23,7 +21,7 @@ def check(model, vectors, styles, key):
     for copy in (unpack(type(model), pack(model)), stored):
         np.testing.assert_allclose(copy.score(vectors), expected, atol=1e-6)
         assert (copy.measures, copy.notes) == (model.measures, model.notes)
-    with pytest.raises(FrozenInstanceError):
+    with pytest.raises(AttributeError, match="immutable"):
         model.notes = []
 
 

@@ -1,7 +1,6 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from sklearn.metrics import mean_absolute_error, ndcg_score, root_mean_squared_error
 
 from recs_cli import movies
@@ -10,7 +9,7 @@ from recs_cli.movies.evaluation.plan import plan
 from recs_cli.movies.evaluation.splits import make_folds
 from recs_cli.movies.models import ease, methods
 from recs_cli.movies.models.blend import fitting as blend
-from recs_cli.movies.models.film_lists import BestExcept, film_lists
+from recs_cli.movies.models.film_lists import best_except, film_lists
 from recs_cli.movies.models.interface import Pairs
 from recs_cli.movies.models.parts import cooccurrence
 
@@ -57,7 +56,7 @@ def test_the_items_task_agrees_with_one_query_at_a_time(timed):
     outcome, train = planned.score(few, planned.candidates[0], 1, False), split.train
     relevant, stars = split.test.dense() >= 4, train.by_user.dense()
     for user, found in zip(outcome.units, outcome.samples["ndcg"], strict=True):
-        picker = BestExcept(np.flatnonzero(stars[user]), 10)
+        picker = best_except(np.flatnonzero(stars[user]), 10)
         queries = np.flatnonzero(stars[user] >= 4)
         scores = np.zeros((len(queries), train.film_count))
         for row, answer in enumerate(film_lists(train, few, "hybrid", queries, picker, False)):
@@ -102,9 +101,9 @@ def test_test_ratings_do_not_reach_a_model(timed):
 
 
 def test_a_sweep_counts_once_and_equals_separate_runs(timed, monkeypatch):
-    counted, dense_gram = [], cooccurrence.dense_gram
+    counted, whole_gram = [], cooccurrence.whole_gram
     monkeypatch.setattr(
-        cooccurrence, "dense_gram", lambda *given: counted.append(1) or dense_gram(*given)
+        cooccurrence, "whole_gram", lambda *given: counted.append(1) or whole_gram(*given)
     )
     asked = timed.change({"evaluate.methods": "ease", "seed": 5})
     sweep = {"evaluate.sweep": {"ease.regularisation": "10,100,1000"}}

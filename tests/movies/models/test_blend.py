@@ -2,10 +2,10 @@
 
 import subprocess
 import sys
-from dataclasses import replace
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from recs_cli import movies
 from recs_cli.core.maths.sparse import SparseRows
@@ -182,7 +182,7 @@ def test_the_mix_follows_the_data(world, write):
 
 def test_the_first_fit_in_a_process_is_the_same_as_the_second():
     script = """
-from dataclasses import replace
+from msgspec.structs import replace
 from recs_cli.movies import Settings
 from recs_cli.movies.data.loading import load
 from recs_cli.movies.models.blend.fitting import fit

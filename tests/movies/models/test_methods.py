@@ -1,7 +1,5 @@
 """What every method's model must do."""
 
-from dataclasses import is_dataclass
-
 import numpy as np
 import pytest
 
@@ -21,7 +19,7 @@ def small(settings):
 
 def check(model, queries_for, key):
     """It is frozen, scores the same after a trip through the cache, and a batch as one by one."""
-    assert model.__dataclass_params__.frozen if is_dataclass(model) else isinstance(model, tuple)
+    assert isinstance(model, tuple) or model.__struct_config__.frozen
     scores = model.score(queries_for(CHOSEN))
     assert len(scores) == len(CHOSEN)
     restored = cached_record("movies/test", key, type(model), lambda: model)

@@ -28,7 +28,7 @@ def test_a_model_is_plain_arrays_that_score_the_same_from_the_cache(town, city_o
         asked[trip_method] = [Trip(0, 3, 2), Trip(1, 1, 1)]
     for method, queries in asked.items():
         model = method.fit(city, settings)
-        assert type(model) is method.record and model.__dataclass_params__.frozen
+        assert type(model) is method.record and model.__struct_config__.frozen
         plain = np.ndarray | int | float | dict | None
         assert all(isinstance(value, plain) for value in pack(model).values())
         key = [city.key, method.record.__name__]

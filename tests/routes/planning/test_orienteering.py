@@ -1,8 +1,8 @@
-from dataclasses import replace
 from itertools import pairwise, permutations
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from scipy.sparse.csgraph import shortest_path
 
 from recs_cli.routes.planning.orienteering import (

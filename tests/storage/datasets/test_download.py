@@ -6,10 +6,10 @@ import ssl
 import subprocess
 import threading
 import zipfile
-from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from msgspec.structs import replace
 
 from recs_cli.core.errors import DataError
 from recs_cli.storage import downloads

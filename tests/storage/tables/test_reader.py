@@ -3,7 +3,6 @@ import datetime
 import gzip
 import io
 import zipfile
-from dataclasses import replace
 
 import numpy as np
 import openpyxl
@@ -12,6 +11,7 @@ import pyarrow.parquet
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from recs_cli.core.errors import DataError, UsageError
 from recs_cli.storage.sources import files_in
