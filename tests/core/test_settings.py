@@ -73,7 +73,7 @@ def test_an_empty_file_changes_nothing(load):
         ("model.rat", "1", "Did you mean 'model.rate'"),
         ("columns.usr", "a", "Did you mean 'user'"),
         ("method", "papr", "Did you mean 'paper'"),
-        ("k", "0", "for k: Expected int >= 1"),
+        ("k", "0", "for k: give a whole number of at least 1"),
         ("k", "2.5", "for k"),
         ("k", "", "k needs one value"),
         ("k.x", "1", "k needs one value"),
