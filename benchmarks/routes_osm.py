@@ -3,9 +3,9 @@
     python benchmarks/routes_osm.py porto.osm.pbf [--peers PYTHON]
 
 Whole processes, in turns. The peers only find the sights and the matrix of walks between them:
-pyrosm through the NetworkX graph that it offers, and both with their edges handed to SciPy, which
-is quicker. osmnx reads no PBF, so it gets the file as XML, with the conversion left out of its
-time. --peers is a Python that has both.
+pyrosm through the igraph graph that it offers, and both with their edges handed to SciPy. osmnx
+reads no PBF, so it gets the file as XML, with the conversion left out of its time. --peers is a
+Python that has pyrosm, igraph and osmnx.
 """
 
 import argparse
@@ -40,14 +40,11 @@ nodes, edges = osmnx.graph_to_gdfs(osmnx.graph_from_xml(sys.argv[1], bidirection
 edges = edges[edges["highway"].notna()].reset_index()
 sights = osmnx.features_from_xml(sys.argv[1], tags=TAGS)
 """
-NETWORKX = """
-import networkx
-graph = osm.to_graph(nodes.reset_index(), edges, graph_type="networkx")
-ids, points = zip(*((id_, (node["x"], node["y"])) for id_, node in graph.nodes(data=True)))
+IGRAPH = """
+graph = osm.to_graph(nodes.reset_index(), edges, graph_type="igraph")
 at = sights[sights["name"].notna()].geometry.centroid
-stops = [ids[row] for row in KDTree(points).query(np.c_[at.x, at.y])[1][:300]]
-rows = (networkx.single_source_dijkstra_path_length(graph, stop, weight="length") for stop in stops)
-print(np.shape([[row.get(stop, np.inf) for stop in stops] for row in rows]))
+stops = KDTree(np.c_[graph.vs["lon"], graph.vs["lat"]]).query(np.c_[at.x, at.y])[1][:300]
+print(np.shape(graph.distances(np.unique(stops), np.unique(stops), weights="length")))
 """
 MATRIX = """
 edges = edges.drop_duplicates(["u", "v"])
@@ -63,10 +60,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("extract", type=Path)
     parser.add_argument("--peers", default=sys.executable)
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=7)
     parser.add_argument("--no-osmnx", action="store_true")
     options = parser.parse_args()
-    plan = [RECS, "routes", "--days", 2, "--osm", options.extract]
+    plan = [RECS, "routes", "--days", 2, "--osm", options.extract, "--json"]
 
     def peer(code: str, file: Path) -> Callable[[], Timing]:
         return partial(process, [options.peers, "-c", START + code, file])
@@ -75,7 +72,7 @@ def main() -> None:
         rivals: dict[str, Callable[[], Timing]] = {
             "recs, empty cache": partial(first_run, plan),
             "recs, repeated": partial(process, plan, RECS_CACHE_DIR=scratch),
-            "pyrosm, NetworkX": peer(PYROSM + NETWORKX, options.extract),
+            "pyrosm, igraph": peer(PYROSM + IGRAPH, options.extract),
             "pyrosm, SciPy": peer(PYROSM + MATRIX, options.extract),
         }
         if not options.no_osmnx:
