@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from recs_cli.cli.flags import Flag
 from recs_cli.core.errors import DataError, UsageError
+from recs_cli.core.keys import normalised_key
 from recs_cli.core.progress import Progress
 from recs_cli.core.report import Report
 from recs_cli.core.settings import Settings, assignment
@@ -53,7 +54,7 @@ class Run:
         spellings: dict[str, str] = {}
         for text in self.typed(option) or ():
             key, value = assignment(text, option)
-            key = spellings.setdefault(key.lower().replace("-", "_"), key)
+            key = spellings.setdefault(normalised_key(key), key)
             if pairs.setdefault(key, value) != value:
                 raise UsageError(f"{option} gives {key} twice: {pairs[key]} and {value}. Keep one.")
         return pairs

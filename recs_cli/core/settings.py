@@ -14,6 +14,7 @@ from msgspec import Meta, inspect
 
 from recs_cli.core.defaults import defaults
 from recs_cli.core.errors import UsageError, unknown_choice
+from recs_cli.core.keys import normalised_key
 from recs_cli.core.paths import user_folder
 from recs_cli.core.upgrade import ConfigWarning, refuse_retired, upgraded
 
@@ -25,6 +26,7 @@ Share = Annotated[float, Meta(ge=0, le=1)]
 
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _ANY_CASE = ("method", "evaluate.methods")
+_BOUNDS = {">=": "of at least", "<=": "of at most", ">": "above", "<": "below"}
 _NOTHING = ("", "~", "null")
 
 
@@ -139,7 +141,17 @@ class Settings(Block, frozen=True):
             return msgspec.convert(tree, cls, strict=False)
         except msgspec.ValidationError as error:
             problem, _, place = str(error).replace("`", "").partition(" - at $.")
+            place, problem = place.partition("[")[0], _in_plain_words(problem)
             raise UsageError(f"Bad value for {place}: {problem}." if place else problem) from None
+
+
+def _in_plain_words(problem: str) -> str:
+    """msgspec's `Expected int >= 1` as `give a whole number of at least 1`."""
+    match problem.split():
+        case ["Expected", "int" | "float" as kind, sign, bound] if sign in _BOUNDS:
+            number = "a whole number" if kind == "int" else "a number"
+            return f"give {number} {_BOUNDS[sign]} {bound.removesuffix('.0')}"
+    return problem
 
 
 def assignment(text: str, option: str) -> tuple[str, str]:
@@ -176,7 +188,7 @@ def _merged(shape: inspect.Type, old: Any, new: Any, key: str) -> Any:
         else:
             fields = {field.name: field.type for field in shape.fields}
             name, _, deeper = name.partition(".")
-            name, value = name.lower().replace("-", "_"), {deeper: value} if deeper else value
+            name, value = normalised_key(name), {deeper: value} if deeper else value
             if name not in fields:
                 prefix = f"{key}." if key else ""
                 raise unknown_choice("parameter", prefix + name, (prefix + f for f in fields))

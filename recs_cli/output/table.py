@@ -78,7 +78,8 @@ class TableWriter:
             self.console.print(Text("No results."))
         if report.caption:
             self.console.print(Text(printable(report.caption), "dim"))
-        self._scores({k: v for k, v in report.scores.items() if k not in report.untold})
+        known = {key: value for key, value in report.scores.items() if value is not None}
+        self._scores({key: value for key, value in known.items() if key not in report.untold})
         for section in report.details:
             if section.rows and section.shown:
                 self.console.print(Text(f"\n{printable(section.title)}", "bold"))

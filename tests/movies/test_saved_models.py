@@ -231,6 +231,7 @@ def test_exclusions_are_each_users_own(settings, write):
         "50\n66\n",
         "id\n66\n50\n",
         "Product ID\n66\n50\n",
+        "Movie ID\n66\n50\n",
         "No Such Movie\nStar Wars\nThe Terminator\n",
         "The Name of Nothing\nStar Wars\nThe Terminator\n",
         "Star Wars,1977\nThe Terminator,1984\n",

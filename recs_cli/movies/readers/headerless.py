@@ -9,7 +9,7 @@ from recs_cli.movies.readers.history_columns import IMDB_ID, SCHEMA, VERDICTS, m
 from recs_cli.movies.settings import Settings
 from recs_cli.storage.sources import Source
 from recs_cli.storage.tables import values
-from recs_cli.storage.tables.reader import Clue, Table, read_table
+from recs_cli.storage.tables.reader import Clue, Table, TooManyRows, read_table
 from recs_cli.storage.tables.roles import header_key
 
 _LINES = replace(
@@ -41,6 +41,8 @@ def read_headerless(source: Source, settings: Settings) -> Table | None:
             if values.most(re.search(mark + _NEXT_CELL, line, re.I) for line in lines[1:] or lines):
                 table = read_table(source, replace(_LINES, separator=mark), settings)
                 break
+    except TooManyRows:
+        raise
     except DataError:
         return None
     if not table.has("title") or table.others() or _has_header(table, settings):

@@ -25,7 +25,7 @@ from recs_cli.storage.tables.kernels import cast, compute, match
 from recs_cli.storage.tables.schema import Clue, Schema
 from recs_cli.storage.tables.table import Table
 
-__all__ = ["Clue", "NoRows", "Schema", "Table", "read_blocks", "read_table"]
+__all__ = ["Clue", "NoRows", "Schema", "Table", "TooManyRows", "read_blocks", "read_table"]
 
 MOST_COLUMNS = 2_000
 MOST_CELLS = 30_000_000  # of a workbook
@@ -33,6 +33,10 @@ _PARQUET_ROWS = 1 << 19
 _ZIP, _OLD_EXCEL, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
 _DECIMAL_COMMA = re.compile(r"-?[\d.]*\d,(\d\d?|\d{4,})")
 _EXCEL_HINT = re.compile(rb'"?sep=(.)"?\n', re.IGNORECASE)
+
+
+class TooManyRows(DataError):
+    """A table is past its limit, however its columns are read."""
 
 
 class _Opened(Struct, frozen=True):
@@ -77,7 +81,7 @@ def read_blocks(
             # The first blocks tell the size of the rest, so a file far too long is refused early.
             rest = rows * max(size - done, 0) / done if done else 0
             if rows + rest / 2 > schema.limit:
-                raise DataError(
+                raise TooManyRows(
                     f"{name} has over {schema.limit:,} rows, the limit for {schema.what}."
                 )
             progress(f"Reading {name}", done, size if done <= size else None)
@@ -132,7 +136,8 @@ def _text(start: bytes, file: IO[bytes], name: str, schema: Schema, settings: Se
         # Words of a header or title can pass for columns, so spaces count only as a last resort.
         spaced = merits.pop(" ")
         other = max(merits, key=merits.__getitem__)
-        if merits[other][1] > 1 or spaced[0] <= merits[other][0] > 0 or all(merits[other]):
+        roles, even_rows = merits[other]
+        if even_rows > 1 or (roles and (even_rows or spaced[0] <= roles or not spaced[1])):
             separator = other
     rows, above = heads[separator]
     layout = find_layout(rows, schema, settings.columns, name)
@@ -212,7 +217,7 @@ def _parquet(file: IO[bytes], name: str, schema: Schema, settings: Settings) -> 
     except pa.ArrowException as error:
         raise DataError(f"{name} is not a whole Parquet file: {error}") from None
     if parquet.metadata.num_rows > schema.limit:
-        raise DataError(f"{name} has over {schema.limit:,} rows, the limit for {schema.what}.")
+        raise TooManyRows(f"{name} has over {schema.limit:,} rows, the limit for {schema.what}.")
     head = [
         row
         for batch in islice(parquet.iter_batches(HEAD_ROWS), 1)

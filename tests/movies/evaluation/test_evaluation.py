@@ -134,6 +134,12 @@ def test_external_lists_lose_seen_films_and_missing_users_score_nothing(pair, wr
     assert row["ndcg"] == pytest.approx(1 / np.log2(3) / 2, abs=1e-6)
 
 
+def test_external_lists_for_films_are_scored_for_each_fan(pair, write):
+    lists = write("lists.csv", "query,id,rank\n1,3,1\n1,2,2\n")
+    row = row_of(pair, "popular", task="items", recommendations=str(lists))
+    assert row["ndcg"] == pytest.approx(1 / np.log2(3) / 2, abs=1e-6)
+
+
 def test_external_predictions(pair, write):
     guesses = write("guesses.csv", "user,item,prediction\na,2,4\nb,4,4\n")
     row = row_of(pair, "mean", task="ratings", recommendations=str(guesses))

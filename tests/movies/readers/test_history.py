@@ -10,6 +10,7 @@ from recs_cli import movies
 from recs_cli.core.errors import DataError, UsageError
 from recs_cli.movies.data.loading import load
 from recs_cli.movies.models.blend.model import Blend
+from recs_cli.movies.readers.headerless import read_headerless
 from recs_cli.movies.readers.history import read_history
 
 CATALOGUE = """movieId,title,genres
@@ -330,3 +331,9 @@ def test_a_history_from_a_pipe(real):
         pipe.write("Title,Rating\nHeat,4\n")
     with os.fdopen(out):
         assert by_id(real, Path(f"/dev/fd/{out}")) == {"8": 4}
+
+
+def test_a_plain_history_just_past_the_limit_is_refused_for_its_length(settings, write):
+    path = write("seen.txt", "Heat\n" * 100_001)
+    with pytest.raises(DataError, match="over 100,000 rows"):
+        read_headerless(path, settings)
