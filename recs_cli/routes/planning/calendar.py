@@ -66,10 +66,18 @@ class Calendar:
 def usual_week(hours: Hours) -> tuple[Windows, ...]:
     """Each weekday's windows in most of the weeks in which it opens at all. Monday is first."""
     rules = OpeningHours(hours.expression())
-    weeks = range(0, 52, 4) if hours.seasonal else [0]
+    mondays = (_SOME_MONDAY + timedelta(weeks=n) for n in range(0, 52 if hours.seasonal else 1, 4))
+    weeks = [_windows(rules, monday, 8) for monday in mondays]
+    return tuple(_usual(tuple(_on_day(week, day) for week in weeks)) for day in range(7))
+
+
+def _on_day(week: Windows, day: int) -> Windows:
+    """The part of a week's windows that falls on one day and the night after it."""
+    midnight = day * DAY_MINUTES
     return tuple(
-        _usual(tuple(_windows(rules, _SOME_MONDAY + timedelta(day, weeks=n)) for n in weeks))
-        for day in range(7)
+        (max(opens - midnight, 0), min(closes - midnight, 2 * DAY_MINUTES))
+        for opens, closes in week
+        if closes > midnight and opens < midnight + DAY_MINUTES + DAWN
     )
 
 

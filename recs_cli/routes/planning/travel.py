@@ -4,9 +4,9 @@ Planning learns all that it knows about travel here. It may not assume that the 
 equals the way back.
 """
 
-from collections.abc import Sequence
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,8 @@ from recs_cli.routes.settings import Travel, Vehicle
 
 DOORSTEP_KM = 0.05  # so much of the way from the street to a place is part of the stay
 
+Position = tuple[float, float]  # (lat, lon)
+
 
 class Leg(NamedTuple):
     """The way from one point to the next."""
@@ -25,7 +27,7 @@ class Leg(NamedTuple):
     km: float
     minutes: float
     mode: str  # walk, cycle, drive or transit
-    geometry: tuple[tuple[float, float], ...]  # (lat, lon), from the origin to the target
+    geometry: Sequence[Position]  # from the origin to the target
     estimated: bool = False  # from a straight line, which its km and geometry then are
 
 
@@ -103,15 +105,15 @@ class Router:
         if legs is None or -1 in cell:
             legs, cell = self.legs(ends[:1], ends[1:]), (0, 0)
         km, minutes, walked, estimated = (each[cell].item() for each in legs)
-        line = ends
-        if self._paths and km and not estimated:
-            access = self._paths.access(ends)
+        geometry: Sequence[Position] = _as_positions(ends)
+        if (paths := self._paths) and km and not estimated:
+            access = paths.access(ends)
             first, last = access.point.tolist()
-            way = self._paths.way(first, last, km + 1e-6, 0 if walked else self._pushing)
-            line = np.concatenate([ends[:1], way.round(6), ends[1:]])
+            way = partial(paths.way, first, last, km + 1e-6, 0 if walked else self._pushing)
+            geometry = _LazyLine(lambda: np.concatenate([ends[:1], way().round(6), ends[1:]]))
             if not walked:
-                km = distance_km(*way[:-1].T, *way[1:].T).sum() + _off_street(access.km).sum()
-        geometry = tuple((lat, lon) for lat, lon in line.tolist())
+                line = way()
+                km = distance_km(*line[:-1].T, *line[1:].T).sum() + _off_street(access.km).sum()
         mode = "walk" if walked else self.vehicle
         return Leg(float(km), minutes, mode, geometry, estimated and km > 0)
 
@@ -148,6 +150,27 @@ class Router:
                 break
         km = km + _off_street(start.km)[:, None] + _off_street(end.km)
         return np.where(linked, np.where(straight > 0, np.maximum(km, straight), 0), np.nan)
+
+
+class _LazyLine(Sequence[Position]):
+    """A line that is searched for only if it is drawn or exported."""
+
+    def __init__(self, find: Callable[[], np.ndarray]) -> None:
+        self._find = find
+
+    @cached_property
+    def _points(self) -> tuple[Position, ...]:
+        return _as_positions(self._find())
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._points[index]
+
+    def __len__(self) -> int:
+        return len(self._points)
+
+
+def _as_positions(line: np.ndarray) -> tuple[Position, ...]:
+    return tuple((lat, lon) for lat, lon in line.tolist())
 
 
 def _off_street(km: np.ndarray) -> np.ndarray:

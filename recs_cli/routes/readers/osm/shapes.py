@@ -11,6 +11,7 @@ from recs_cli.routes.readers.osm.tags import WATER, street_kind
 from recs_cli.routes.readers.osm.water import closed_water
 
 LAND_SAMPLE = 200
+_DRAWN_KEYS = {"leisure", "waterway", "railway", *(key for key, _ in WATER)}
 
 Shape = tuple[str, list[np.ndarray]]  # its kind and its parts
 
@@ -22,7 +23,8 @@ def build_shapes(found: Scan, bounds: Box, streets: np.ndarray) -> Shapes:
     """
     land = streets[inside(bounds, streets[:, 0], streets[:, 1])]
     land = land[:: 1 + len(land) // LAND_SAMPLE] if len(land) else streets[:1]
-    shapes = [shape for feature in found.others for shape in _shapes(feature, bounds, land)]
+    drawn = (each for each in found.others if not _DRAWN_KEYS.isdisjoint(each.tags))
+    shapes = [shape for feature in drawn for shape in _shapes(feature, bounds, land)]
     coasts = [each.lines for each in found.others if each.tags.get("natural") == "coastline"]
     if coast := joined([line for lines in coasts for line in lines if len(line) > 1]):
         shapes.append(_water(coast, bounds, land))

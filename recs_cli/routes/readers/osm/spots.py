@@ -20,10 +20,11 @@ KINDS = ("hotel", "station", "place", "district", "street", "address")
 def build_spots(found: Scan) -> Spots:
     """The named objects and the addresses, in the order of KINDS."""
     spots: list[tuple[Any, ...]] = []  # each a kind's number, names and lines
+    address = KINDS.index("address")
     for _, tags, lines in (*found.others, *found.streets):
         number = tags.get("addr:housenumber")
         if number and (street := tags.get("addr:street") or tags.get("addr:place")):
-            spots.append((KINDS.index("address"), [f"{street} {number}"], [lines[0][:1]]))
+            spots.append((address, [f"{street} {number}"], [lines[0][:1]]))
         if "name" in tags and (kind := _kind(tags)) and (names := names_of(tags)):
             spots.append((KINDS.index(kind), names, lines))
     spots.sort(key=itemgetter(0, 1))
