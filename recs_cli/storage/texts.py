@@ -33,7 +33,8 @@ class Texts(Sequence[str]):
         if isinstance(position, slice):
             return [self[each] for each in range(len(self))[position]]
         position = range(len(self))[position]
-        return self.data[self.marks[position] + 1 : self.marks[position + 1]].tobytes().decode()
+        start, end = self.marks.item(position), self.marks.item(position + 1)
+        return self.data[start + 1 : end].tobytes().decode()
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.data.tobytes().decode().split("\0")[1:-1])

@@ -22,7 +22,9 @@ class Cosine(FilmModel, frozen=True):
 
     def film_rows(self, films: np.ndarray, mapper: Mapper = map) -> Iterator[np.ndarray]:
         for film, row in zip(films, self.products.rows(films, mapper), strict=True):
-            yield row * self.inverse_norms * self.inverse_norms[film]
+            scores = row * self.inverse_norms
+            scores *= self.inverse_norms[film]
+            yield scores
 
 
 def fit(data: Dataset, _settings: Settings) -> Cosine:

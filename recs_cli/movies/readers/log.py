@@ -178,6 +178,8 @@ class LogReader:
     def _without_totals(self, found: Columns, name: str) -> Columns:
         """Drop a spreadsheet's rows of sums. A user or film may be called `Sum`, too."""
         for role, ids in (("user", self.users), ("item", self.items)):
+            if "".join(ids.numbers).isdigit():
+                continue
             suspects = _SUM.search(" ".join(ids.numbers)) and filter(_SUM.search, ids.numbers)
             labels = [each for each in suspects or () if _is_total(each)]
             if not labels:

@@ -18,7 +18,8 @@ _HEAD = 3000  # the popular films
 _HEAD_CELLS = 80_000_000  # their columns are held whole, so a large catalogue has fewer
 _TIERS = np.array([0, 1 / 6, 1 / 3, 2 / 3, 1])  # the shares of the head that a dense row may span
 # Nanoseconds for one product: of two dense cells, of a rating and a dense cell, of two ratings.
-_DENSE_NS, _MIXED_NS, _SPARSE_NS = 0.014, 0.27, 3.3
+_DENSE_NS, _MIXED_NS, _SPARSE_NS = 0.014, 0.27, 6
+_CELL_NS = 25  # and for keeping and adding one cell of the head's columns
 _HEAVY = 0.05  # of a narrow X's columns; from there a user is cheaper as a dense row
 _COLUMNS_AT_ONCE = 100
 _PRODUCTS_AT_ONCE = 5_000_000  # or cells of the result; smaller jobs wait more for the GIL
@@ -44,11 +45,11 @@ def gram_rows(
     widths = (_TIERS * min(_HEAD, _HEAD_CELLS // len(counts), len(counts))).astype(int)
     ranks = positions(np.argsort(-counts, kind="stable"), len(counts))
     film_tiers = widths.searchsorted(ranks, "right").astype(np.int8)  # the first that spans each
-    head = np.argsort(film_tiers, kind="stable")[: widths[-1]]
-    places = positions(head, matrix.width)
-
     entry_tiers = film_tiers[matrix.columns]
     tiers = _cheapest_tiers(matrix, entry_tiers, widths)
+    head = np.argsort(film_tiers, kind="stable")[: widths[tiers.max()]]
+    places = positions(head, matrix.width)
+
     in_corner = entry_tiers <= matrix.per_entry(tiers)
     users = np.argsort(-tiers, kind="stable")
 
@@ -81,7 +82,9 @@ def _cheapest_tiers(matrix: SparseRows, entry_tiers: np.ndarray, widths: np.ndar
     by_tier = SparseRows(matrix.starts, entry_tiers, ones, len(widths) + 1).sparse().toarray()
     left = matrix.lengths[:, None] - by_tier.cumsum(axis=1)[:, :-1]  # the ratings past each width
     costs = _DENSE_NS * widths**2 + _MIXED_NS * left * widths + _SPARSE_NS * left**2
-    return np.asarray(costs.argmin(axis=1), np.int8)
+    # The widest row sets the size of the head, whose columns are paid for once.
+    totals = np.minimum.accumulate(costs, axis=1).sum(axis=0) + _CELL_NS * matrix.width * widths
+    return np.asarray(costs[:, : totals.argmin() + 1].argmin(axis=1), np.int8)
 
 
 def _head_columns(

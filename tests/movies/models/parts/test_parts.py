@@ -13,6 +13,7 @@ def test_gram_rows_however_the_work_is_split(sample, stars, monkeypatch, head, h
     monkeypatch.setattr(gram, "_HEAD", head)
     monkeypatch.setattr(gram, "_HEAVY", heavy)
     monkeypatch.setattr(gram, "_DENSE_NS", heavy)
+    monkeypatch.setattr(gram, "_CELL_NS", 25 if head == 250 else 0)
     monkeypatch.setattr(gram, "_PRODUCTS_AT_ONCE", 100_000)
     monkeypatch.setattr(cooccurrence, "_WORTH_BLOCKS", 0)
     expected = (stars.T * cooccurrence.user_weights(sample.by_user, 0.5)) @ stars / 25
