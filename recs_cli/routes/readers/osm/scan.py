@@ -45,6 +45,11 @@ def reading(path: Path) -> Iterator[None]:
     try:
         yield
     except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
+        if "detect file format" in str(error):
+            raise DataError(
+                f"The name of {path} does not say its format. Rename it to end in .osm.pbf, "
+                ".osm (for XML), .osm.gz or .osm.bz2, in lower case."
+            ) from None
         raise DataError(
             f"{path} is not a whole OpenStreetMap extract (.osm.pbf or .osm): {error}."
         ) from None

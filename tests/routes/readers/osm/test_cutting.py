@@ -35,6 +35,14 @@ def test_a_cut_in_pieces_equals_a_plain_one(blank, tmp_path, monkeypatch, name):
     assert len(relations) > 20 and steps[-1] == 1 and max(steps[:-1]) < 1
 
 
+def test_a_cut_in_a_folder_with_a_comma_is_the_same(riverside, tmp_path):
+    source, box, found = riverside.write(), box_around(*riverside.origin, 2), []
+    for folder in (tmp_path / "plain", tmp_path / "Doe, Jane"):
+        folder.mkdir()
+        found.append(list(map(ids, cutting.cut(source, box, folder, "", silent))))
+    assert found[0] == found[1] and all(found[0][:2])
+
+
 def test_a_box_with_nothing_in_it_is_an_empty_cut(riverside, tmp_path):
     parts = cutting.cut(riverside.write(), (0, 0, 1, 1), tmp_path, "", silent)
     assert not any(map(ids, parts))

@@ -3,7 +3,9 @@ from itertools import groupby
 import osmium
 import pytest
 
+from recs_cli.core.errors import DataError
 from recs_cli.routes.readers.osm.objects import Objects, member_ways, position_in, tags_in
+from recs_cli.routes.readers.osm.scan import scan
 
 
 def from_pyosmium(path):
@@ -64,3 +66,31 @@ def test_nodes_may_be_missing_repeated_unplaced_or_after_their_way(tmp_path):
         "w2": ({}, []),
         "n8": ({"name": "Nowhere"}, None),
     }
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '<node id="1" lat="1" lon="2"/><node id="-2" lat="3" lon="4"/>'
+        '<way id="1"><nd ref="1"/><nd ref="-2"/></way>',
+        '<way id="1"><nd ref="1" lat="1" lon="2"/><nd ref="2" lat="3" lon="4"/></way>',
+    ],
+    ids=["drawn in an editor", "positions in the way"],
+)
+def test_a_way_keeps_nodes_that_the_index_lacks(tmp_path, body):
+    path = tmp_path / "odd.osm"
+    path.write_text(f'<osm version="0.6">{body}</osm>')
+    assert from_text(path, tmp_path) == {"w1": ({}, [[[1, 2], [3, 4]]])}
+
+
+@pytest.mark.parametrize("folder", ["Doe, Jane", "é 東"])
+def test_the_scratch_folder_may_have_any_name(riverside, tmp_path, folder):
+    path, scratch = riverside.write(), tmp_path / folder
+    scratch.mkdir()
+    assert from_text(path, scratch) == from_pyosmium(path)
+
+
+@pytest.mark.parametrize("name", ["interpreter", "TOWN.OSM.PBF"])
+def test_a_name_without_a_format_says_how_to_rename_it(riverside, tmp_path, name):
+    with pytest.raises(DataError, match=r"Rename it to end in \.osm\.pbf"):
+        scan(riverside.write("any.osm.pbf").rename(tmp_path / name))
