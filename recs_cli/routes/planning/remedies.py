@@ -67,6 +67,10 @@ def remedy(request: Request, settings: Settings) -> str:
         (f"--days {count}" for count in days if fits(days=count)),
     )
     ways = least_hours(travel.mode) + [way for each in trials if (way := next(each, None))]
+    booked = first_few(request.places.names[request.timed].tolist())
+    clash = f"The bookings for {booked} leave too little time to stay and get from one to the next."
+    if len(request.timed) > 1 and ways and ways[0].startswith("--days"):  # no longer day helps
+        return f"{clash} Change a time, or give {ways[0]}."
     if ways:
         either = ", or ".join(ways)
         return f"{hours:g} h from {plan.start_time} is too little for {what}. Give {either}."
@@ -74,10 +78,7 @@ def remedy(request: Request, settings: Settings) -> str:
         if longer := least_hours(mode):
             return f"No day can hold {what} at this pace. Give --mode {mode} with {longer[0]}."
     if len(request.timed) > 1:
-        booked = first_few(request.places.names[request.timed].tolist())
-        return (
-            f"The bookings for {booked} leave too little time to stay and get from one to the next."
-        )
+        return clash
     km = planner.router.legs(positions(asked), positions(asked)).km.max()
     return (
         f"No day can hold {what}: they lie up to {km:,.0f} km apart, or close too early. "

@@ -128,7 +128,7 @@ def test_a_booking_holds_its_day_and_time():
         (["Albertina@07:00"], "before the day begins"),
         (["Albertina@17:00"], r"--hours 9\.5 or more"),
         (["Albertina@11:00", "Albertina@15:00"], "booked twice"),
-        (["Albertina@14:00", "mumok@14:30"], "too little|bookings"),
+        (["Albertina@14:00", "mumok@14:30"], "The bookings for .* or give --days 2"),
     ],
 )
 def test_a_booking_that_cannot_be_kept_says_why(must, message):
