@@ -21,6 +21,7 @@ from recs_cli.routes.queries.tables import stop_columns, total_columns
 
 LONG_WALK_MIN = 40
 EARLY_END_MIN = 90  # a day that leaves so much of its time unused says why
+SHORT_LIST_GAP = 1 / 3  # a plan that lacks no more than this share of the places names them
 
 
 def fill_itinerary(report: Report, guide: Guide, wishes: Wishes, request: Request) -> None:
@@ -40,7 +41,7 @@ def fill_itinerary(report: Report, guide: Guide, wishes: Wishes, request: Reques
     report.results = rows = [row for table in tables for row in table]
     report.scores = _totals(routes[0], request)
     report.notes += planner.notes + _notes(guide, routes) + _hours_notes(request, routes[0])
-    report.notes += _early_ends(planner, routes[0])
+    report.notes += _early_ends(planner, routes[0]) + _left_out(planner, routes[0])
     report.layers = [*route_layers(request, routes, tables), backdrop_layer(request, routes[0])]
     report.time_zone = request.calendar.time_zone
     report.title = _title(guide, request, rows)
@@ -117,6 +118,16 @@ def _early_ends(planner: Planner, route: list[Stop]) -> list[str]:
         return []
     which = "The day ends" if plan.days == 1 else counted(len(early), "day ends", "days end")
     return [f"{which} early, with the most sights of a {plan.pace} pace. --pace packed adds more."]
+
+
+def _left_out(planner: Planner, route: list[Stop]) -> list[str]:
+    """The note for a list so short that the plan holds most of it, and a gap is easily missed."""
+    request, seen = planner.request, {stop.point.place for stop in route}
+    sights = (request.allowed & ~planner.maker.restaurants).nonzero()[0].tolist()
+    missing = [str(request.places.names[place]) for place in sights if place not in seen]
+    if planner.plan.stops or not 0 < len(missing) <= len(sights) * SHORT_LIST_GAP:
+        return []
+    return [f"Not in the plan: {first_few(missing)}. --must keeps a place, or says why it can't."]
 
 
 def _hours_notes(request: Request, route: list[Stop]) -> list[str]:

@@ -242,3 +242,12 @@ def test_a_day_that_the_pace_ends_early_says_so(town, stay, overrides, noted):
     pois = street(*(f"Sight {n},Kind {n},{stay}" for n in range(40)))
     report = routes.recommend(town({"plan.hours": 8} | overrides, pois=pois))
     assert any("ends early" in note for note in report.notes) == noted
+
+
+@pytest.mark.parametrize(
+    ("hours", "left_out"), [(8, []), (3.5, ["Not in the plan: Long."]), (1, [])]
+)
+def test_a_short_list_names_the_few_places_that_are_not_in_the_plan(town, hours, left_out):
+    pois = street("A,Park,40", "B,Church,40", "C,Tower,40", "Long,Museum,220")
+    notes = routes.recommend(town({"plan.hours": hours}, pois=pois)).notes
+    assert [note.split(" --must")[0] for note in notes if "Not in the plan" in note] == left_out
