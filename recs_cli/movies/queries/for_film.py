@@ -26,7 +26,7 @@ from recs_cli.movies.queries.rows import (
     why_short,
 )
 from recs_cli.movies.queries.rules import NO_MORE_RULES, why_no_rules
-from recs_cli.movies.queries.steering import steering_for
+from recs_cli.movies.queries.steering import steering_for, unlike_words
 from recs_cli.movies.settings import Settings
 
 _DISTANCE = Column("distance", "dist.", "{:.2f}")
@@ -40,7 +40,7 @@ def related(data: Dataset, settings: Settings, film: int, notes: list[str]) -> R
     report, films, method = query.report, data.catalogue, query.method
     report.notes += notes
     report.query = {"id": films.ids[film], "title": films.full_title(film)}
-    report.title = f"Films like {films.full_title(film)}"
+    report.title = f"Films like {films.full_title(film)}{unlike_words(data, settings)}"
     report.results = rows = list(Columnar(query.answers(np.array([film]))))
     if method.matches_first:
         report.scores = {"matching_ratio": query.matching_ratio, "matches": query.tally["matches"]}
@@ -128,8 +128,6 @@ class _Query:
         self.links = association.linked(data, settings.rules) if method.uses_rules else None
         if method.reads_content:
             report.notes += data.content.notes
-        if method.matches_first and not self.has_distances:
-            report.notes.append("There are no genres, so there are none of the paper's matches.")
         shown = [
             *([_DISTANCE] if self.has_distances else []),
             *([_CONFIDENCE] if self.links is not None else []),

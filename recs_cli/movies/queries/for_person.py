@@ -28,7 +28,7 @@ from recs_cli.movies.queries.rows import (
     query_field,
     why_short,
 )
-from recs_cli.movies.queries.steering import steering_for
+from recs_cli.movies.queries.steering import steering_for, unlike_words
 from recs_cli.movies.queries.users import many_users
 from recs_cli.movies.settings import Settings
 
@@ -44,7 +44,7 @@ def personal(
     """The list for one person, whose ratings need not be in the data."""
     request = _Query(data, settings, person, batch=False)
     report, ratings = request.report, person.histories.ratings
-    report.query, report.title = query, title
+    report.query, report.title = query, title + unlike_words(data, settings)
     report.notes += notes
     report.results = rows = list(Columnar(request.answers()))
     report.scores = {"based_on": len(ratings.values), **list_scores(rows)}

@@ -31,7 +31,7 @@ from recs_cli.movies.queries.rows import (
     new_report,
     why_short,
 )
-from recs_cli.movies.queries.steering import standing, steering_for
+from recs_cli.movies.queries.steering import standing, steering_for, unlike_words
 from recs_cli.movies.queries.users import one_user
 from recs_cli.movies.settings import Settings
 
@@ -102,6 +102,7 @@ def mixed(data: Dataset, settings: Settings, wishes: Wishes) -> Report:
     report.untold = ("vetoed",)
     report.columns = [*film_columns(data), Column("score"), WHY]
     report.query, report.title = _described(data, wishes)
+    report.title += unlike_words(data, settings)
 
     barred = filters.barred(data, settings.filters, report.notes)
     ruled_out = np.zeros(data.film_count)  # -inf for a film that may not be listed

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from recs_cli.core.text import first_few
 from recs_cli.movies.data import lookup
 from recs_cli.movies.data.dataset import Dataset
 from recs_cli.movies.models.interface import Steer
@@ -32,7 +33,7 @@ def steering_for(data: Dataset, settings: Settings, notes: list[str]) -> Steer |
     if not options.unlike and not options.diverse and options.novelty is None:
         return None
     if options.unlike:
-        unwanted = [lookup.film_by_id_or_title(data, each, notes) for each in options.unlike]
+        unwanted = _unwanted(data, settings, notes)
         pulls -= _UNLIKE_PUSH * _nearness(data, settings, np.unique(unwanted))
         pulls[unwanted] = -np.inf
     if options.novelty is not None:
@@ -47,6 +48,16 @@ def steering_for(data: Dataset, settings: Settings, notes: list[str]) -> Steer |
         return franchises.one_of_each(steered, settings.k) if franchises else steered
 
     return steer
+
+
+def unlike_words(data: Dataset, settings: Settings) -> str:
+    """The end of a list's title, which says what films `--unlike` was taken to mean."""
+    names = [data.catalogue.full_title(film) for film in _unwanted(data, settings, notes=[])]
+    return f", unlike {first_few(names, 3)}" if names else ""
+
+
+def _unwanted(data: Dataset, settings: Settings, notes: list[str]) -> list[int]:
+    return [lookup.film_by_id_or_title(data, each, notes) for each in settings.steering.unlike]
 
 
 def _nearness(data: Dataset, settings: Settings, films: np.ndarray) -> np.ndarray:

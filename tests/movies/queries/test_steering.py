@@ -66,6 +66,18 @@ def test_unlike_leaves_a_film_out_and_sinks_its_kind(settings):
     assert horror(report) < horror(plain)
 
 
+@pytest.mark.parametrize("query", QUERIES)
+def test_the_title_names_the_unwanted_film(settings, query):
+    report = movies.recommend(steered(settings, unlike=["193"]), **query)
+    assert report.title == movies.recommend(settings, **query).title + ", unlike The Thing (1982)"
+
+
+def test_a_log_without_genres_gets_no_note_about_the_paper(settings, write):
+    log = write("log.csv", "user,item,rating\n1,a,5\n1,b,4\n2,a,4\n2,b,5\n3,c,2\n")
+    report = movies.recommend(settings.change({"data": str(log), "k": 1}), id="a")
+    assert (ids(report), report.notes) == (["b"], [])
+
+
 @pytest.mark.parametrize(("kind", "key"), [("movies", "id"), ("users", "user")])
 def test_a_batch_is_steered_as_one_query_is(settings, kind, key):
     asked = steered(settings, diverse=True, novelty=0.8, unlike=["1"])
