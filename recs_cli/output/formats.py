@@ -70,11 +70,8 @@ def write_json(report: Report, write: Write) -> None:
         "notes": [*report.notes, *report.failures],
         "details": {section.key: section.rows for section in report.details},
     }
-    write(
-        _escape_controls(
-            (b"" if lead == b"," else lead) + b"]," + _JSON.encode(closing)[1:] + b"\n"
-        )
-    )
+    unwritten = b"" if lead == b"," else lead  # the opening, if there were no rows
+    write(_escape_controls(unwritten + b"]," + _JSON.encode(closing)[1:] + b"\n"))
 
 
 def write_jsonl(report: Report, write: Write) -> None:

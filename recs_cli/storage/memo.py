@@ -57,7 +57,7 @@ def memoised(function: Callable[Arguments, Result]) -> Callable[Arguments, Resul
 def _bytes(value: Any) -> int:
     if isinstance(value, np.ndarray):
         return value.nbytes
-    if isinstance(value, Struct):
+    if isinstance(value, Struct):  # its cached properties, if any, are in __dict__
         return _bytes(asdict(value) | getattr(value, "__dict__", {}))
     if isinstance(value, dict | list | tuple):
         return sum(map(_bytes, value.values() if isinstance(value, dict) else value))

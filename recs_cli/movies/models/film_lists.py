@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -16,9 +17,8 @@ from recs_cli.movies.models.paper import association, matching
 from recs_cli.movies.models.paper.matching import Pick
 from recs_cli.movies.settings import Settings
 
-_CACHE_SHARE = (
-    8  # blocks of scores are so many times smaller than usual, to stay in the CPU's cache
-)
+# Blocks of scores are this many times smaller than usual, to stay in the CPU's cache.
+_BLOCK_DIVISOR = 8
 
 
 class FilmLists(NamedTuple):
@@ -65,10 +65,10 @@ def film_lists(
     wanted = (find_matches or method.matches_first) and data.catalogue.genre_names
     links = association.linked(data, settings.rules) if wanted else None
     rows = method.fit(data, settings).film_rows(films, partial(in_threads, settings=settings))
-    for block in blocks(films, _CACHE_SHARE * data.film_count):
+    for block in blocks(films, _BLOCK_DIVISOR * data.film_count):
         scores = [
             genre_scores(data, film) if method.needs_ratings and not data.counts[film] else row
-            for film, row in zip(block.tolist(), rows, strict=False)
+            for film, row in zip(block.tolist(), islice(rows, len(block)), strict=True)
         ]
         for film, own, lists in zip(block.tolist(), scores, picker(block, scores), strict=True):
             pick = pick_for(picker, film)

@@ -9,7 +9,7 @@ from recs_cli.core.threads import in_threads
 from recs_cli.movies.settings import Settings
 
 _WORTH_THREADS = 200_000  # rows
-_GROWTH = 4  # room that is never written to costs no memory
+_GROWTH = 4  # times the rows so far; room that is never written to costs no memory
 
 Columns = dict[str, Any]
 

@@ -178,10 +178,10 @@ class LogReader:
     def _without_totals(self, found: Columns, name: str) -> Columns:
         """Drop a spreadsheet's rows of sums. A user or film may be called `Sum`, too."""
         for role, ids in (("user", self.users), ("item", self.items)):
-            if "".join(ids.numbers).isdigit():
+            joined = "".join(ids.numbers)  # one search of all the ids clears most logs
+            if joined.isdigit() or not _SUM.search(joined):
                 continue
-            suspects = _SUM.search(" ".join(ids.numbers)) and filter(_SUM.search, ids.numbers)
-            labels = [each for each in suspects or () if _is_total(each)]
+            labels = [each for each in ids.numbers if _SUM.search(each) and _is_total(each)]
             if not labels:
                 continue
             rows = np.isin(found[role], [ids.numbers[label] for label in labels])

@@ -122,6 +122,7 @@ def _sorted(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     if cells.itemsize > 4:
         order = np.argsort(cells)
         return cells[order], order
+    # Each cell goes in the upper half of an int64, above its row number, and is sorted with it.
     packed = np.arange(len(cells), dtype="<i8")
     upper_halves = packed.view("<i4")[1::2]
     upper_halves[:] = cells

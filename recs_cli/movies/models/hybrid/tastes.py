@@ -32,7 +32,7 @@ def tastes(data: Dataset, settings: Settings) -> np.ndarray:
 
     def build() -> np.ndarray:
         with serial_blas:
-            # BLAS does the first while Python does the second.
+            # The SVD is BLAS's work and the terms are Python's, so they run side by side.
             jobs: list[Any] = [partial(_from_ratings, data, seed), partial(all_terms, data)]
             directions, terms = in_threads(call, jobs, settings)
             own, sure = unit(directions), trust(data.counts, few)[:, None]

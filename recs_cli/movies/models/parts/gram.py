@@ -2,6 +2,11 @@
 
 A user with n ratings adds n² products, so most of the work is heavy users' ratings of popular
 films. That corner is nearly dense and goes through BLAS. The rest is added up product by product.
+
+- head: the most rated films, most rated first.
+- tier: one of a few widths of the head. Each user gets the one that makes their work cheapest.
+- corner: the ratings that lie within their user's tier. The others are the rest.
+- strip: the head's columns of X'X, dense, from the corner with itself and with the rest.
 """
 
 from collections.abc import Callable, Iterator
