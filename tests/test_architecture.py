@@ -101,7 +101,7 @@ def test_dependencies_are_exactly_what_the_source_imports():
     modules |= {*DATA_FILES, "countryinfo", "tzdata"}  # packages whose data is read in place
     modules -= {"recs_cli", *sys.stdlib_module_names}
     providers = packages_distributions()
-    used = {re.sub("[_.]", "-", providers[module][0].lower()) for module in modules}
+    used = {re.sub("[_.]", "-", min(providers[module], key=len).lower()) for module in modules}
     assert used == {re.match(r"([\w-]+)>=", requirement)[1] for requirement in listed}
 
 
