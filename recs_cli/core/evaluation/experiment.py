@@ -77,6 +77,7 @@ def run_experiment(settings: S, planner: Callable[[S], Plan[S]], progress: Progr
     points = _grid(settings, planner)
     first = points[0].plan
     labels = [*first.candidates[0].labels, *([first.group] if first.group else [])]
+    star = "* is the default. " if any(each.default for each in first.candidates) else ""
     report = Report(
         command=f"{settings.system} evaluate",
         data=first.data,
@@ -87,7 +88,7 @@ def run_experiment(settings: S, planner: Callable[[S], Plan[S]], progress: Progr
         title=first.title,
         columns=_columns(points),
         caption=(
-            f"* is the default. Gain is in {first.metric} against "
+            f"{star}Gain is in {first.metric} against "
             f"{_label_text(first.baseline.labels)}, ± its paired 95% margin."
         ),
         live=len(points) > 1,

@@ -165,6 +165,10 @@ class _LazyLine(Sequence[Position]):
     def __getitem__(self, index: Any) -> Any:
         return self._points[index]
 
+    def __reduce__(self) -> tuple[type, tuple[list[Position]]]:
+        """Pickled or copied, it is a plain list."""
+        return list, (list(self),)
+
     def __len__(self) -> int:
         return len(self._points)
 

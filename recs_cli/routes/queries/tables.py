@@ -1,6 +1,7 @@
 """How routes appear in a table: durations, distances and days as people say them."""
 
 from datetime import date
+from functools import partial
 
 from recs_cli.core.report import Column, Row
 from recs_cli.core.text import duration
@@ -37,7 +38,11 @@ def total_columns(totals: Row) -> list[Column]:
 
 def _minutes(key: str) -> Column:
     header = key.removesuffix("_min").replace("_", " ")
-    return Column(key, header, spell=lambda row: duration(row[key]) if row[key] else "")
+    return Column(key, header, spell=partial(_duration, key))  # a lambda would not pickle
+
+
+def _duration(key: str, row: Row) -> str:
+    return duration(row[key]) if row[key] else ""
 
 
 def _day(row: Row) -> str:

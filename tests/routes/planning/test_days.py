@@ -1,3 +1,4 @@
+import pickle
 from collections import Counter
 from itertools import groupby, pairwise
 
@@ -209,6 +210,9 @@ def test_two_days_in_porto(real_data):
     one_building = {"Portuguese Photography Centre", "Cadeia e Tribunal da Relação"}
     assert not one_building <= {row["name"] for row in report.results}
     assert max(len(marker.way.line) for marker in report.layers[0].markers[1:]) > 5
+    copied = pickle.loads(pickle.dumps(report))
+    assert copied.results == report.results
+    assert copied.layers[0].markers[1].way.line == list(report.layers[0].markers[1].way.line)
 
 
 @pytest.mark.parametrize(

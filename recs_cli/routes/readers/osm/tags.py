@@ -118,9 +118,10 @@ def is_notable(tags: Tags) -> bool:
 
 
 def is_shut(tags: Tags) -> bool:
-    """Whether it is private, gone, or closed for good."""
+    """Whether it is private, gone, under water, or closed for good."""
     hours = tags.get("opening_hours", "").strip().lower()
     gone = "yes" in (tags.get("disused"), tags.get("demolished"))
+    gone |= tags.get("sport") == "scuba_diving" and tags.get("natural") != "beach"
     return gone or tags.get("access") in ("private", "no") or hours in ("closed", "off")
 
 

@@ -135,3 +135,10 @@ def test_a_sight_is_found_by_its_name_in_its_article_s_language(blank):
     town = blank()
     town.node(0, 0, tourism="attraction", name="Dom", name__de="Frauenkirche", wikipedia="de:Dom")
     assert town.read().sights.other_names.tolist() == ["Frauenkirche"]
+
+
+def test_a_dive_site_is_no_stop_but_a_beach_with_diving_is(blank):
+    town = blank()
+    town.node(0, 0, historic="wreck", name="Wreck", wikidata="Q1", sport="scuba_diving")
+    town.node(0, 1, natural="beach", name="Bay", sport="scuba_diving")
+    assert town.read().sights.names.tolist() == ["Bay"]
