@@ -27,6 +27,7 @@ from recs_cli.movies.settings import Settings
 from recs_cli.storage.sources import Source
 from recs_cli.storage.tables.reader import NoRows, Table, read_blocks
 
+_SCHEMA = replace(SCHEMA, integers=True)
 _HEADERLESS = (".data", ".dat", ".base", ".test")
 _LARGEST_RATING = 1e8  # Unix times since 1973 are larger
 _MOST_TYPES = 1000
@@ -82,7 +83,7 @@ class LogReader:
         days = [date_in_path(source) if len(sources) > 1 else None for source in sources]
         for source, day in zip(sources, days, strict=True):
             try:
-                for table in one_ahead(read_blocks(source, SCHEMA, self.settings, self.progress)):
+                for table in one_ahead(read_blocks(source, _SCHEMA, self.settings, self.progress)):
                     block, first = self._block(table), first or table.name
                     if None not in days:
                         block.setdefault("time", np.full(len(block["user"]), day, float))

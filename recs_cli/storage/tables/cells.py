@@ -98,18 +98,27 @@ def codes(column: pa.ChunkedArray) -> tuple[list[str], NDArray[np.int32]]:
     return labels, np.fromiter(map(positions.get, values, repeat(-1)), np.int32).take(rows)
 
 
-def serial_ids(column: pa.ChunkedArray) -> NDArray[np.int32] | None:
+def serial_ids(column: pa.ChunkedArray) -> NDArray[np.int64] | None:
     """The ids as numbers, if each is up to seven digits that spell it one way: 7, but not 007."""
-    if not len(column) or not pa.types.is_string(column.type) or column.null_count:
+    is_text = pa.types.is_string(column.type)
+    if not len(column) or column.null_count or not (is_text or pa.types.is_integer(column.type)):
         return None
-    if not compute("all", compute("ascii_is_decimal", column)).as_py():
-        return None
-    lengths = compute("binary_length", column)
-    if compute("max", lengths).as_py() > _SERIAL_DIGITS:
-        return None
-    ids = as_numpy(cast(column, pa.int32()))
-    digits = len(ids) + sum(np.count_nonzero(ids >= 10**n) for n in range(1, _SERIAL_DIGITS))
-    return ids if digits == compute("sum", lengths).as_py() else None
+    if is_text:
+        lengths = compute("binary_length", column)
+        digits = compute("all", compute("ascii_is_decimal", column)).as_py()
+        if not digits or compute("max", lengths).as_py() > _SERIAL_DIGITS:
+            return None
+    ids = as_numpy(cast(column, pa.int64()))
+    if is_text:
+        return ids if digits_in(ids) == compute("sum", lengths).as_py() else None
+    return ids if 0 <= ids.min() <= ids.max() < 10**_SERIAL_DIGITS else None
+
+
+def digits_in(numbers: NDArray) -> int:
+    """How many digits these whole numbers have in all. One that is below 10 counts as one."""
+    fewest, most = (len(str(max(each, 0))) for each in (numbers.min(), numbers.max()))
+    longer = (np.count_nonzero(numbers >= 10**digits) for digits in range(fewest, most))
+    return int(fewest * len(numbers) + sum(longer))
 
 
 def plain_numbers(column: pa.ChunkedArray) -> NDArray[np.float64] | None:

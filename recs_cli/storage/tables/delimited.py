@@ -153,7 +153,7 @@ def parse(piece: bytes, separator: str, width: int, line: int, name: str) -> tup
     loose = quoted and (len(text) < _STRICT_BYTES or f'{mark} "'.encode() in text)
     if text and not loose and not (quoted and _count(text, '"') % 2) and mark != " ":
         try:
-            block = _regular(text, mark, quoted, width, line)
+            block = regular(text, mark, quoted, width, line)
             return block, _count(text, "\n") if quoted else len(block.lines)
         except pa.ArrowInvalid:
             pass  # some row is short or long
@@ -195,8 +195,12 @@ def _reader(text: str, mark: str, quoted: bool, strict: bool) -> Any:
     )
 
 
-def _regular(text: bytes, mark: str, quoted: bool, width: int, line: int) -> Block:
+def regular(
+    text: bytes, mark: str, quoted: bool, width: int, line: int, integers: Sequence[int] = ()
+) -> Block:
+    """Rows of equal width, through Arrow. Columns are text, but for those in `integers`."""
     names = [str(number) for number in range(width)]
+    types = {name: pa.int64() if int(name) in integers else pa.string() for name in names}
     table = pyarrow.csv.read_csv(
         pa.BufferReader(text),
         pyarrow.csv.ReadOptions(column_names=names, block_size=2 << 20),
@@ -206,9 +210,7 @@ def _regular(text: bytes, mark: str, quoted: bool, width: int, line: int) -> Blo
             newlines_in_values=quoted,
             ignore_empty_lines=False,
         ),
-        pyarrow.csv.ConvertOptions(
-            column_types=dict.fromkeys(names, pa.string()), check_utf8=False
-        ),
+        pyarrow.csv.ConvertOptions(column_types=types, null_values=[], check_utf8=False),
     )
     lines = np.arange(line, line + table.num_rows)
     if quoted and _count(text, "\n") > table.num_rows - (not text.endswith(b"\n")):

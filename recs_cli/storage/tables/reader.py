@@ -16,7 +16,7 @@ from recs_cli.core.progress import Progress, silent
 from recs_cli.core.settings import Settings
 from recs_cli.core.text import counted
 from recs_cli.storage.sources import Source, open_archive, reading, size_of
-from recs_cli.storage.tables import baskets, delimited
+from recs_cli.storage.tables import baskets, delimited, whole_numbers
 from recs_cli.storage.tables.cells import as_arrow, as_numpy, distinct, spelled
 from recs_cli.storage.tables.delimited import Block
 from recs_cli.storage.tables.formats import refuse_other_formats
@@ -147,8 +147,13 @@ def _text(start: bytes, file: IO[bytes], name: str, schema: Schema, settings: Se
     def blocks() -> Iterator[Block]:
         line = skipped + 1
         body = b"".join(piece.split(b"\n", skipped)[skipped:])
+        integers = whole_numbers.likely_columns(rows[layout.start :]) if schema.integers else []
         for text in chain([body], pieces):
-            block, lines = delimited.parse(text, separator, len(layout.headers), line, name)
+            shape = text, separator, len(layout.headers), line
+            if integers and (block := whole_numbers.parse(*shape, integers)):
+                lines = len(block.lines)
+            else:
+                (block, lines), integers = delimited.parse(*shape, name), []
             line += lines
             yield block
 

@@ -40,3 +40,4 @@ class Schema(Struct, frozen=True):
     recurring: Sequence[str] = ()  # roles whose values recur, so that a row number is never one
     # If a file may hold a list on each line: the roles of the line and of each of its cells.
     lists: tuple[str, str] | None = None
+    integers: bool = False  # whether a block of `read_blocks` may hold plain digits as integers
