@@ -70,7 +70,9 @@ class Refiller:
             detours -= self.leaving[before, after][:, None]
             detour = detours.min(axis=0)
             side_trip = self.doubling_back * np.maximum(detour - comfort.SIDE_TRIP_MIN, 0)
-            gains, minutes = scores - price * (strain + detour + side_trip), detour + self.stay
+            # A day's first or last sight is no side trip.
+            way = np.minimum(detour + side_trip, np.minimum(detours[0], detours[-1]))
+            gains, minutes = scores - price * (strain + way), detour + self.stay
             gains[(minutes > left) | (scores == 0)] = -np.inf
             new = int(gains.argmax())
             # A stop may also even out the days.
@@ -78,6 +80,8 @@ class Refiller:
             if gains[new] <= least:
                 return
             at = int(detours[:, new].argmin())
+            if way[new] < detour[new] + side_trip[new]:
+                at = 0 if detours[0, new] <= detours[-1, new] else len(stops)
             stops.insert(at, new)
             path.insert(at + 1, new)
-            left, scores = left - minutes[new], scores * self.shares[new]
+            left, scores = left - detours[at, new] - self.stay[new], scores * self.shares[new]

@@ -255,3 +255,9 @@ def test_a_short_list_names_the_few_places_that_are_not_in_the_plan(town, hours,
     pois = street("A,Park,40", "B,Church,40", "C,Tower,40", "Long,Museum,220")
     notes = routes.recommend(town({"plan.hours": hours}, pois=pois)).notes
     assert [note.split(" --must")[0] for note in notes if "Not in the plan" in note] == left_out
+
+
+def test_a_great_sight_a_walk_away_begins_or_ends_a_day(real_data):
+    settings = Settings.load({"plan.days": 2}, osm=str(real_data("osm") / "munchen.osm.pbf"))
+    plans = [routes.recommend(settings.change({"seed": seed})).results for seed in range(10)]
+    assert sum(row["name"] == "Deutsches Museum" for plan in plans for row in plan) >= 8
