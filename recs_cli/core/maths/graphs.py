@@ -4,7 +4,7 @@ import numpy as np
 
 from recs_cli.core.maths.sparse import SparseRows
 
-_LINKS_A_STEP = 4  # a longer step takes fewer rounds, and does more work twice
+_LINKS_A_STEP = 5  # a longer step takes fewer rounds, and does more work twice
 
 
 def least_costs(

@@ -1,13 +1,16 @@
 """What an OpenStreetMap extract says about a city, as plain arrays."""
 
 from collections.abc import Iterator, Sequence
+from hashlib import sha256
 from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
 
+from recs_cli.core.text import fold_all
 from recs_cli.routes.data.places import Places
 from recs_cli.routes.data.streets import Box, Streets, inside
+from recs_cli.storage.cache import cached
 from recs_cli.storage.texts import Texts
 
 CREDIT = "Map data © OpenStreetMap contributors (ODbL)."
@@ -43,8 +46,19 @@ class Spots(NamedTuple):
     kinds: Texts  # such as hotel, station, street or address
     lat: np.ndarray
     lon: np.ndarray
-    spellings: Texts  # folded; a spot may have several
-    owners: np.ndarray  # the spot of each spelling
+    all_names: Texts  # a spot may have several
+    owners: np.ndarray  # the spot of each of those
+
+    @property
+    def spellings(self) -> Texts:
+        """`all_names`, folded. Most plans look up no name, so this waits until one does."""
+
+        def build() -> dict[str, Texts]:
+            return {"folded": Texts.of(fold_all(list(self.all_names)))}
+
+        key = sha256(self.all_names.data.data).hexdigest()
+        folded: Texts = cached("routes/spellings", key, build)["folded"]
+        return folded
 
 
 class CityMap(Struct, frozen=True, eq=False):

@@ -43,7 +43,7 @@ class Sight(NamedTuple):
 
 def centres(shapes: list[list[np.ndarray]]) -> np.ndarray:
     """The middle of each area, or the middle point of each line, as rows of (lat, lon)."""
-    lines = [max(own, key=len) if own[1:] else own[0] for own in shapes]
+    lines = [own[0] if len(own) == 1 else max(own, key=len) for own in shapes]
     points, sizes = np.concatenate([np.zeros((0, 2)), *lines]), np.array(list(map(len, lines)), int)
     starts = np.cumsum(sizes) - sizes
     low, high = (extreme.reduceat(points, starts) for extreme in (np.minimum, np.maximum))

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from recs_cli.core.text import fold_all
 from recs_cli.routes.data.city_map import Spots
 from recs_cli.routes.readers.osm.scan import Scan
 from recs_cli.routes.readers.osm.sights import centres
@@ -35,7 +34,7 @@ def build_spots(found: Scan) -> Spots:
         Texts.of(map(KINDS.__getitem__, kinds)),
         lat,
         lon,
-        Texts.of(fold_all(list(chain.from_iterable(all_names)))),
+        Texts.of(chain.from_iterable(all_names)),
         np.repeat(np.arange(len(spots), dtype=np.int32), list(map(len, all_names))),
     )
 
