@@ -32,10 +32,11 @@ def load_city(files: CityFiles, settings: Settings, progress: Progress = silent)
 
 def load_map(extract: Extract, settings: Settings, progress: Progress = silent) -> CityMap:
     """The map in this extract."""
+    key = extract.key(settings)
 
     def read() -> CityMap:
         from recs_cli.routes.readers.osm.extract import read_map  # imports osmium
 
-        return read_map(extract, settings, progress)
+        return read_map(extract, key, settings, progress)
 
-    return cached_record("routes/map", extract.key(settings), CityMap, read)
+    return cached_record("routes/map", key, CityMap, read)

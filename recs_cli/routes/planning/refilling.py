@@ -58,22 +58,24 @@ class Refiller:
         left -= sum(judge.travel[here][there] for here, there in pairwise(path))
         strain = self.shut[day]
         if others := [stop for each in days if each is not stops for stop in each]:
-            strain = strain + self.next_door.take(others, 0).max(axis=0)
+            strain = strain + np.maximum.reduce(self.next_door.take(others, 0))
         if stops:
             strain = strain + self.spread[stops[len(stops) // 2]] / min(most, 2 * len(stops) + 2)
         self.turn += 1
-        scores = self.scores[self.turn % _NOISY_ROWS] * self.shares.take(stops, 0).prod(axis=0)
+        scores = self.scores[self.turn % _NOISY_ROWS] * np.multiply.reduce(
+            self.shares.take(stops, 0)
+        )
         while len(stops) < most:
             nodes = np.array(path)
             before, after = nodes[:-1], nodes[1:]
             detours = self.leaving.take(before, 0) + self.arriving.take(after, 0)
             detours -= self.leaving[before, after][:, None]
-            detour = detours.min(axis=0)
+            detour = np.minimum.reduce(detours)
             side_trip = self.doubling_back * np.maximum(detour - comfort.SIDE_TRIP_MIN, 0)
             # A day's first or last sight is no side trip.
             way = np.minimum(detour + side_trip, np.minimum(detours[0], detours[-1]))
             gains, minutes = scores - price * (strain + way), detour + self.stay
-            gains[(minutes > left) | (scores == 0)] = -np.inf
+            np.putmask(gains, (minutes > left) | (scores == 0), -np.inf)
             new = int(gains.argmax())
             # A stop may also even out the days.
             least = -np.inf if keen else -price * comfort.IMBALANCE * judge.stay[new]

@@ -24,8 +24,8 @@ from recs_cli.storage.gazetteer import nearest_town
 MARGIN_KM = 0.5  # around the streets of a file that states no bounds
 
 
-def read_map(extract: Extract, settings: Settings, progress: Progress) -> CityMap:
-    """The map of the extract's area."""
+def read_map(extract: Extract, key: str, settings: Settings, progress: Progress) -> CityMap:
+    """The map of the extract's area. `key` is the extract's own."""
     with TemporaryDirectory() as folder:
         path = extract.path
         if box := chosen_box(extract, settings.extracts.radius_km):
@@ -41,7 +41,7 @@ def read_map(extract: Extract, settings: Settings, progress: Progress) -> CityMa
     points = np.concatenate([line for feature in features for line in feature.lines])
     bounds = found.bounds or box_around(points[:, 0], points[:, 1], MARGIN_KM)
     city_map = CityMap(
-        extract.key(settings),
+        key,
         extract.country or _country(found, points),
         bounds,
         sight_places(find_sights(found), found.gates),

@@ -7,7 +7,7 @@ them all as text. See https://osmcode.org/opl-file-format/.
 import struct
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import pairwise, repeat
 from pathlib import Path
 from typing import Any
 
@@ -40,8 +40,7 @@ class Objects:
         relation, with a line end.
         """
         with self._text.open(encoding="utf-8", newline="\n") as lines:
-            for line in lines:
-                yield line.split(" ", 2)
+            yield from map(str.split, lines, repeat(" "), repeat(2))
 
     def lines(self, ways: list[str]) -> list[list[np.ndarray]]:
         """Each way's line as rows of (lat, lon), or its pieces if the extract lacks some nodes."""
